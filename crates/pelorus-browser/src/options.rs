@@ -1,0 +1,44 @@
+//! How a browser is started, and how its tabs behave.
+
+use std::{path::PathBuf, time::Duration};
+
+use url::Url;
+
+/// Which browser to use, and how to start it.
+#[derive(Clone, Default)]
+pub struct BrowserOptions {
+    /// The program, which may be a wrapper script. Unset, it is looked for on the machine.
+    pub executable: Option<PathBuf>,
+    /// Show a window.
+    pub headed: bool,
+    /// A running browser's `ws:`, `wss:` or `http:` debugging address, to use in place of starting one.
+    pub cdp_url: Option<Url>,
+    /// A proxy for every request. A user name and password in the URL answer its challenge.
+    pub proxy: Option<Url>,
+    /// A PEM file of certificate authorities to trust besides the system's.
+    pub ca_file: Option<PathBuf>,
+}
+
+/// How the tabs of one context behave.
+#[derive(Clone, Default)]
+pub struct ContextOptions {
+    /// Close dialogs without asking: accept alerts and leave-page warnings, and dismiss the rest.
+    pub answer_dialogs: bool,
+    /// How long a server may take to answer a navigation; 30 seconds if unset.
+    pub navigation_timeout: Option<Duration>,
+    /// Where downloads are saved. Unset, they are refused.
+    pub downloads: Option<PathBuf>,
+    /// What only the target's origin is sent.
+    pub site: Option<SiteAccess>,
+}
+
+/// Credentials that travel in HTTP headers, and the origins that get them.
+#[derive(Clone, Default)]
+pub struct SiteAccess {
+    /// Such as `https://example.com`.
+    pub origins: Vec<String>,
+    /// Names and values, added to each request.
+    pub headers: Vec<(String, String)>,
+    /// A user name and password, given once when the site asks for HTTP authentication.
+    pub basic_auth: Option<(String, String)>,
+}

@@ -1,0 +1,261 @@
+//! Every action, defined once. The command line, the shell, MCP and a model's tools all parse into
+//! [`Action`], and its doc comments are their help texts.
+
+use std::{fmt, path::PathBuf, str::FromStr};
+
+use pelorus_aria::Ref;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// Something done to a page.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, clap::Subcommand)]
+#[serde(tag = "verb", rename_all = "snake_case")]
+#[expect(missing_docs, reason = "a field's comment is sent to models, so only the unobvious have one")]
+pub enum Action {
+    /// Go to a URL
+    #[command(skip)]
+    Open { url: String },
+    /// Go back in the tab's history
+    Back,
+    /// Go forward in the tab's history
+    Forward,
+    /// Load the page again
+    Reload,
+    /// Switch to a tab
+    Tab {
+        /// Counted from 1
+        number: usize,
+    },
+    /// Click an element
+    Click {
+        #[schemars(with = "String")]
+        r#ref: Ref,
+        /// Click twice
+        #[arg(long)]
+        #[serde(default)]
+        double: bool,
+        #[arg(long, value_enum, default_value_t, help = "The mouse button")]
+        #[serde(default)]
+        button: MouseButton,
+        /// Keys to hold
+        #[arg(long = "modifier", value_enum, value_name = "KEY", ignore_case = true)]
+        #[serde(default)]
+        modifiers: Vec<Modifier>,
+    },
+    /// Move the pointer over an element
+    Hover {
+        #[schemars(with = "String")]
+        r#ref: Ref,
+    },
+    /// Tick a checkbox, radio button or switch
+    Check {
+        #[schemars(with = "String")]
+        r#ref: Ref,
+    },
+    /// Untick a checkbox or switch
+    Uncheck {
+        #[schemars(with = "String")]
+        r#ref: Ref,
+    },
+    /// Replace the text of a field; no text clears it
+    Fill {
+        #[schemars(with = "String")]
+        r#ref: Ref,
+        #[arg(default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+        #[serde(default)]
+        text: String,
+    },
+    /// Type key by key, for fields that listen to keys
+    Type {
+        #[schemars(with = "String")]
+        r#ref: Ref,
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
+    /// Choose options of a drop-down or list
+    Select {
+        #[schemars(with = "String")]
+        r#ref: Ref,
+        /// Labels or values
+        #[arg(required = true, value_name = "OPTION")]
+        options: Vec<String>,
+    },
+    /// Press a key, such as Enter or Control+a
+    Press { key: String },
+    /// Give files to a file input, or to the control that opens a file chooser
+    Upload {
+        #[schemars(with = "String")]
+        r#ref: Ref,
+        #[arg(required = true, value_name = "FILE")]
+        files: Vec<PathBuf>,
+    },
+    /// Drag an element onto another
+    Drag {
+        #[schemars(with = "String")]
+        r#ref: Ref,
+        #[schemars(with = "String")]
+        onto: Ref,
+    },
+    /// Bring an element into view, or scroll its content
+    Scroll {
+        #[schemars(with = "String")]
+        r#ref: Ref,
+        /// up, down, left, right or N%
+        #[schemars(with = "Option<String>")]
+        #[serde(default)]
+        to: Option<Scroll>,
+    },
+    /// Answer an alert, confirm or prompt dialog
+    Dialog {
+        #[arg(value_enum)]
+        answer: DialogAnswer,
+        /// For a prompt
+        #[serde(default)]
+        text: Option<String>,
+    },
+    /// Wait until the page shows a text
+    Wait { text: String },
+}
+
+impl Action {
+    /// A plain click.
+    pub fn click(r#ref: Ref) -> Self {
+        Self::Click { r#ref, double: false, button: MouseButton::Left, modifiers: Vec::new() }
+    }
+
+    /// The action's name, as a command and as a tool.
+    pub fn verb(&self) -> &'static str {
+        match self {
+            Self::Open { .. } => "open",
+            Self::Back => "back",
+            Self::Forward => "forward",
+            Self::Reload => "reload",
+            Self::Tab { .. } => "tab",
+            Self::Click { .. } => "click",
+            Self::Hover { .. } => "hover",
+            Self::Check { .. } => "check",
+            Self::Uncheck { .. } => "uncheck",
+            Self::Fill { .. } => "fill",
+            Self::Type { .. } => "type",
+            Self::Select { .. } => "select",
+            Self::Press { .. } => "press",
+            Self::Upload { .. } => "upload",
+            Self::Drag { .. } => "drag",
+            Self::Scroll { .. } => "scroll",
+            Self::Dialog { .. } => "dialog",
+            Self::Wait { .. } => "wait",
+        }
+    }
+
+    /// The refs that it acts on, in order.
+    pub fn refs(&self) -> Vec<Ref> {
+        match self {
+            Self::Click { r#ref, .. }
+            | Self::Hover { r#ref }
+            | Self::Check { r#ref }
+            | Self::Uncheck { r#ref }
+            | Self::Fill { r#ref, .. }
+            | Self::Type { r#ref, .. }
+            | Self::Select { r#ref, .. }
+            | Self::Upload { r#ref, .. }
+            | Self::Scroll { r#ref, .. } => vec![*r#ref],
+            Self::Drag { r#ref, onto } => vec![*r#ref, *onto],
+            _ => Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "comments here would lengthen every tool list")]
+pub enum MouseButton {
+    #[default]
+    Left,
+    Middle,
+    Right,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "comments here would lengthen every tool list")]
+pub enum Modifier {
+    #[value(alias = "option")]
+    Alt,
+    #[value(alias = "ctrl")]
+    Control,
+    #[value(alias = "cmd")]
+    Meta,
+    Shift,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "comments here would lengthen every tool list")]
+pub enum DialogAnswer {
+    Accept,
+    Dismiss,
+}
+
+/// Where to scroll a box's content.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Scroll {
+    /// Up by most of its height.
+    Up,
+    /// Down by most of its height.
+    Down,
+    /// Left by most of its width.
+    Left,
+    /// Right by most of its width.
+    Right,
+    /// To this percentage of the way.
+    Percent(f64),
+}
+
+/// Text that names no place to scroll to.
+#[derive(Debug, thiserror::Error)]
+#[error("scroll takes up, down, left, right or a share from 0% to 100%")]
+pub struct InvalidScroll;
+
+impl FromStr for Scroll {
+    type Err = InvalidScroll;
+
+    fn from_str(text: &str) -> Result<Self, InvalidScroll> {
+        Ok(match text.trim().to_lowercase().as_str() {
+            "up" => Self::Up,
+            "down" => Self::Down,
+            "left" => Self::Left,
+            "right" => Self::Right,
+            share => {
+                let percent = share.strip_suffix('%').and_then(|number| number.parse().ok());
+                Self::Percent(percent.filter(|percent| (0.0..=100.0).contains(percent)).ok_or(InvalidScroll)?)
+            }
+        })
+    }
+}
+
+impl fmt::Display for Scroll {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Up => f.write_str("up"),
+            Self::Down => f.write_str("down"),
+            Self::Left => f.write_str("left"),
+            Self::Right => f.write_str("right"),
+            Self::Percent(percent) => write!(f, "{percent}%"),
+        }
+    }
+}
+
+impl TryFrom<String> for Scroll {
+    type Error = InvalidScroll;
+
+    fn try_from(text: String) -> Result<Self, InvalidScroll> {
+        text.parse()
+    }
+}
+
+impl From<Scroll> for String {
+    fn from(scroll: Scroll) -> Self {
+        scroll.to_string()
+    }
+}

@@ -1,0 +1,78 @@
+//! An action whose refs have been looked up in a snapshot.
+
+use std::fmt;
+
+use pelorus_aria::{Ref, Snapshot, Target};
+use secrecy::{ExposeSecret, SecretString};
+
+use crate::{Action, DialogAnswer, MouseButton, PageError};
+
+/// The only form in which an action reaches a [`Page`](crate::Page).
+/// It displays as the step's line, such as `FILL role:textbox "Password" "{{password}}"`.
+#[derive(Clone, Debug)]
+pub struct BoundAction {
+    action: Action,
+    targets: Vec<Target>,
+    secret: Option<SecretString>,
+}
+
+impl BoundAction {
+    /// Looks up the action's refs, and refuses one that the snapshot does not have.
+    pub fn new(action: Action, snapshot: &Snapshot) -> Result<Self, PageError> {
+        let look_up = |reference: Ref| snapshot.target(reference).ok_or(PageError::StaleRef(reference));
+        let targets = action.refs().into_iter().map(look_up).collect::<Result<_, _>>()?;
+        Ok(Self { action, targets, secret: None })
+    }
+
+    /// The action as it was asked for, placeholders and all.
+    pub fn action(&self) -> &Action {
+        &self.action
+    }
+
+    /// The elements of [`Action::refs`], in the same order.
+    pub fn targets(&self) -> &[Target] {
+        &self.targets
+    }
+
+    /// What a `fill` or `type` really enters, if its text had placeholders.
+    pub fn secret(&self) -> Option<&str> {
+        self.secret.as_ref().map(ExposeSecret::expose_secret)
+    }
+
+    pub(crate) fn with_secret(self, secret: Option<SecretString>) -> Self {
+        Self { secret, ..self }
+    }
+}
+
+impl fmt::Display for BoundAction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.action.verb().to_uppercase())?;
+        self.targets.iter().try_for_each(|target| write!(f, " {target}"))?;
+        match &self.action {
+            Action::Open { url } => write!(f, " {url}"),
+            Action::Tab { number } => write!(f, " {number}"),
+            Action::Click { double, button, modifiers, .. } => {
+                let how = [
+                    double.then(|| "double".to_owned()),
+                    (*button != MouseButton::Left).then(|| format!("{button:?}")),
+                ];
+                let held = modifiers.iter().map(|key| format!("{key:?}"));
+                how.into_iter().flatten().chain(held).try_for_each(|word| write!(f, " {}", word.to_lowercase()))
+            }
+            Action::Fill { text, .. }
+            | Action::Type { text, .. }
+            | Action::Wait { text }
+            | Action::Press { key: text } => {
+                write!(f, " {text:?}")
+            }
+            Action::Select { options, .. } => options.iter().try_for_each(|option| write!(f, " {option:?}")),
+            Action::Upload { files, .. } => files.iter().try_for_each(|file| write!(f, " \"{}\"", file.display())),
+            Action::Scroll { to: Some(to), .. } => write!(f, " {to}"),
+            Action::Dialog { answer, text } => {
+                f.write_str(if *answer == DialogAnswer::Accept { " accept" } else { " dismiss" })?;
+                text.iter().try_for_each(|text| write!(f, " {text:?}"))
+            }
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! The one way to a page. It binds refs, fills in secrets on the way in and masks them on the way
+//! out, and turns the snapshots on either side of an action into its reaction.
+
+use std::{sync::Arc, time::Duration};
+
+use pelorus_aria::{Diff, Snapshot, SnapshotOptions};
+
+use crate::{Action, BoundAction, Effects, Notice, Page, PageError, Reaction, SecretError, Secrets};
+
+/// Why an action was not done.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum ActError {
+    /// The page or the browser refused.
+    #[error(transparent)]
+    Page(#[from] PageError),
+    /// A secret would have gone where it does not belong.
+    #[error(transparent)]
+    Secret(#[from] SecretError),
+}
+
+impl ActError {
+    /// A name for the kind of error that programs can rely on.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::Page(error) => error.code(),
+            Self::Secret(error) => error.code(),
+        }
+    }
+
+    /// Whether pelorus could not do its job (exit 2), as against the page saying no (exit 1).
+    pub fn is_fault(&self) -> bool {
+        matches!(self, Self::Page(error) if error.is_fault())
+    }
+}
+
+/// Drives a [`Page`]. The snapshots and reactions that it returns hold no secret.
+pub struct Driver {
+    page: Box<dyn Page>,
+    secrets: Secrets,
+    options: SnapshotOptions,
+    last: Option<Arc<Snapshot>>,
+}
+
+impl Driver {
+    /// Drives `page`, reading it with `options` around each action.
+    pub fn new(page: Box<dyn Page>, secrets: Secrets, options: SnapshotOptions) -> Self {
+        Self { page, secrets, options, last: None }
+    }
+
+    /// The raw page, for facts that masking must not change. Mask what you show of them.
+    pub fn page(&mut self) -> &mut dyn Page {
+        self.page.as_mut()
+    }
+
+    /// The secrets in use.
+    pub fn secrets(&self) -> &Secrets {
+        &self.secrets
+    }
+
+    /// The secrets in use, to add what the user has supplied since.
+    pub fn secrets_mut(&mut self) -> &mut Secrets {
+        self.last = None;
+        &mut self.secrets
+    }
+
+    /// Reads the page afresh with these options.
+    pub async fn snapshot(&mut self, options: &SnapshotOptions) -> Result<Arc<Snapshot>, PageError> {
+        self.last = None;
+        let mut snapshot = self.page.snapshot(options).await?;
+        snapshot.edit_text(|text| self.secrets.mask(text));
+        let snapshot = Arc::new(snapshot);
+        self.last = (*options == self.options).then(|| Arc::clone(&snapshot));
+        Ok(snapshot)
+    }
+
+    /// The page as it is now, read again only if it has changed.
+    pub async fn current(&mut self) -> Result<Arc<Snapshot>, PageError> {
+        match self.last.clone() {
+            Some(last) if !self.page.has_changed().await => Ok(last),
+            _ => self.snapshot(&self.options.clone()).await,
+        }
+    }
+
+    /// Looks up the action's refs on the page as it is now.
+    pub async fn bind(&mut self, action: Action) -> Result<BoundAction, PageError> {
+        let snapshot = if action.refs().is_empty() { Arc::default() } else { self.current().await? };
+        BoundAction::new(action, &snapshot)
+    }
+
+    /// Does the action, and returns when the page has settled.
+    pub async fn act(&mut self, action: &BoundAction) -> Result<Reaction, ActError> {
+        let secret = match (action.action(), action.targets()) {
+            (Action::Fill { text, .. } | Action::Type { text, .. }, [target]) => self.secrets.reveal(text, target)?,
+            _ => None,
+        };
+        let before = match action.action() {
+            // These are the ways out of a page that can't be read.
+            Action::Open { .. }
+            | Action::Back
+            | Action::Forward
+            | Action::Reload
+            | Action::Tab { .. }
+            | Action::Dialog { .. }
+            | Action::Wait { .. } => self.last.clone().unwrap_or_default(),
+            _ => self.current().await?,
+        };
+        // A planner may have taken its time, and the page may have recycled the element since.
+        let action = BoundAction::new(action.action().clone(), &before)?.with_secret(secret);
+        let effects = self.page.act(&action).await?;
+        Ok(self.reaction(&before, effects).await?)
+    }
+
+    /// Waits longer for what the last action left unfinished.
+    pub async fn settle(&mut self, ceiling: Duration) -> Result<Reaction, PageError> {
+        let before = self.last.clone().unwrap_or_default();
+        let effects = self.page.settle(ceiling).await?;
+        self.reaction(&before, effects).await
+    }
+
+    async fn reaction(&mut self, before: &Arc<Snapshot>, effects: Effects) -> Result<Reaction, PageError> {
+        let Effects { mut notices, glimpses, background } = effects;
+        notices.iter_mut().flat_map(Notice::texts_mut).for_each(|text| self.secrets.mask(text));
+        let after = match self.snapshot(&self.options.clone()).await {
+            Ok(after) => after,
+            Err(PageError::DialogOpen(_)) => {
+                // The answer to the dialog is compared with the page as it was before.
+                self.last = Some(Arc::clone(before));
+                return Ok(Reaction { notices, diff: String::new() });
+            }
+            Err(error) => return Err(error),
+        };
+        for mut text in glimpses {
+            self.secrets.mask(&mut text);
+            if !after.shows(&text) && !before.shows(&text) {
+                notices.push(Notice::CameAndWent { text });
+            }
+        }
+        let diff = Diff::between(before, &after, &background);
+        Ok(Reaction { notices, diff: if diff.is_empty() { String::new() } else { diff.to_string() } })
+    }
+}

@@ -1,0 +1,128 @@
+//! The one event stream. Terminal, JSON, JUnit, HTML and recipes are all views of it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, PageLog, Reaction, Stop, StopKind, Usage};
+
+/// Something that happened in a job. No event holds a secret.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "event", rename_all = "snake_case")]
+pub enum Event {
+    /// Work on a URL or task began.
+    Started {
+        /// Where it starts.
+        url: String,
+        /// The task, if it is one.
+        task: Option<String>,
+    },
+    /// A step was done, or refused.
+    Step(Step),
+    /// The loop stopped for the user, who may yet let it go on.
+    Stopped(Stop),
+    /// Something worth telling that is no step, such as a session being saved.
+    Note {
+        /// One line.
+        text: String,
+    },
+    /// A console error or a failed request.
+    PageLog(PageLog),
+    /// A picture of the page.
+    Screenshot {
+        /// The PNG, in base64.
+        png: String,
+    },
+    /// Work on the URL or task ended.
+    Finished(Verdict),
+}
+
+/// Takes events as they happen.
+pub trait EventSink: Send + Sync {
+    /// `job` is the position of the URL or task among those of the run, whose events may interleave.
+    fn emit(&self, job: usize, event: &Event);
+}
+
+/// One step of the loop.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Step {
+    /// Who decided it.
+    pub planner: String,
+    /// Such as `CLICK role:button "Subscribe"`.
+    pub line: String,
+    /// The action, unless the planner's reply was unusable.
+    pub action: Option<Action>,
+    /// How the page answered.
+    pub reaction: Reaction,
+    /// Why it was not done: a code, a colon and the message.
+    pub error: Option<String>,
+    /// The time to decide and to act.
+    pub duration_ms: u64,
+    /// What deciding cost.
+    pub usage: Usage,
+}
+
+/// How work on a URL or task ended.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Outcome {
+    /// The page settled on the target.
+    Reached,
+    /// The task was carried out.
+    Done,
+    /// Only the user can fix things.
+    Stopped,
+    /// Anything else.
+    #[default]
+    Failed,
+}
+
+/// The result for one URL or task, as `--json` prints it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Verdict {
+    /// How it ended.
+    pub outcome: Outcome,
+    /// The URL asked for.
+    pub url: String,
+    /// Where the browser ended.
+    pub final_url: String,
+    /// The HTTP status of that page.
+    pub status: Option<u16>,
+    /// Why it did not succeed, and what to do next.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// A name for that reason that programs can rely on.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+    /// What sort of help a stop needs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kind: Option<StopKind>,
+    /// Whether pelorus itself could not do its job.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub fault: bool,
+    /// The answer to a task.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+    /// How the page answered the last step, if it did not succeed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diff: Option<String>,
+    /// Remarks, such as that credentials went unused.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// How many steps were taken.
+    pub steps: u32,
+    /// What was spent on models.
+    #[serde(flatten)]
+    pub usage: Usage,
+    /// How long it took.
+    pub duration_ms: u64,
+}
+
+impl Verdict {
+    /// 0 if it succeeded, 1 if the site, the page or the task said no, 2 if pelorus could not work.
+    pub fn exit_code(&self) -> u8 {
+        match self.outcome {
+            Outcome::Reached | Outcome::Done => 0,
+            Outcome::Stopped | Outcome::Failed => 1 + u8::from(self.fault),
+        }
+    }
+}

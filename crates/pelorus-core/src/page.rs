@@ -1,0 +1,97 @@
+//! What pelorus needs from a browser.
+
+use std::{collections::HashSet, time::Duration};
+
+use async_trait::async_trait;
+use pelorus_aria::{NodeId, Snapshot, SnapshotOptions};
+use serde::{Deserialize, Serialize};
+
+use crate::{BoundAction, Dialog, Notice, PageError, StorageState};
+
+/// A set of tabs that share cookies, of which one is current.
+///
+/// Everything that it returns is raw. The [`Driver`](crate::Driver) takes the secrets out.
+/// Any of its futures may be dropped, to cancel it; the page stays usable.
+#[async_trait]
+pub trait Page: Send + Sync {
+    /// Reads the current tab afresh.
+    async fn snapshot(&mut self, options: &SnapshotOptions) -> Result<Snapshot, PageError>;
+
+    /// Whether the current tab may have changed since it was last read.
+    async fn has_changed(&mut self) -> bool;
+
+    /// Does the action and waits for what it started, up to a ceiling of a few seconds.
+    async fn act(&mut self, action: &BoundAction) -> Result<Effects, PageError>;
+
+    /// Waits longer for what the last action left unfinished.
+    async fn settle(&mut self, ceiling: Duration) -> Result<Effects, PageError>;
+
+    /// Where the current tab is.
+    fn location(&self) -> Location;
+
+    /// The dialog that blocks the current tab.
+    fn dialog(&self) -> Option<Dialog>;
+
+    /// The open tabs, oldest first.
+    async fn tabs(&mut self) -> Result<Vec<TabInfo>, PageError>;
+
+    /// Evaluates an expression in the page's own world.
+    async fn evaluate(&mut self, expression: &str) -> Result<serde_json::Value, PageError>;
+
+    /// A PNG of the viewport, with the refs of `marks` drawn on it.
+    async fn screenshot(&mut self, marks: Option<&Snapshot>) -> Result<Vec<u8>, PageError>;
+
+    /// The cookies, and the storage of every origin visited or loaded.
+    async fn storage_state(&mut self) -> Result<StorageState, PageError>;
+
+    /// Adds the cookies and storage of a session.
+    async fn load_storage_state(&mut self, state: &StorageState) -> Result<(), PageError>;
+
+    /// The console errors and failed requests since the last call.
+    fn take_log(&mut self) -> Vec<PageLog>;
+}
+
+/// What an action did, beyond what two snapshots show.
+#[derive(Clone, Debug, Default)]
+pub struct Effects {
+    /// Navigations, tabs, dialogs, downloads and failed requests, in order.
+    pub notices: Vec<Notice>,
+    /// Texts that appeared at some moment, whether or not they stayed.
+    pub glimpses: Vec<String>,
+    /// Nodes that changed for reasons of their own, such as a clock.
+    pub background: HashSet<NodeId>,
+}
+
+/// Where a tab is.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Location {
+    /// The address, with its fragment.
+    pub url: String,
+    /// The HTTP status of the document.
+    pub status: Option<u16>,
+    /// Why the document could not be fetched, if the tab shows the browser's error page.
+    pub error: Option<String>,
+}
+
+/// One open tab.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct TabInfo {
+    /// Its number, counted from 1.
+    pub number: usize,
+    /// Its address.
+    pub url: String,
+    /// Its title.
+    pub title: String,
+    /// Whether commands go to it.
+    pub current: bool,
+}
+
+/// A sign of trouble in the page, kept for reports.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "source", content = "message", rename_all = "snake_case")]
+pub enum PageLog {
+    /// A console error or an uncaught exception.
+    Console(String),
+    /// A request that failed, or was answered with a status of 400 or more.
+    Network(String),
+}

@@ -1,0 +1,140 @@
+//! What a planner is asked, and what it may answer.
+
+use async_trait::async_trait;
+use pelorus_aria::Snapshot;
+use serde::{Deserialize, Serialize};
+
+use crate::{Action, Dialog, Step};
+
+/// One rung of the ladder: it decides the next move, or passes to the planner after it.
+#[async_trait]
+pub trait Planner: Send {
+    /// The name under which its steps are recorded.
+    fn name(&self) -> &str;
+
+    /// Decides, or passes with a plan that has no decisions.
+    async fn plan(&mut self, situation: &Situation<'_>) -> Result<Plan, PlanError>;
+}
+
+/// What the loop is after.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Goal {
+    /// Be on this URL, signing in if needed. Code decides when that holds.
+    Reach(String),
+    /// Carry out a task of any number of steps, and say `done`.
+    Task(String),
+    /// Carry out one instruction.
+    Instruction(String),
+}
+
+/// All that a planner may know. It holds no secret.
+#[derive(Clone, Copy, Debug)]
+pub struct Situation<'a> {
+    /// What the loop is after.
+    pub goal: &'a Goal,
+    /// The page now; while a dialog is open, as it was before.
+    pub snapshot: &'a Snapshot,
+    /// The dialog that waits for an answer.
+    pub dialog: Option<&'a Dialog>,
+    /// The steps so far, refused ones included.
+    pub history: &'a [Step],
+    /// The names that may be written as `{{name}}`.
+    pub secret_names: &'a [String],
+    /// The user's knowledge files that match this page.
+    pub knowledge: &'a str,
+    /// What the user has added since the start.
+    pub hints: &'a [String],
+}
+
+/// A planner's answer.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    /// What to do, in order. None at all passes to the next planner.
+    pub decisions: Vec<Decision>,
+    /// What the answer cost, even if it is a pass.
+    pub usage: Usage,
+}
+
+impl Plan {
+    /// Leaves the decision to the next planner.
+    pub fn pass() -> Self {
+        Self::default()
+    }
+
+    /// Decisions that cost nothing.
+    pub fn of(decisions: impl IntoIterator<Item = Decision>) -> Self {
+        Self { decisions: decisions.into_iter().collect(), usage: Usage::default() }
+    }
+}
+
+/// One move.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Decision {
+    /// Act on the page.
+    Act(Action),
+    /// The task is finished, with this answer if it asked for one.
+    Done(Option<String>),
+    /// Only the user can fix things.
+    Stop(Stop),
+    /// The reply could not be used, for this reason. Nothing runs, and the planner is told.
+    Invalid(String),
+}
+
+/// A reason to hand over to the user.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Stop {
+    /// What is wrong.
+    pub reason: String,
+    /// What sort of help is needed.
+    pub kind: StopKind,
+}
+
+/// What sort of help a stop needs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StopKind {
+    /// The credentials are missing or were refused.
+    Credentials,
+    /// Something that only the user knows is missing.
+    MissingKnowledge,
+    /// The page wants a person.
+    Captcha,
+    /// An error or a rule blocks the way.
+    Blocked,
+    /// Anything else.
+    #[default]
+    Other,
+}
+
+/// What was spent on models.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Usage {
+    /// Answered requests to a model.
+    pub model_calls: u32,
+    /// Tokens read, cached ones included.
+    pub input_tokens: u64,
+    /// Tokens written, reasoning included.
+    pub output_tokens: u64,
+    /// US dollars, where the provider says.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cost_usd: Option<f64>,
+}
+
+impl std::ops::AddAssign for Usage {
+    fn add_assign(&mut self, other: Self) {
+        self.model_calls = self.model_calls.saturating_add(other.model_calls);
+        self.input_tokens = self.input_tokens.saturating_add(other.input_tokens);
+        self.output_tokens = self.output_tokens.saturating_add(other.output_tokens);
+        self.cost_usd = self.cost_usd.into_iter().chain(other.cost_usd).reduce(|sum, cost| sum + cost);
+    }
+}
+
+/// A planner could not work at all, as when its model can't be reached. The job ends with exit 2.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{message}")]
+pub struct PlanError {
+    /// A name for the kind of error that programs can rely on.
+    pub code: &'static str,
+    /// What went wrong, and what to do next.
+    pub message: String,
+}

@@ -1,0 +1,117 @@
+//! How a page answered an action.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+/// An alert, confirm, prompt or leave-page dialog.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Dialog {
+    /// `alert`, `confirm`, `prompt` or `beforeunload`.
+    pub kind: String,
+    /// What it says.
+    pub message: String,
+}
+
+impl fmt::Display for Dialog {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kind.as_str() {
+            "beforeunload" => f.write_str("a dialog that asks whether to leave the page"),
+            kind => write!(f, "the {kind} dialog {:?}", self.message),
+        }
+    }
+}
+
+/// Something that happened during a step, and that a diff can't show.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "notice", rename_all = "snake_case")]
+#[expect(missing_docs, reason = "the fields are named for what they hold")]
+pub enum Notice {
+    /// The tab's address or document changed.
+    Navigated { url: String, status: Option<u16> },
+    /// A tab opened. A popup becomes the current tab; a middle click's does not.
+    TabOpened { number: usize, url: String, current: bool },
+    /// The current tab closed, and the one at `url` took its place.
+    TabClosed { url: String },
+    /// A dialog waits for an answer.
+    DialogOpened { dialog: Dialog },
+    /// A dialog was answered without asking.
+    DialogAnswered { dialog: Dialog },
+    /// A file was downloaded.
+    Downloaded { path: String },
+    /// A request that the action made failed.
+    RequestFailed { url: String, cause: String },
+    /// A text appeared and was gone again when the page had settled.
+    CameAndWent { text: String },
+    /// The page changed what was filled in. A password's new value is not given.
+    ValueChanged { value: Option<String> },
+    /// The step reached its ceiling with this still under way.
+    Unsettled { waiting_for: String },
+}
+
+impl Notice {
+    /// The parts that came from the page.
+    pub(crate) fn texts_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Navigated { url, .. } | Self::TabOpened { url, .. } | Self::TabClosed { url } => vec![url],
+            Self::DialogOpened { dialog } | Self::DialogAnswered { dialog } => vec![&mut dialog.message],
+            Self::RequestFailed { url, cause } => vec![url, cause],
+            Self::Downloaded { path: text } | Self::CameAndWent { text } | Self::Unsettled { waiting_for: text } => {
+                vec![text]
+            }
+            Self::ValueChanged { value } => value.iter_mut().collect(),
+        }
+    }
+}
+
+impl fmt::Display for Notice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Navigated { url, status: Some(status) } => write!(f, "navigated to {url} ({status})"),
+            Self::Navigated { url, status: None } => write!(f, "navigated to {url}"),
+            Self::TabOpened { number, url, current: true } => write!(f, "new tab {number} is now current: {url}"),
+            Self::TabOpened { number, url, current: false } => {
+                write!(f, "new tab {number} opened in the background: {url}")
+            }
+            Self::TabClosed { url } => write!(f, "the tab closed; back at {url}"),
+            Self::DialogOpened { dialog } => write!(f, "{dialog} is open; accept or dismiss it"),
+            Self::DialogAnswered { dialog } => write!(f, "{dialog} appeared and was closed"),
+            Self::Downloaded { path } => write!(f, "downloaded {path:?}"),
+            Self::RequestFailed { url, cause } => write!(f, "request failed: {url} ({cause})"),
+            Self::CameAndWent { text } => write!(f, "came and went: {text:?}"),
+            Self::ValueChanged { value: Some(value) } => write!(f, "the page changed the value to {value:?}"),
+            Self::ValueChanged { value: None } => f.write_str("the page changed the value"),
+            Self::Unsettled { waiting_for } => write!(f, "not settled: still waiting for {waiting_for:?}"),
+        }
+    }
+}
+
+/// How a page answered an action, with no secret in it. It displays as the notices, then the diff.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reaction {
+    /// What happened on the way.
+    pub notices: Vec<Notice>,
+    /// The ARIA diff; empty if the tree did not change.
+    pub diff: String,
+}
+
+impl Reaction {
+    /// Whether the page did not react at all.
+    pub fn is_empty(&self) -> bool {
+        self.diff.is_empty() && self.notices.iter().all(|notice| matches!(notice, Notice::Unsettled { .. }))
+    }
+
+    /// Whether the page finished what the action started.
+    pub fn is_settled(&self) -> bool {
+        !self.notices.iter().any(|notice| matches!(notice, Notice::Unsettled { .. }))
+    }
+}
+
+impl fmt::Display for Reaction {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let diff = Some(self.diff.trim_end().to_owned()).filter(|diff| !diff.is_empty());
+        let nothing = self.is_empty().then(|| "nothing changed".to_owned());
+        let lines: Vec<String> = self.notices.iter().map(Notice::to_string).chain(diff).chain(nothing).collect();
+        f.write_str(&lines.join("\n"))
+    }
+}

@@ -1,0 +1,1 @@
+//! The loop of pelorus: goals, verdicts, budgets and knowledge.

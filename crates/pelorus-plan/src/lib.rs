@@ -1,0 +1,1 @@
+//! The planners of pelorus: recipes, sign-in, picker, Jev and language models.

@@ -1,0 +1,1 @@
+//! Local sites, a scripted model and a runner for testing the pelorus binary.

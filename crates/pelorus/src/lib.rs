@@ -1,0 +1,1 @@
+//! A browser-driving agent runtime: probes, tasks and signed-in sessions.
