@@ -9,11 +9,14 @@ use crate::{Action, Dialog, Step};
 /// One rung of the ladder: it decides the next move, or passes to the planner after it.
 #[async_trait]
 pub trait Planner: Send {
-    /// The name under which its steps are recorded.
+    /// The name under which its steps are recorded. It is read after each plan.
     fn name(&self) -> &str;
 
     /// Decides, or passes with a plan that has no decisions.
     async fn plan(&mut self, situation: &Situation<'_>) -> Result<Plan, PlanError>;
+
+    /// Shows it a step that any planner decided, done or refused, with the page on either side.
+    fn observe(&mut self, _before: &Snapshot, _step: &Step, _after: &Snapshot) {}
 }
 
 /// What the loop is after.
@@ -44,6 +47,8 @@ pub struct Situation<'a> {
     pub knowledge: &'a str,
     /// What the user has added since the start.
     pub hints: &'a [String],
+    /// Why the goal does not hold yet, as code sees it, such as that the target answered 403.
+    pub remark: Option<&'a str>,
 }
 
 /// A planner's answer.
@@ -53,6 +58,8 @@ pub struct Plan {
     pub decisions: Vec<Decision>,
     /// What the answer cost, even if it is a pass.
     pub usage: Usage,
+    /// Why it passed. If every planner passes, the first such reason is given to the user.
+    pub passed_because: Option<String>,
 }
 
 impl Plan {
@@ -61,9 +68,14 @@ impl Plan {
         Self::default()
     }
 
+    /// Leaves the decision to the next planner, and says why.
+    pub fn pass_because(reason: impl Into<String>) -> Self {
+        Self { passed_because: Some(reason.into()), ..Self::default() }
+    }
+
     /// Decisions that cost nothing.
     pub fn of(decisions: impl IntoIterator<Item = Decision>) -> Self {
-        Self { decisions: decisions.into_iter().collect(), usage: Usage::default() }
+        Self { decisions: decisions.into_iter().collect(), ..Self::default() }
     }
 }
 

@@ -1,0 +1,74 @@
+//! Reading the text files that users write, and writing files that must never be half there.
+
+use std::{
+    fs::{self, File, Permissions},
+    io::{self, Read, Write},
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+};
+
+/// Why a file could not be read or written. Every message names the file.
+#[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says what its variant means")]
+pub enum FileError {
+    #[error("could not read {}: {cause}", path.display())]
+    Read { path: PathBuf, cause: io::Error },
+    #[error("{} is larger than the limit of {} KB; check that it is the right file", path.display(), limit / 1024)]
+    TooLarge { path: PathBuf, limit: u64 },
+    #[error("{} is not UTF-8 text; save it as UTF-8", path.display())]
+    NotText { path: PathBuf },
+    #[error("could not write {}: {cause}", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+}
+
+impl FileError {
+    /// Whether the file to read does not exist.
+    pub fn is_not_found(&self) -> bool {
+        matches!(self, Self::Read { cause, .. } if cause.kind() == io::ErrorKind::NotFound)
+    }
+}
+
+/// Reads a text file of at most `limit` bytes. A byte-order mark selects UTF-8 or UTF-16 and is
+/// dropped, and CRLF becomes LF.
+pub fn read_text(path: &Path, limit: u64) -> Result<String, FileError> {
+    let mut bytes = Vec::new();
+    File::open(path)
+        .and_then(|file| file.take(limit.saturating_add(1)).read_to_end(&mut bytes))
+        .map_err(|cause| FileError::Read { path: path.to_owned(), cause })?;
+    if bytes.len() as u64 > limit {
+        return Err(FileError::TooLarge { path: path.to_owned(), limit });
+    }
+    match encoding_rs::UTF_8.decode(&bytes) {
+        (text, _, false) => Ok(text.replace("\r\n", "\n")),
+        (_, _, true) => Err(FileError::NotText { path: path.to_owned() }),
+    }
+}
+
+/// Replaces a file in one step, for its owner's eyes only. Missing folders are made.
+pub fn write_private(path: &Path, contents: &[u8]) -> Result<(), FileError> {
+    replace(path, contents, 0o600)
+}
+
+/// Replaces a file in one step, with the usual permissions. Missing folders are made.
+pub fn write_atomic(path: &Path, contents: &[u8]) -> Result<(), FileError> {
+    replace(path, contents, 0o666)
+}
+
+fn replace(path: &Path, contents: &[u8], mode: u32) -> Result<(), FileError> {
+    let write = || -> io::Result<()> {
+        // A rename would put a file in the place of a device such as /dev/stdout, or of a link.
+        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+            return fs::write(path, contents);
+        }
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.parent().unwrap_or(&path);
+        fs::create_dir_all(folder)?;
+        let mut draft =
+            tempfile::Builder::new().prefix(".pelorus-").permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
+        draft.as_file_mut().write_all(contents)?;
+        draft.as_file().sync_data()?;
+        draft.persist(&path)?;
+        Ok(())
+    };
+    write().map_err(|cause| FileError::Write { path: path.to_owned(), cause })
+}
