@@ -5,10 +5,14 @@
 mod diff;
 mod options;
 mod reference;
-mod render;
+pub mod role;
+mod text;
 mod tree;
+mod view;
 
 pub use diff::Diff;
-pub use options::{Format, SnapshotOptions};
+pub use options::{Format, Indent, InvalidIndent, SnapshotOptions};
 pub use reference::{InvalidRef, Ref};
-pub use tree::{Field, FrameInfo, Node, NodeId, Snapshot, States, Target, Toggle};
+pub use text::{ParseError, estimate_tokens};
+pub use tree::{Details, Field, FrameInfo, Node, NodeId, Position, Snapshot, States, Target, Toggle};
+pub use view::ScopeError;

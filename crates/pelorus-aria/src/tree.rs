@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, ops::Range};
 
+use serde::{Deserialize, Serialize};
+
 use crate::Ref;
 
 /// Which DOM element a node came from. Unlike a ref, every node has one, and it outlives a renaming.
@@ -14,7 +16,7 @@ pub struct NodeId {
 }
 
 /// The state of something that can be ticked or pressed.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Toggle {
     /// Not ticked.
     Off,
@@ -25,7 +27,7 @@ pub enum Toggle {
 }
 
 /// The states of an element. `None` means that the state does not apply to it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 #[expect(clippy::struct_excessive_bools, reason = "the states are independent of each other")]
 pub struct States {
     /// Whether a checkbox, radio button or switch is ticked.
@@ -50,9 +52,17 @@ pub struct States {
     pub focused: bool,
     /// The page marks it as still loading.
     pub busy: bool,
+    /// The current page, step or date of a set.
+    pub current: bool,
+    /// Holds more than it shows, and scrolls.
+    pub scrollable: bool,
+    /// Can be dragged.
+    pub draggable: bool,
+    /// Takes what is dropped on it.
+    pub droppable: bool,
 }
 
-/// How a form control is built. Only a live page has this.
+/// How a form control is built. A file tells no more than `kind` and `filled`, and those not always.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Field {
     /// Its `type` property: `text`, `password`, `submit`, `select-one`, `textarea` and so on.
@@ -73,6 +83,35 @@ pub struct Field {
     pub form_action: String,
     /// Whether it holds a value, which is all that is known of a password.
     pub filled: bool,
+}
+
+/// What only the JSON form tells of an element of a live page.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+pub struct Details {
+    /// The tag, in lower case.
+    pub tag: String,
+    /// CSS that matches it alone in its document; ` >>> ` steps into a shadow root.
+    pub selector: String,
+    /// All its attributes, with a password masked.
+    pub attributes: Vec<(String, String)>,
+    /// Its box.
+    pub position: Position,
+    /// The accessible name to the letter, where [`Node::name`] leaves out what only styles it.
+    #[serde(skip)]
+    pub exact_name: Option<String>,
+}
+
+/// A box in CSS pixels, from the top left corner of its document.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Position {
+    /// The left edge.
+    pub x: i64,
+    /// The top edge.
+    pub y: i64,
+    /// The width.
+    pub width: i64,
+    /// The height.
+    pub height: i64,
 }
 
 /// An element, or a run of page text.
@@ -98,11 +137,36 @@ pub struct Node {
     pub states: States,
     /// Present on native inputs, buttons, selects and text areas.
     pub field: Option<Box<Field>>,
+    /// The hint in an empty field, where it differs from the name.
+    pub placeholder: Option<String>,
+    /// States guessed from the classes and attributes of a control with no role, such as `selected`.
+    pub guess: Option<String>,
+    /// Whether the name is the text that the element shows, which no child then repeats.
+    pub name_is_text: bool,
+    /// Whether it reacts to the pointer although its role doesn't say so.
+    pub clickable: bool,
+    /// Whether it has a ref only because Playwright gives one to nearly everything.
+    pub passive: bool,
+    /// Present in a live snapshot taken for the JSON form.
+    pub details: Option<Box<Details>>,
 }
 
 impl Node {
     /// The role of a run of page text.
     pub const TEXT: &'static str = "text";
+
+    /// The role of a page's root.
+    pub const ROOT: &'static str = "WebArea";
+
+    /// A run of page text.
+    pub fn text(text: impl Into<String>, depth: u32) -> Self {
+        Self { role: Self::TEXT.into(), name: text.into(), depth, ..Self::default() }
+    }
+
+    /// Whether this is something to act on.
+    pub fn is_interactive(&self) -> bool {
+        self.reference.is_some() && !self.passive
+    }
 
     /// Whether this is a run of page text.
     pub fn is_text(&self) -> bool {
@@ -112,6 +176,11 @@ impl Node {
     /// Whether this is a password field.
     pub fn is_password(&self) -> bool {
         self.field.as_ref().is_some_and(|field| field.kind == "password")
+    }
+
+    /// Whether this is a password field with something in it.
+    pub(crate) fn holds_password(&self) -> bool {
+        self.is_password() && self.field.as_ref().is_some_and(|field| field.filled)
     }
 }
 
@@ -183,7 +252,16 @@ impl Snapshot {
         edit(&mut self.title);
         for node in &mut self.nodes {
             edit(&mut node.name);
-            [&mut node.label, &mut node.value, &mut node.url].into_iter().flatten().for_each(&mut edit);
+            let optional = [&mut node.label, &mut node.value, &mut node.url, &mut node.placeholder];
+            optional.into_iter().flatten().for_each(&mut edit);
+            if let Some(field) = &mut node.field {
+                edit(&mut field.form_action);
+            }
+            if let Some(details) = &mut node.details {
+                edit(&mut details.selector);
+                details.exact_name.iter_mut().for_each(&mut edit);
+                details.attributes.iter_mut().flat_map(|(name, value)| [name, value]).for_each(&mut edit);
+            }
         }
     }
 }

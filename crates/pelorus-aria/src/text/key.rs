@@ -1,0 +1,175 @@
+//! The key of a line, `role "name" [state] [ref=e1]`, written and read.
+
+use std::{borrow::Cow, fmt::Write};
+
+use super::{parse::Fault, scalar};
+use crate::{Node, States, Toggle, role};
+
+/// The input types that change what a person may enter, beyond what the role says.
+const NOTABLE_TYPES: [&str; 8] = ["password", "file", "date", "time", "datetime-local", "month", "week", "color"];
+
+/// The states that are either there or not, by the words that a line has for them.
+fn flags(states: &mut States) -> [(&'static str, &mut bool); 11] {
+    [
+        ("selected", &mut states.selected),
+        ("current", &mut states.current),
+        ("disabled", &mut states.disabled),
+        ("readonly", &mut states.readonly),
+        ("required", &mut states.required),
+        ("invalid", &mut states.invalid),
+        ("busy", &mut states.busy),
+        ("scrollable", &mut states.scrollable),
+        ("draggable", &mut states.draggable),
+        ("droppable", &mut states.droppable),
+        ("active", &mut states.focused),
+    ]
+}
+
+/// The words of the flags that are set.
+pub(super) fn set_flags(states: &States) -> Vec<&'static str> {
+    flags(&mut states.clone()).into_iter().filter(|(_, set)| **set).map(|(word, _)| word).collect()
+}
+
+/// `text`, ending in an ellipsis if it is longer than `limit` characters.
+pub(super) fn cut(text: &str, limit: usize) -> Cow<'_, str> {
+    if text.len() <= limit || text.chars().nth(limit).is_none() {
+        return text.into();
+    }
+    let start: String = text.chars().take(limit.saturating_sub(1)).collect();
+    format!("{}…", start.trim_end()).into()
+}
+
+/// The key of `node` under `name`, without the quotes that YAML may need around it.
+pub(super) fn write(node: &Node, name: &str, limit: usize, states: bool) -> String {
+    let mut key = String::with_capacity(64);
+    key.push_str(&node.role);
+    if !name.is_empty() {
+        key.push(' ');
+        scalar::write_quoted(&mut key, &cut(name, limit));
+    }
+    for (word, text) in [("label", &node.label), ("placeholder", &node.placeholder)] {
+        if let Some(text) = text {
+            _ = write!(key, " [{word}=");
+            scalar::write_quoted(&mut key, &cut(text, limit));
+            key.push(']');
+        }
+    }
+    if let Some(field) = node.field.as_ref().filter(|field| NOTABLE_TYPES.contains(&&*field.kind)) {
+        _ = write!(key, " [type={}]", field.kind);
+    }
+    if states {
+        write_states(&mut key, node);
+    }
+    if let Some(level) = node.states.level {
+        _ = write!(key, " [level={level}]");
+    }
+    if let Some(reference) = node.reference {
+        _ = write!(key, " [ref={reference}]");
+    }
+    key
+}
+
+fn write_states(key: &mut String, node: &Node) {
+    for (word, toggle) in [("checked", node.states.checked), ("pressed", node.states.pressed)] {
+        match toggle {
+            Some(Toggle::On) => _ = write!(key, " [{word}]"),
+            Some(Toggle::Mixed) => _ = write!(key, " [{word}=mixed]"),
+            Some(Toggle::Off) | None => {}
+        }
+    }
+    let expanded = node.states.expanded.map(|open| if open { "expanded" } else { "collapsed" });
+    let filled = node.holds_password().then_some("filled");
+    for word in expanded.into_iter().chain(filled).chain(set_flags(&node.states)) {
+        _ = write!(key, " [{word}]");
+    }
+    if let Some(guess) = &node.guess {
+        _ = write!(key, " [guess={guess}]");
+    }
+}
+
+/// Whether a line with this content, and no colon or quotes, is a node and not page text.
+pub(super) fn looks_like_one(text: &str) -> bool {
+    let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
+    match role::known(word) {
+        Some(_) => rest.is_empty() || rest.starts_with(['"', '[', '/']),
+        None => is_role_word(word) && rest.starts_with(['"', '[']) && rest.contains("[ref="),
+    }
+}
+
+fn is_role_word(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_alphabetic()) && word.chars().all(|c| c.is_ascii_alphabetic() || c == '-')
+}
+
+/// Reads a key from left to right, so nothing inside a name is taken for a state or a ref.
+pub(super) fn read(key: &str) -> Result<Node, Fault> {
+    let (word, rest) = key.split_once(' ').unwrap_or((key, ""));
+    if !is_role_word(word) {
+        return Err(Fault::Role);
+    }
+    let (name, mut rest) = read_name(rest.trim_start())?;
+    let role = role::known(word).map_or_else(|| word.to_owned().into(), Cow::Borrowed);
+    let mut node = Node { role, name, ..Node::default() };
+    node.states.checked = role::is_checkable(word).then_some(Toggle::Off);
+    while !rest.trim_start().is_empty() {
+        let (word, value, after) = read_attribute(rest.trim_start()).ok_or(Fault::Attribute)?;
+        apply(&mut node, word, value)?;
+        rest = after;
+    }
+    Ok(node)
+}
+
+fn read_name(text: &str) -> Result<(String, &str), Fault> {
+    if text.starts_with('"') {
+        return scalar::read_double_quoted(text).ok_or(Fault::Quotes);
+    }
+    // Playwright leaves a name between slashes bare. No attribute of its own holds a slash.
+    match text.rfind('/').filter(|_| text.starts_with('/')) {
+        Some(last) => Ok((text[..=last].to_owned(), &text[last + 1..])),
+        None => Ok((String::new(), text)),
+    }
+}
+
+fn read_attribute(text: &str) -> Option<(&str, Option<String>, &str)> {
+    let text = text.strip_prefix('[')?;
+    let (word, rest) = text.split_at(text.find(['=', ']'])?);
+    let (value, rest) = match rest.strip_prefix('=') {
+        None => (None, rest),
+        Some(rest) if rest.starts_with('"') => {
+            scalar::read_double_quoted(rest).map(|(value, rest)| (Some(value), rest))?
+        }
+        Some(rest) => Some(rest.split_at(rest.find(']')?)).map(|(value, rest)| (Some(value.to_owned()), rest))?,
+    };
+    is_role_word(word).then_some((word, value, rest.strip_prefix(']')?))
+}
+
+/// Attributes that we don't know are skipped: Playwright keeps adding them.
+fn apply(node: &mut Node, word: &str, value: Option<String>) -> Result<(), Fault> {
+    let text = value.as_deref().unwrap_or("true");
+    let toggle = || match text {
+        "true" => Ok(Toggle::On),
+        "false" => Ok(Toggle::Off),
+        "mixed" => Ok(Toggle::Mixed),
+        _ => Err(Fault::Attribute),
+    };
+    match word {
+        "ref" if node.reference.is_some() => return Err(Fault::Ref),
+        "ref" => node.reference = Some(text.parse().map_err(|_| Fault::Ref)?),
+        "checked" => node.states.checked = Some(toggle()?),
+        "pressed" => node.states.pressed = Some(toggle()?),
+        "expanded" => node.states.expanded = Some(text != "false"),
+        "collapsed" => node.states.expanded = Some(false),
+        "level" => node.states.level = text.parse().ok(),
+        "cursor" => node.clickable = text == "pointer",
+        "label" => node.label = value,
+        "placeholder" => node.placeholder = value,
+        "guess" => node.guess = Some(text.to_owned()).filter(|text| text.split(',').all(is_role_word)),
+        "type" if NOTABLE_TYPES.contains(&text) => text.clone_into(&mut node.field.get_or_insert_default().kind),
+        "filled" => node.field.get_or_insert_default().filled = true,
+        _ => {
+            if let Some((_, set)) = flags(&mut node.states).into_iter().find(|(flag, _)| *flag == word) {
+                *set = text != "false";
+            }
+        }
+    }
+    Ok(())
+}
