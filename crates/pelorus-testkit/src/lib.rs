@@ -19,6 +19,7 @@
     reason = "a helper that can't do its job fails the test that called it"
 )]
 
+mod django;
 mod log;
 mod model;
 mod refs;
@@ -27,6 +28,7 @@ mod sample;
 mod site;
 pub mod tools;
 
+pub use django::Django;
 pub use log::HANG_GUARD;
 pub use model::{Model, Prompt, Reply};
 pub use refs::{find_ref, refs_on_lines_with};

@@ -18,7 +18,7 @@ pub fn installed(path: &str) -> PathBuf {
     path
 }
 
-/// The Python that has Django and MiniWoB++.
+/// The Python that has Django.
 #[track_caller]
 pub fn python() -> PathBuf {
     installed(".tools/venv/bin/python")
