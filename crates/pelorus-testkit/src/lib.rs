@@ -22,6 +22,7 @@
 mod django;
 mod log;
 mod model;
+mod process;
 mod refs;
 mod runner;
 mod sample;
@@ -31,7 +32,9 @@ pub mod tools;
 pub use django::Django;
 pub use log::HANG_GUARD;
 pub use model::{Model, Prompt, Reply};
+pub use process::{BrowserWatch, Process};
 pub use refs::{find_ref, refs_on_lines_with};
 pub use runner::{Invocation, Output, Pelorus, Running};
+pub use rustix::process::Signal;
 pub use sample::SampleApp;
 pub use site::{Request, Site, SiteBuilder, free_port, html};

@@ -1,0 +1,11 @@
+//! The benchmarks, a file for each part.
+
+mod cold;
+mod command;
+mod soak;
+mod steps;
+mod timing;
+mod tool_list;
+mod urls;
+
+pub use command::Bench;

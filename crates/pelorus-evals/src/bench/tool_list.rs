@@ -1,0 +1,27 @@
+//! What an MCP server's tool list costs in every prompt of its client.
+
+use crate::error::Result;
+use crate::table::{Table, real};
+use crate::tools::{McpServer, PelorusMcp, PlaywrightMcp};
+
+/// Tokens in the o200k encoding.
+pub fn tokens(text: &str) -> usize {
+    tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len()
+}
+
+pub fn measure() -> Result<Table> {
+    let mut table = Table::new("MCP tool list", ["Server", "Tools", "Tokens (o200k)"]);
+    let mut list = |name: &str, mut server: McpServer| -> Result<(usize, usize)> {
+        let tools = server.tools()?;
+        let cost = tokens(&serde_json::to_string(&tools)?);
+        table.row([name.to_owned(), tools.len().to_string(), cost.to_string()]);
+        Ok((tools.len(), cost))
+    };
+    let (count, cost) = list("pelorus", PelorusMcp::start()?.0)?;
+    let (_, peer_cost) = list("Playwright MCP", PlaywrightMcp::start()?.0)?;
+
+    table.target("at most 16 tools", count, count <= 16);
+    let share = real(cost) / real(peer_cost);
+    table.target("at most half the tokens of Playwright MCP", format!("{share:.2}"), share <= 0.5);
+    Ok(table)
+}

@@ -1,1 +1,0 @@
-//! The eval runner and benchmarks of pelorus.
