@@ -89,7 +89,7 @@ pub enum Action {
         #[arg(required = true, value_name = "FILE")]
         files: Vec<PathBuf>,
     },
-    /// Drag an element onto another
+    /// Drag an element and drop it on a target
     Drag {
         #[schemars(with = "String")]
         r#ref: Ref,
@@ -186,6 +186,13 @@ pub enum Modifier {
     #[value(alias = "cmd")]
     Meta,
     Shift,
+}
+
+impl Modifier {
+    /// Whether a link clicked with this key held opens behind the current tab.
+    pub fn opens_background_tab(self) -> bool {
+        matches!(self, Self::Control | Self::Meta)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]

@@ -7,6 +7,9 @@ use pelorus_aria::{Diff, Snapshot, SnapshotOptions};
 
 use crate::{Action, BoundAction, Effects, Notice, Page, PageError, Reaction, SecretError, Secrets};
 
+/// How many passing texts a reaction tells of: the last ones, since the first are often "Loading".
+const MOST_GLIMPSES: usize = 5;
+
 /// Why an action was not done.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ActError {
@@ -65,9 +68,8 @@ impl Driver {
 
     /// Reads the page afresh with these options.
     pub async fn snapshot(&mut self, options: &SnapshotOptions) -> Result<Arc<Snapshot>, PageError> {
-        self.last = None;
-        let mut snapshot = self.page.snapshot(options).await?;
-        snapshot.edit_text(|text| self.secrets.mask(text));
+        let mut snapshot = self.page.snapshot(options).await.map_err(|error| self.masked(error))?;
+        self.secrets.redact(&mut snapshot);
         let snapshot = Arc::new(snapshot);
         self.last = (*options == self.options).then(|| Arc::clone(&snapshot));
         Ok(snapshot)
@@ -106,36 +108,45 @@ impl Driver {
         };
         // A planner may have taken its time, and the page may have recycled the element since.
         let action = BoundAction::new(action.action().clone(), &before)?.with_secret(secret);
-        let effects = self.page.act(&action).await?;
+        let effects = self.page.act(&action).await.map_err(|error| self.masked(error))?;
         Ok(self.reaction(&before, effects).await?)
     }
 
     /// Waits longer for what the last action left unfinished.
     pub async fn settle(&mut self, ceiling: Duration) -> Result<Reaction, PageError> {
         let before = self.last.clone().unwrap_or_default();
-        let effects = self.page.settle(ceiling).await?;
+        let effects = self.page.settle(ceiling).await.map_err(|error| self.masked(error))?;
         self.reaction(&before, effects).await
     }
 
+    /// A refused action may have read the page for itself, so what we hold may be out of date unnoticed.
+    fn masked(&mut self, mut error: PageError) -> PageError {
+        if !matches!(error, PageError::DialogOpen(_)) {
+            self.last = None;
+        }
+        error.texts_mut().into_iter().for_each(|text| self.secrets.mask(text));
+        error
+    }
+
     async fn reaction(&mut self, before: &Arc<Snapshot>, effects: Effects) -> Result<Reaction, PageError> {
-        let Effects { mut notices, glimpses, background } = effects;
+        let Effects { mut notices, glimpses, background, sent } = effects;
         notices.iter_mut().flat_map(Notice::texts_mut).for_each(|text| self.secrets.mask(text));
         let after = match self.snapshot(&self.options.clone()).await {
             Ok(after) => after,
             Err(PageError::DialogOpen(_)) => {
                 // The answer to the dialog is compared with the page as it was before.
                 self.last = Some(Arc::clone(before));
-                return Ok(Reaction { notices, diff: String::new() });
+                return Ok(Reaction { notices, diff: String::new(), sent });
             }
             Err(error) => return Err(error),
         };
-        for mut text in glimpses {
+        for mut text in glimpses.into_iter().rev().take(MOST_GLIMPSES).rev() {
             self.secrets.mask(&mut text);
             if !after.shows(&text) && !before.shows(&text) {
                 notices.push(Notice::CameAndWent { text });
             }
         }
         let diff = Diff::between(before, &after, &background);
-        Ok(Reaction { notices, diff: if diff.is_empty() { String::new() } else { diff.to_string() } })
+        Ok(Reaction { notices, diff: if diff.is_empty() { String::new() } else { diff.to_string() }, sent })
     }
 }

@@ -60,6 +60,8 @@ pub struct Effects {
     pub glimpses: Vec<String>,
     /// Nodes that changed for reasons of their own, such as a clock.
     pub background: HashSet<NodeId>,
+    /// Whether anything may have gone to a server, for whatever cause.
+    pub sent: bool,
 }
 
 /// Where a tab is.

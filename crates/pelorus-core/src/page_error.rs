@@ -40,6 +40,8 @@ pub enum PageError {
     Timeout(String),
     #[error("the page does not respond; a script in it may be looping")]
     Unresponsive,
+    #[error("the tab has closed")]
+    TabClosed,
     #[error("the page crashed; open it again")]
     Crashed,
     #[error("the browser has gone; run the command again to start a new one")]
@@ -67,9 +69,24 @@ impl PageError {
             Self::TooLarge { .. } => "page-too-large",
             Self::Timeout(_) => "timeout",
             Self::Unresponsive => "unresponsive",
+            Self::TabClosed => "tab-closed",
             Self::Crashed => "page-crashed",
             Self::BrowserGone => "browser-gone",
             Self::Protocol { .. } => "browser-protocol",
+        }
+    }
+
+    /// The parts that may have come from the page.
+    pub(crate) fn texts_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Navigation { url, cause } => vec![url, cause],
+            Self::Covered { cover: text, .. }
+            | Self::DialogOpen(Dialog { message: text, .. })
+            | Self::Unsuitable(text)
+            | Self::NotTaken(text)
+            | Self::Script(text)
+            | Self::Timeout(text) => vec![text],
+            _ => Vec::new(),
         }
     }
 

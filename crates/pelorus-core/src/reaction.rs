@@ -45,6 +45,8 @@ pub enum Notice {
     CameAndWent { text: String },
     /// The page changed what was filled in. A password's new value is not given.
     ValueChanged { value: Option<String> },
+    /// A box is now this far along. If it did not move, it was at that end already.
+    Scrolled { percent: u8, moved: bool },
     /// The step reached its ceiling with this still under way.
     Unsettled { waiting_for: String },
 }
@@ -60,6 +62,7 @@ impl Notice {
                 vec![text]
             }
             Self::ValueChanged { value } => value.iter_mut().collect(),
+            Self::Scrolled { .. } => Vec::new(),
         }
     }
 }
@@ -81,6 +84,8 @@ impl fmt::Display for Notice {
             Self::CameAndWent { text } => write!(f, "came and went: {text:?}"),
             Self::ValueChanged { value: Some(value) } => write!(f, "the page changed the value to {value:?}"),
             Self::ValueChanged { value: None } => f.write_str("the page changed the value"),
+            Self::Scrolled { percent, moved: true } => write!(f, "scrolled to {percent}%"),
+            Self::Scrolled { percent, moved: false } => write!(f, "already at {percent}%"),
             Self::Unsettled { waiting_for } => write!(f, "not settled: still waiting for {waiting_for:?}"),
         }
     }
@@ -93,12 +98,19 @@ pub struct Reaction {
     pub notices: Vec<Notice>,
     /// The ARIA diff; empty if the tree did not change.
     pub diff: String,
+    /// Whether anything may have gone to a server during the step, for whatever cause.
+    #[serde(default)]
+    pub sent: bool,
 }
 
 impl Reaction {
     /// Whether the page did not react at all.
     pub fn is_empty(&self) -> bool {
-        self.diff.is_empty() && self.notices.iter().all(|notice| matches!(notice, Notice::Unsettled { .. }))
+        self.diff.is_empty()
+            && self
+                .notices
+                .iter()
+                .all(|notice| matches!(notice, Notice::Unsettled { .. } | Notice::Scrolled { moved: false, .. }))
     }
 
     /// Whether the page finished what the action started.

@@ -1,0 +1,176 @@
+//! The checks before an action: attached, visible, enabled, still, and what a pointer would hit.
+
+use std::time::{Duration, Instant};
+
+use pelorus_aria::{Node, NodeId, Ref, SnapshotOptions, Target};
+use pelorus_core::PageError;
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::{Value, json};
+
+use crate::{BrowserPage, document::Document, tab::Tab};
+
+/// How long the checks get to come true.
+const PATIENCE: Duration = Duration::from_secs(2);
+/// The pauses between tries, in milliseconds; the last one repeats.
+const PAUSES: [u64; 4] = [0, 20, 50, 100];
+
+/// A place in a viewport, in CSS pixels.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+/// What the pointer is aimed for, which decides the checks.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Purpose {
+    Press,
+    /// A disabled element may be hovered.
+    Hover,
+    /// A field's own placeholder or frame may lie over it.
+    Edit,
+    /// Only to learn where it is.
+    Locate,
+}
+
+/// An element of the current tab.
+#[derive(Clone)]
+pub(super) struct Element {
+    pub tab: Tab,
+    pub document: Document,
+    pub id: u32,
+    pub reference: Ref,
+    pub node: Node,
+}
+
+/// Where to point, and the documents that the pointer passes through to get there.
+pub(super) struct Aimed {
+    pub point: Point,
+    pub outer_documents: Vec<Document>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Aim {
+    At(Point),
+    /// By these elements, innermost first.
+    Covered(Vec<u32>),
+    Detached,
+    Hidden,
+    Inert,
+    Disabled,
+    Moving,
+}
+
+/// Why an element can't be acted on yet, and the number of the document that said so.
+struct Hindrance(Aim, u32);
+
+impl Element {
+    /// Calls a function of our script with the element's number and then `arguments`.
+    pub async fn call<T: DeserializeOwned>(
+        &self,
+        function: &str,
+        arguments: impl IntoIterator<Item = Value>,
+    ) -> Result<T, PageError> {
+        let arguments = [self.id.into()].into_iter().chain(arguments).collect();
+        match self.tab.unless_blocked(self.document.call(function, arguments)).await {
+            // Its document has gone.
+            Err(PageError::Protocol { .. }) => Err(PageError::StaleRef(self.reference)),
+            reply => reply,
+        }
+    }
+
+    async fn try_aim(&self, purpose: Purpose, attempt: usize) -> Result<Result<Aimed, Hindrance>, PageError> {
+        let mut aim = self.call("aim", [json!(purpose), json!(attempt)]).await?;
+        let mut outer_documents: Vec<Document> = Vec::new();
+        loop {
+            let inner = outer_documents.last().unwrap_or(&self.document);
+            let Aim::At(point) = aim else { return Ok(Err(Hindrance(aim, inner.number))) };
+            if inner.frame == self.tab.id {
+                return Ok(Ok(Aimed { point, outer_documents }));
+            }
+            let through_frame = self.tab.unless_blocked(async {
+                let Some((outer, frame)) = self.tab.parent_document(inner).await? else { return Ok(None) };
+                // The browser sends a press to the frame that it last drew there, so let it draw.
+                outer.call::<()>("nextFrame", json!([])).await?;
+                Ok(Some((outer.call("aimThroughFrame", json!([frame, point, purpose])).await?, outer)))
+            });
+            match through_frame.await {
+                Ok(Some((outer_aim, outer))) => {
+                    aim = outer_aim;
+                    outer_documents.push(outer);
+                }
+                Ok(None) | Err(PageError::Protocol { .. }) => return Err(PageError::StaleRef(self.reference)),
+                Err(error) => return Err(error),
+            }
+        }
+    }
+}
+
+impl BrowserPage {
+    pub(super) fn element(&self, target: &Target) -> Result<Element, PageError> {
+        let (reference, node) = (target.reference(), target.node().clone());
+        let document = self.tab.documents().into_iter().find(|document| document.number == node.id.document);
+        let document = document.ok_or(PageError::StaleRef(reference))?;
+        Ok(Element { tab: self.tab.clone(), document, id: node.id.element, reference, node })
+    }
+
+    /// Scrolls the element into reach and waits briefly for the checks to hold.
+    pub(super) async fn aim(&mut self, element: &Element, purpose: Purpose) -> Result<Aimed, PageError> {
+        let (started, reference) = (Instant::now(), element.reference);
+        let mut attempt = 0;
+        let Hindrance(aim, document) = loop {
+            match element.try_aim(purpose, attempt).await? {
+                Ok(aimed) if attempt == 0 => return Ok(aimed),
+                // While we waited, the page may have put the element to another use.
+                Ok(aimed) => {
+                    let snapshot = self.read(&SnapshotOptions::default()).await?;
+                    let renamed = snapshot
+                        .nodes
+                        .iter()
+                        .any(|node| node.id == element.node.id && node.reference.is_some_and(|now| now != reference));
+                    return if renamed { Err(PageError::StaleRef(reference)) } else { Ok(aimed) };
+                }
+                Err(hindrance) if matches!(hindrance.0, Aim::Detached) || started.elapsed() > PATIENCE => {
+                    break hindrance;
+                }
+                Err(_) => tokio::time::sleep(Duration::from_millis(PAUSES[attempt.min(PAUSES.len() - 1)])).await,
+            }
+            attempt += 1;
+        };
+        Err(match aim {
+            Aim::Covered(elements) => {
+                PageError::Covered { target: reference, cover: self.name_cover(document, &elements).await? }
+            }
+            Aim::Hidden => PageError::Hidden(reference),
+            Aim::Inert => PageError::Inert(reference),
+            Aim::Disabled => PageError::Disabled(reference),
+            Aim::Moving => PageError::Moving(reference),
+            Aim::Detached | Aim::At(_) => PageError::StaleRef(reference),
+        })
+    }
+
+    /// Describes what covers an element, with a ref that may help to get rid of it.
+    async fn name_cover(&mut self, document: u32, elements: &[u32]) -> Result<String, PageError> {
+        let options = SnapshotOptions::default();
+        let snapshot = self.read(&options).await?;
+        let position_of =
+            |&element: &u32| snapshot.nodes.iter().position(|node| node.id == NodeId { document, element });
+        let line = |node: &Node| node.line(&options).trim_start_matches("- ").to_owned();
+        let mut parts = elements.iter().filter_map(position_of).filter_map(|position| snapshot.nodes.get(position));
+        let cover = parts.clone().find(|node| node.reference.is_some()).or_else(|| parts.next_back());
+
+        let holder = self.tab.documents().into_iter().find(|candidate| candidate.number == document);
+        let inside: Vec<u32> = match holder.zip(elements.last()) {
+            Some((holder, outermost)) => holder.call("knownIdsWithin", json!([outermost])).await.unwrap_or_default(),
+            None => Vec::new(),
+        };
+        let is_inside =
+            |node: &&Node| node.id.document == document && inside.contains(&node.id.element) && Some(*node) != cover;
+        let controls: Vec<String> =
+            snapshot.nodes.iter().filter(|node| node.reference.is_some()).filter(is_inside).take(4).map(line).collect();
+        let cover = cover.map_or_else(|| "an element with no name".to_owned(), line);
+        Ok(if controls.is_empty() { cover } else { format!("{cover}, which holds {}", controls.join(", ")) })
+    }
+}

@@ -1,0 +1,181 @@
+//! Choosing: ticking boxes and selecting options.
+
+use pelorus_aria::{Node, SnapshotOptions, Toggle};
+use pelorus_core::{MouseButton, PageError};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{
+    aim::{Element, Purpose},
+    edit::FieldKind,
+    keyboard,
+    pointer::Click,
+};
+use crate::{BrowserPage, settle::Patience};
+
+/// How many options an error lists.
+const LISTED_OPTIONS: usize = 12;
+
+#[derive(Deserialize)]
+struct Choice {
+    label: String,
+    value: String,
+    disabled: bool,
+}
+
+impl BrowserPage {
+    /// Clicks, except on an option of a native select, which the page does not draw.
+    pub(super) async fn click_or_choose(&mut self, element: &Element, click: Click<'_>) -> Result<(), PageError> {
+        if click.button == MouseButton::Left && matches!(&*element.node.role, "option" | "combobox") {
+            let (field, select) = element.field().await?;
+            match (field.kind, field.option_index) {
+                (FieldKind::Option, _) if field.disabled => return Err(PageError::Disabled(element.reference)),
+                (FieldKind::Option, Some(index)) if click.modifiers.is_empty() && !click.double => {
+                    return self.select_natively(&select, &[index]).await;
+                }
+                // The browser's own list would stay open over the page, and swallow the next input.
+                (FieldKind::Select, _) => {
+                    self.click(element, click).await?;
+                    return element.call("closeList", []).await;
+                }
+                _ => {}
+            }
+        }
+        self.click(element, click).await
+    }
+
+    pub(super) async fn set_checked(&mut self, element: &Element, checked: bool) -> Result<(), PageError> {
+        let reference = element.reference;
+        let state_of = |node: &Node| node.states.checked.or(node.states.pressed);
+        let wanted = if checked { Toggle::On } else { Toggle::Off };
+        let Some(mut state) = state_of(&element.node) else {
+            return Err(PageError::Unsuitable(format!(
+                "{reference} is not a checkbox, radio button or switch; click it instead"
+            )));
+        };
+        if state == Toggle::On && !checked && element.node.role.ends_with("radio") {
+            return Err(PageError::Unsuitable(format!(
+                "{reference} is a radio button; check another of its group instead"
+            )));
+        }
+        // A box with three states may pass through the third on its way.
+        for _ in 0..2 {
+            if state == wanted {
+                return Ok(());
+            }
+            self.click(element, Click::default()).await?;
+            self.tab.settle(Patience::ACTION).await?;
+            let snapshot = self.read(&SnapshotOptions::default()).await?;
+            match snapshot.nodes.iter().filter(|node| node.id == element.node.id).find_map(state_of) {
+                // It was replaced or removed, as a finished to-do may be. The diff tells the rest.
+                None => return Ok(()),
+                Some(now) if now == state => break,
+                Some(now) => state = now,
+            }
+        }
+        if state == wanted {
+            return Ok(());
+        }
+        let change = if checked { "ticked" } else { "unticked" };
+        Err(PageError::NotTaken(format!(
+            "{reference} was clicked, and the page did not let it become {change}; take a snapshot to see why"
+        )))
+    }
+
+    pub(super) async fn select(&mut self, element: &Element, wanted: &[String]) -> Result<(), PageError> {
+        let (field, select) = element.field().await?;
+        if !matches!(field.kind, FieldKind::Select | FieldKind::Option) {
+            return self.select_in_widget(element, wanted).await;
+        }
+        if wanted.len() > 1 && !select.field().await?.0.multiple {
+            return Err(PageError::Unsuitable(format!(
+                "{} takes one option; quote a label that has spaces",
+                element.reference
+            )));
+        }
+        let choices: Vec<Choice> = select.call("options", []).await?;
+        let indexes =
+            wanted.iter().map(|wanted| find_choice(element, &choices, wanted)).collect::<Result<Vec<_>, _>>()?;
+        self.select_natively(&select, &indexes).await
+    }
+
+    async fn select_natively(&mut self, select: &Element, indexes: &[usize]) -> Result<(), PageError> {
+        self.aim(select, Purpose::Edit).await?;
+        select.call("selectOptions", [json!(indexes)]).await
+    }
+
+    /// In a drop-down that the page draws itself: opens it and clicks each option.
+    async fn select_in_widget(&mut self, element: &Element, wanted: &[String]) -> Result<(), PageError> {
+        let is_list = matches!(&*element.node.role, "listbox" | "radiogroup" | "menu");
+        if !is_list && element.node.role != "combobox" && element.node.states.expanded.is_none() {
+            return Err(PageError::Unsuitable(format!(
+                "{} is not a drop-down or a list; click it instead",
+                element.reference
+            )));
+        }
+        for wanted in wanted {
+            let mut snapshot = self.read(&SnapshotOptions::default()).await?;
+            let position = snapshot.nodes.iter().position(|node| node.id == element.node.id);
+            let is_closed = !is_list
+                && position
+                    .and_then(|at| snapshot.nodes.get(at))
+                    .is_some_and(|node| node.states.expanded != Some(true));
+            let mut range = position.filter(|_| is_list).map(|at| snapshot.descendants(at));
+            // Options that were there before it opened belong to some other list.
+            let mut foreign = Vec::new();
+            if is_closed {
+                foreign = snapshot.nodes.iter().filter_map(|node| node.reference).collect();
+                self.click(element, Click::default()).await?;
+                self.tab.settle(Patience::ACTION).await?;
+                snapshot = self.read(&SnapshotOptions::default()).await?;
+            }
+            let nodes = snapshot.nodes.get(range.get_or_insert(0..snapshot.nodes.len()).clone()).unwrap_or_default();
+            let is_option = |node: &&Node| {
+                matches!(&*node.role, "option" | "radio" | "treeitem") || node.role.starts_with("menuitem")
+            };
+            let options: Vec<&Node> = nodes
+                .iter()
+                .filter(is_option)
+                .filter(|node| node.reference.is_some_and(|own| !foreign.contains(&own)))
+                .collect();
+            let choice = |node: &&Node| Choice {
+                label: node.name.clone(),
+                value: node.name.clone(),
+                disabled: node.states.disabled,
+            };
+            let found = find_choice(element, &options.iter().map(choice).collect::<Vec<_>>(), wanted);
+            if found.is_err() && is_closed {
+                keyboard::press(&self.tab, "Escape").await?;
+            }
+            let target = options.get(found?).and_then(|option| snapshot.target(option.reference?));
+            let option = self.element(&target.ok_or(PageError::StaleRef(element.reference))?)?;
+            self.click(&option, Click::default()).await?;
+            self.tab.settle(Patience::ACTION).await?;
+        }
+        Ok(())
+    }
+}
+
+/// The option with this label; failing that, with this value; failing that, with the label in any case.
+fn find_choice(list: &Element, choices: &[Choice], wanted: &str) -> Result<usize, PageError> {
+    let same = |one: &str, other: &str| one.split_whitespace().eq(other.split_whitespace());
+    let tests: [&dyn Fn(&Choice) -> bool; 3] =
+        [&|choice| same(&choice.label, wanted), &|choice| choice.value == wanted, &|choice| {
+            same(&choice.label.to_lowercase(), &wanted.to_lowercase())
+        }];
+    let best = |test: &dyn Fn(&Choice) -> bool| {
+        choices.iter().enumerate().filter(|(_, choice)| test(choice)).min_by_key(|(_, choice)| choice.disabled)
+    };
+    match tests.into_iter().find_map(best) {
+        Some((index, choice)) if !choice.disabled => Ok(index),
+        Some(_) => Err(PageError::Unsuitable(format!(
+            "the option {wanted:?} of {} is disabled; choose one that is not",
+            list.reference
+        ))),
+        None => {
+            let labels: Vec<&str> = choices.iter().take(LISTED_OPTIONS).map(|choice| choice.label.as_str()).collect();
+            let more = if choices.len() > LISTED_OPTIONS { " and more" } else { "" };
+            Err(PageError::Unsuitable(format!("{} has no option {wanted:?}; it has {labels:?}{more}", list.reference)))
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! Entering text: `fill` and `type`.
+
+use pelorus_core::{Notice, PageError};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{
+    aim::{Element, Purpose},
+    keyboard,
+    pointer::Click,
+};
+use crate::{BrowserPage, tab::Tab};
+
+/// The form control that an element is, labels or wraps.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Field {
+    /// For an option, its select.
+    pub id: u32,
+    pub kind: FieldKind,
+    pub read_only: bool,
+    pub disabled: bool,
+    pub multiple: bool,
+    pub option_index: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum FieldKind {
+    Text,
+    Number,
+    /// A date, time, colour or range input.
+    Picker,
+    Select,
+    Option,
+    File,
+    Other,
+}
+
+/// What a field should hold once the page has settled.
+pub(crate) struct ReadBack {
+    field: Element,
+    text: String,
+    is_secret: bool,
+}
+
+impl Element {
+    /// The control's facts, and the control as an element under this one's ref.
+    pub(super) async fn field(&self) -> Result<(Field, Self), PageError> {
+        let field = self.call::<Option<Field>>("field", []).await?.ok_or(PageError::StaleRef(self.reference))?;
+        let control = Self { id: field.id, ..self.clone() };
+        Ok((field, control))
+    }
+}
+
+impl BrowserPage {
+    pub(super) async fn fill(
+        &mut self,
+        element: &Element,
+        text: &str,
+        is_secret: bool,
+    ) -> Result<Option<ReadBack>, PageError> {
+        let reference = element.reference;
+        let unsuitable = |why: &str| Err(PageError::Unsuitable(format!("{reference} {why}")));
+        let (field, control) = element.field().await?;
+        let text = match field.kind {
+            FieldKind::Select if !is_secret => return self.select(element, &[text.to_owned()]).await.map(|()| None),
+            _ if field.read_only => return Err(PageError::ReadOnly(reference)),
+            FieldKind::Number if !text.trim().is_empty() && !text.trim().parse().is_ok_and(f64::is_finite) => {
+                return unsuitable("takes only a number");
+            }
+            FieldKind::Number | FieldKind::Picker => text.trim(),
+            FieldKind::Text => text,
+            FieldKind::File => return unsuitable("takes files; use upload"),
+            _ => {
+                return unsuitable(&format!(
+                    "is a {}, which takes no text; click it, or fill a text field",
+                    element.node.role
+                ));
+            }
+        };
+        self.aim(&control, Purpose::Edit).await?;
+        if field.kind == FieldKind::Picker {
+            if !control.call::<bool>("setPicker", [json!(text)]).await? {
+                return unsuitable(
+                    "can't hold that value; write a date as 2031-04-17, a time as 14:30, a month as 2031-04, \
+                     a colour as #336699, or a number within the slider's range and step",
+                );
+            }
+            return Ok(None);
+        }
+        if !control.call::<bool>("focus", [json!(true)]).await? {
+            return Err(PageError::NotTaken(format!(
+                "the page keeps the focus away from {reference}; click it, then fill what has the focus"
+            )));
+        }
+        // Editors learn of the selection from an event, which must come before the text.
+        element.document.call::<()>("nextTask", json!([])).await.ok();
+        if text.is_empty() {
+            keyboard::press(&self.tab, "Delete").await?;
+        } else {
+            keyboard::insert_text(&self.tab, text).await?;
+        }
+        let is_secret = is_secret || element.node.is_password();
+        Ok(Some(ReadBack { field: control, text: text.to_owned(), is_secret }))
+    }
+
+    pub(super) async fn type_into(&mut self, element: &Element, text: &str) -> Result<(), PageError> {
+        let (field, control) = element.field().await?;
+        if field.read_only {
+            return Err(PageError::ReadOnly(element.reference));
+        }
+        self.aim(&control, Purpose::Edit).await?;
+        // A widget that takes no focus itself hands it on when it is clicked.
+        if !control.call::<bool>("focus", [json!(false)]).await? {
+            self.click(element, Click::default()).await?;
+        }
+        for character in text.chars().filter(|character| *character != '\r') {
+            match self.tab.unless_blocked(element.document.call::<()>("breathe", json!([]))).await {
+                Err(PageError::Protocol { .. }) => {
+                    return Err(PageError::NotTaken("the page left before all of the text was typed".to_owned()));
+                }
+                breathed => breathed?,
+            }
+            keyboard::type_character(&self.tab, character).await?;
+        }
+        Ok(())
+    }
+}
+
+impl ReadBack {
+    /// Tells if the field holds something else. A field that has gone has nothing to tell.
+    pub(crate) async fn check(self, current: &Tab) -> Option<Notice> {
+        if current.id != self.field.tab.id {
+            return None;
+        }
+        let value = self.field.call::<Option<String>>("fieldValue", []).await.ok()??;
+        // Editors lay lines out their own way.
+        let same = value.split_whitespace().eq(self.text.split_whitespace());
+        (!same).then(|| Notice::ValueChanged { value: (!self.is_secret).then_some(value) })
+    }
+}

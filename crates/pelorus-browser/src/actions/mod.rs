@@ -1,0 +1,49 @@
+//! The actions, done with real input events. Each checks its target first, and its result after.
+
+mod aim;
+mod choose;
+mod drag;
+mod edit;
+mod keyboard;
+mod navigate;
+mod pointer;
+mod scroll;
+mod upload;
+
+use pelorus_core::{Action, BoundAction, PageError};
+
+use self::{edit::ReadBack, pointer::Click};
+use crate::BrowserPage;
+
+impl BrowserPage {
+    /// Does the action without waiting for the page's answer. A `fill` leaves a value to read back.
+    pub(crate) async fn perform(&mut self, bound: &BoundAction) -> Result<Option<ReadBack>, PageError> {
+        let elements = bound.targets().iter().map(|target| self.element(target)).collect::<Result<Vec<_>, _>>()?;
+        match (bound.action(), elements.as_slice()) {
+            (Action::Open { url }, _) => self.go_to(url).await,
+            (Action::Back, _) => self.go_through_history(-1).await,
+            (Action::Forward, _) => self.go_through_history(1).await,
+            (Action::Reload, _) => self.reload().await,
+            (Action::Dialog { answer, text }, _) => self.answer_dialog(*answer, text.clone()).await,
+            (Action::Wait { text }, _) => self.wait_for_text(text).await,
+            (Action::Press { key }, _) => keyboard::press(&self.tab, key).await,
+            (Action::Click { double, button, modifiers, .. }, [element]) => {
+                self.click_or_choose(element, Click { double: *double, button: *button, modifiers }).await
+            }
+            (Action::Hover { .. }, [element]) => self.hover(element).await,
+            (Action::Check { .. }, [element]) => self.set_checked(element, true).await,
+            (Action::Uncheck { .. }, [element]) => self.set_checked(element, false).await,
+            (Action::Fill { text, .. }, [element]) => {
+                return self.fill(element, bound.secret().unwrap_or(text), bound.secret().is_some()).await;
+            }
+            (Action::Type { text, .. }, [element]) => self.type_into(element, bound.secret().unwrap_or(text)).await,
+            (Action::Select { options, .. }, [element]) => self.select(element, options).await,
+            (Action::Upload { files, .. }, [element]) => self.upload(element, files).await,
+            (Action::Scroll { to, .. }, [element]) => self.scroll(element, *to).await,
+            (Action::Drag { .. }, [source, onto]) => self.drag(source, onto).await,
+            // The tab was chosen as the step began, and binding gives every other action its elements.
+            _ => Ok(()),
+        }
+        .map(|()| None)
+    }
+}

@@ -1,0 +1,117 @@
+//! The mouse: moving, pressing, and making sure that a press lands.
+
+use chromiumoxide::cdp::browser_protocol::input::{self, DispatchMouseEventParams, DispatchMouseEventType as Kind};
+use futures::future::{join_all, try_join_all};
+use pelorus_core::{Modifier, MouseButton, PageError};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{
+    aim::{Element, Point, Purpose},
+    keyboard,
+};
+use crate::BrowserPage;
+
+/// How often to aim again when the page moves between aiming and pressing.
+const PRESS_ATTEMPTS: usize = 4;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Click<'a> {
+    pub double: bool,
+    pub button: MouseButton,
+    pub modifiers: &'a [Modifier],
+}
+
+/// What a document made of the first event of a press.
+#[derive(Deserialize, PartialEq)]
+#[serde(rename_all = "lowercase")]
+enum Landing {
+    None,
+    Hit,
+    Missed,
+}
+
+/// One mouse event. `button` is the one that it is about, or that is held during a move.
+pub(super) fn mouse_event(kind: Kind, at: Point, button: Option<MouseButton>, count: i64) -> DispatchMouseEventParams {
+    let (name, bit) = match button {
+        None => (input::MouseButton::None, 0),
+        Some(MouseButton::Left) => (input::MouseButton::Left, 1),
+        Some(MouseButton::Right) => (input::MouseButton::Right, 2),
+        Some(MouseButton::Middle) => (input::MouseButton::Middle, 4),
+    };
+    let buttons = if kind == Kind::MouseReleased { 0 } else { bit };
+    DispatchMouseEventParams {
+        button: Some(name),
+        buttons: Some(buttons),
+        click_count: Some(count),
+        force: Some(if buttons == 0 { 0.0 } else { 0.5 }),
+        ..DispatchMouseEventParams::new(kind, at.x, at.y)
+    }
+}
+
+impl BrowserPage {
+    pub(super) async fn hover(&mut self, element: &Element) -> Result<(), PageError> {
+        let point = self.aim(element, Purpose::Hover).await?.point;
+        // Menus that watch for intent want to see the pointer move once it is inside.
+        let approach = Point { x: point.x - 1.0, ..point };
+        self.mouse(vec![mouse_event(Kind::MouseMoved, approach, None, 0)]).await?;
+        self.mouse(vec![mouse_event(Kind::MouseMoved, point, None, 0)]).await
+    }
+
+    pub(super) async fn click(&mut self, element: &Element, click: Click<'_>) -> Result<(), PageError> {
+        let events = |point| {
+            let presses = (1..=1 + i64::from(click.double)).flat_map(|count| {
+                [Kind::MousePressed, Kind::MouseReleased]
+                    .map(|kind| mouse_event(kind, point, Some(click.button), count))
+            });
+            let held = |event| DispatchMouseEventParams { modifiers: Some(keyboard::bits(click.modifiers)), ..event };
+            [mouse_event(Kind::MouseMoved, point, None, 0)].into_iter().chain(presses).map(held).collect()
+        };
+        self.press_on(element, click.modifiers, events).await.map(drop)
+    }
+
+    /// Sends `events` at the element. If they would land on anything else, the page never sees them.
+    pub(super) async fn press_on(
+        &mut self,
+        element: &Element,
+        modifiers: &[Modifier],
+        events: impl Fn(Point) -> Vec<DispatchMouseEventParams>,
+    ) -> Result<Point, PageError> {
+        let tab = self.tab.clone();
+        for _ in 0..PRESS_ATTEMPTS {
+            let aimed = self.aim(element, Purpose::Press).await?;
+            let outer_guards = aimed.outer_documents.iter().map(|outer| outer.call::<()>("guard", json!([null])));
+            let outer_guards = join_all(outer_guards);
+            element.call::<()>("guard", []).await?;
+            outer_guards.await;
+
+            keyboard::hold(&tab, modifiers, true).await?;
+            let sent = self.mouse(events(aimed.point)).await;
+            let released = keyboard::hold(&tab, modifiers, false);
+            // Asked before any error returns, so that no guard outlives a dialog.
+            let documents = [&element.document].into_iter().chain(&aimed.outer_documents);
+            let landings = join_all(documents.map(|document| document.call::<Landing>("dropGuard", json!([]))));
+            sent?;
+            released.await?;
+            let landings = tokio::select! {
+                landings = landings => landings,
+                // No answer comes while the page leaves, and nothing leaves for a swallowed press.
+                leaving = tab.wait_for(|tab| tab.main_frame().navigation.is_pending().then_some(aimed.point)) => return leaving,
+            };
+            // A press that no document saw went to a frame inside the element, or to the browser's own widget.
+            if !landings.contains(&Ok(Landing::Missed)) {
+                return Ok(aimed.point);
+            }
+            if events(aimed.point).last().is_some_and(|event| event.r#type == Kind::MousePressed) {
+                self.mouse(vec![mouse_event(Kind::MouseReleased, aimed.point, Some(MouseButton::Left), 0)]).await?;
+            }
+        }
+        Err(PageError::Moving(element.reference))
+    }
+
+    /// Sends the events together: one by one, each would wait for a frame.
+    pub(super) async fn mouse(&self, events: Vec<DispatchMouseEventParams>) -> Result<(), PageError> {
+        let sent = try_join_all(events.into_iter().map(|event| self.tab.session.send(event)));
+        self.tab.unless_blocked(sent).await.map(drop)
+    }
+}

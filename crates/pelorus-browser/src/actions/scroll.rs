@@ -1,0 +1,51 @@
+//! Scrolling an element into view, or scrolling what it holds.
+
+use chromiumoxide::cdp::browser_protocol::input::{DispatchMouseEventParams, DispatchMouseEventType as Kind};
+use pelorus_core::{Notice, PageError, Scroll};
+use serde::Deserialize;
+use serde_json::json;
+
+use super::{
+    aim::{Element, Purpose},
+    pointer::mouse_event,
+};
+use crate::BrowserPage;
+
+/// One turn of the wheel, in pixels.
+const WHEEL_TURN: f64 = 300.0;
+
+#[derive(Deserialize)]
+struct Position {
+    percent: u8,
+    moved: bool,
+}
+
+impl BrowserPage {
+    pub(super) async fn scroll(&mut self, element: &Element, to: Option<Scroll>) -> Result<(), PageError> {
+        let Some(to) = to else { return element.call("scrollIntoView", []).await };
+        let inner = self.tab.child_document(&element.document, element.id).await.ok().flatten();
+        let position: Option<Position> = match inner {
+            Some(inner) => self.tab.unless_blocked(inner.call("scroll", json!([null, to]))).await?,
+            None => element.call("scroll", [json!(to)]).await?,
+        };
+        if let Some(Position { percent, moved }) = position {
+            self.tab.with(|tab| tab.tell(Notice::Scrolled { percent, moved }));
+            return Ok(());
+        }
+        // Nothing scrolls by itself here, but a map or a virtual list may listen to the wheel.
+        let (x, y) = match to {
+            Scroll::Up => (0.0, -WHEEL_TURN),
+            Scroll::Down => (0.0, WHEEL_TURN),
+            Scroll::Left => (-WHEEL_TURN, 0.0),
+            Scroll::Right => (WHEEL_TURN, 0.0),
+            Scroll::Percent(_) => return Ok(()),
+        };
+        let at = self.aim(element, Purpose::Hover).await?.point;
+        let wheel = DispatchMouseEventParams {
+            delta_x: Some(x),
+            delta_y: Some(y),
+            ..mouse_event(Kind::MouseWheel, at, None, 0)
+        };
+        self.mouse(vec![mouse_event(Kind::MouseMoved, at, None, 0), wheel]).await
+    }
+}

@@ -1,0 +1,8 @@
+//! The wire: messages to and from the browser, over a pipe or a WebSocket.
+
+mod connection;
+mod surrogates;
+mod transport;
+
+pub(crate) use connection::{Connection, Incoming, Session};
+pub(crate) use transport::Transport;

@@ -1,0 +1,216 @@
+// Finds the point at which a pointer would reach an element, and guards the click that follows.
+{
+  const CONTROL =
+    "a[href],button,input,select,textarea,summary,iframe,[role=button],[role=link],[role=checkbox],[role=switch],[role=menuitem],[role=tab]";
+  /** Where to try in a box, as shares of its width and height. */
+  const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.25], [0.5, 0.75], [0.1, 0.15], [0.9, 0.85], [0.9, 0.15], [0.1, 0.85]];
+  /** Each gets an element out from under a different sticky bar. @type {ScrollLogicalPosition[]} */
+  const ALIGNMENTS = ["center", "end", "start"];
+  const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
+
+  /** The innermost element at a point. @type {(x: number, y: number) => Element | null} */
+  const elementAt = (x, y) => {
+    let hit = document.elementFromPoint(x, y);
+    for (let root; hit && (root = pelorus.shadowOf(hit)); ) {
+      const [host, scope] = [hit, root];
+      const top = root.elementFromPoint(x, y);
+      // Text that is slotted straight in reports its host, and not the element drawn around it.
+      hit = top === host ? (root.elementsFromPoint(x, y).find((inner) => inner.getRootNode() === scope) ?? host) : top;
+      if (hit === host || !hit) return host;
+    }
+    return hit;
+  };
+
+  /** @param {Element} element @returns {DOMRect[]} */
+  const boxesOf = (element) => {
+    const hasArea = (/** @type {DOMRect} */ box) => box.width > 1 && box.height > 1;
+    const boxes = [...element.getClientRects()].filter(hasArea);
+    if (boxes.length > 0) return boxes;
+    // With `display: contents`, or floats for children, only the content has a size.
+    const content = new Range();
+    content.selectNodeContents(pelorus.shadowOf(element) ?? element);
+    return [...content.getClientRects()].filter(hasArea);
+  };
+
+  /** The element, and the labels that stand in for it when it is hidden. @param {Element} element */
+  const facesOf = (element) => [element, ...(/** @type {HTMLInputElement} */ (element).labels ?? [])];
+
+  /** @param {Element} element */
+  const isDrawn = (element) => getComputedStyle(element).visibility === "visible" && boxesOf(element).length > 0;
+
+  /** The ancestors of `hit` that do not hold `element`, innermost first. @type {(hit: Element, element: Element) => Element[]} */
+  const coverOf = (hit, element) => {
+    const around = new Set(pelorus.lineage(element));
+    return pelorus.lineage(hit).filter((part) => !around.has(part));
+  };
+
+  /** A drawn box or placeholder that lies over its own field. @type {(hit: Element, field: Element) => boolean} */
+  const isDecoration = (hit, field) => {
+    const cover = coverOf(hit, field).at(-1) ?? hit;
+    const [near, height] = [pelorus.lineage(field).slice(1, 4), cover.getBoundingClientRect().height];
+    const isClose = near.some((ancestor) => ancestor !== document.body && (ancestor === cover || ancestor === pelorus.parentOf(cover)));
+    const isSmall = height <= Math.max(80, 1.5 * field.getBoundingClientRect().height);
+    return isClose && isSmall && getComputedStyle(cover).position !== "fixed" && !hit.closest("a[href],button");
+  };
+
+  /**
+   * Whether a press on `hit` goes to `element`: plainly, by way of a control inside it, or not at all.
+   * @type {(hit: Element | null, element: Element, purpose: Purpose) => "plain" | "nested" | undefined}
+   */
+  const reaches = (hit, element, purpose) => {
+    if (!hit) return undefined;
+    const [path, faces] = [pelorus.lineage(hit), facesOf(element)];
+    const depth = path.findIndex((part) => faces.includes(part));
+    if (depth < 0) {
+      const isBox = element.matches("input[type=checkbox],input[type=radio]") && !hit.textContent?.trim();
+      return (purpose === "edit" || isBox) && isDecoration(hit, element) ? "nested" : undefined;
+    }
+    const inner = path.slice(0, depth).find((part) => part.matches(CONTROL));
+    if (!inner || inner.textContent?.trim() === element.textContent?.trim()) return "plain";
+    // A link in a label takes the click for itself.
+    return path[depth] === element ? "nested" : undefined;
+  };
+
+  /** @type {(element: Element, purpose: Purpose) => Aim} */
+  const search = (element, purpose) => {
+    /** @type {Aim | undefined} */
+    let fallback;
+    /** @type {Element | null} */
+    let cover = null;
+    for (const box of facesOf(element).filter(isDrawn).flatMap(boxesOf).slice(0, 12)) {
+      const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+      const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+      for (const [across, down] of width > 1 && height > 1 ? SPOTS : []) {
+        const at = { x: left + width * across, y: top + height * down };
+        const hit = elementAt(at.x, at.y);
+        const reach = purpose === "locate" ? "plain" : reaches(hit, element, purpose);
+        if (reach === "plain") return { at };
+        if (reach) fallback ??= { at };
+        cover ??= hit;
+      }
+    }
+    if (fallback || !cover) return fallback ?? "hidden";
+    const parts = coverOf(cover, element);
+    if (parts.length === 0 && getComputedStyle(element).pointerEvents === "none") return "disabled";
+    return { covered: (parts.length > 0 ? parts : [cover]).map(pelorus.idOf) };
+  };
+
+  /** @type {(element: Element, alignment: ScrollLogicalPosition) => void} */
+  const reveal = (element, alignment) => {
+    const face = facesOf(element).find(isDrawn) ?? element;
+    const boxed = pelorus.lineage(face).find((part) => part.getClientRects().length > 0);
+    boxed?.scrollIntoView({ block: alignment, inline: alignment === "center" ? "nearest" : alignment, behavior: "instant" });
+  };
+
+  /** @param {Element} element */
+  const isInert = (element) => {
+    const modals = pelorus.roots().flatMap((root) => [...root.querySelectorAll("dialog:modal")]);
+    const lineage = pelorus.lineage(element);
+    const modal = lineage.findIndex((part) => modals.includes(part));
+    return (modals.length > 0 && modal < 0) || lineage.slice(0, modal < 0 ? undefined : modal + 1).some((part) => part.hasAttribute("inert"));
+  };
+
+  /** @param {Element} element */
+  const isDisabled = (element) =>
+    element.matches(":disabled") || pelorus.lineage(element).some((part) => part.matches("button:disabled,[aria-disabled=true]"));
+
+  /** Two frames are compared only if there is a sign of movement, so most steps wait for none. @param {Element} element */
+  const isMoving = async (element) => {
+    const running = pelorus.lineage(element).flatMap((part) => part.getAnimations()).filter((animation) => animation.playState === "running");
+    if (running.length === 0 && performance.now() - pelorus.changes.stirredAt(element) > 100) return false;
+    const centre = () => {
+      const box = element.getBoundingClientRect();
+      return [box.x + box.width / 2, box.y + box.height / 2];
+    };
+    // An animation that has not had its first frame stands still for one more.
+    if (running.some((animation) => animation.pending)) await pelorus.nextFrame();
+    const [x, y] = centre();
+    await pelorus.nextFrame();
+    const [laterX, laterY] = centre();
+    // A button that pulses for ever is as still as it will get.
+    const pulses = running.length > 0 && running.every((animation) => animation.effect?.getComputedTiming().endTime === Infinity);
+    return Math.hypot(laterX - x, laterY - y) > (pulses ? 2 : 0);
+  };
+
+  pelorus.aim = async (id, purpose, attempt) => {
+    const element = pelorus.elementOf(id);
+    if (!element?.isConnected) return "detached";
+    if (!facesOf(element).some(isDrawn) && !(purpose === "edit" && element.checkVisibility())) return "hidden";
+    if (purpose !== "locate") {
+      if (isInert(element)) return "inert";
+      if (purpose !== "hover" && isDisabled(element)) return "disabled";
+      if (await isMoving(element)) return "moving";
+    }
+    // A frame's own view says nothing of whether the page around it shows that part.
+    let aim = attempt > 0 && window !== top ? "hidden" : search(element, purpose);
+    const isReady = () => typeof aim === "object" && "at" in aim;
+    if (isReady()) return /** @type {Aim} */ (aim);
+    for (let turn = 0; turn < ALIGNMENTS.length && !isReady(); turn++) {
+      reveal(element, ALIGNMENTS[(turn + Math.max(0, attempt - 1)) % ALIGNMENTS.length]);
+      aim = search(element, purpose);
+    }
+    // The page's scroll handlers run with the next frame, and may move things again.
+    await pelorus.nextFrame();
+    if (!element.isConnected) return "detached";
+    aim = search(element, purpose);
+    // Editors and code boxes take their keys through a field with no size, or one placed off screen.
+    return aim === "hidden" && purpose === "edit" ? { at: { x: 0, y: 0 } } : /** @type {Aim} */ (aim);
+  };
+
+  /** Carries a point in a frame's viewport into the viewport of this document, which holds the frame. */
+  pelorus.aimThroughFrame = (id, point, purpose) => {
+    const frame = pelorus.elementOf(id);
+    if (!(frame instanceof HTMLElement && frame.isConnected)) return "detached";
+    let turn = new DOMMatrix().scale(frame.currentCSSZoom);
+    for (const part of pelorus.lineage(frame)) {
+      const { transform, rotate, scale } = getComputedStyle(part);
+      const steps = [/^\S+deg$/.test(rotate) && `rotate(${rotate})`, scale !== "none" && `scale(${scale.split(" ", 2)})`, transform !== "none" && transform];
+      turn = new DOMMatrix(steps.filter(Boolean).join(" ")).multiply(turn);
+    }
+    // However a box is scaled or turned, its centre stays the centre of its bounding box.
+    const [box, { paddingLeft, paddingTop }] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
+    const dx = point.x + frame.clientLeft + parseFloat(paddingLeft) - frame.offsetWidth / 2;
+    const dy = point.y + frame.clientTop + parseFloat(paddingTop) - frame.offsetHeight / 2;
+    const at = { x: box.x + box.width / 2 + turn.a * dx + turn.c * dy, y: box.y + box.height / 2 + turn.b * dx + turn.d * dy };
+    const hit = elementAt(at.x, at.y);
+    if (!hit) return "hidden";
+    if (hit === frame || purpose === "locate") return { at };
+    return isInert(frame) ? "inert" : { covered: [hit, ...coverOf(hit, frame)].map(pelorus.idOf) };
+  };
+
+  // The page can move between aiming and pressing. A press that would land elsewhere is swallowed.
+  /** @type {{element: Element | undefined, verdict: "none" | "hit" | "missed"} | undefined} */
+  let guard;
+  let dragStart = /** @type {Event | undefined} */ (undefined);
+
+  const onPointer = (/** @type {Event} */ event) => {
+    if (!guard || !event.isTrusted) return;
+    if (guard.verdict === "none") {
+      const { clientX, clientY } = /** @type {MouseEvent} */ (event);
+      guard.verdict = guard.element && reaches(elementAt(clientX, clientY), guard.element, "press") ? "hit" : "missed";
+    }
+    if (guard.verdict === "hit") return;
+    event.preventDefault();
+    event.stopImmediatePropagation();
+  };
+  const onDragStart = (/** @type {Event} */ event) => (dragStart = event);
+  // At once, to be ahead of the page's listeners; and again later, since `document.open()` removes them.
+  const listen = () => {
+    for (const type of POINTER_EVENTS) addEventListener(type, onPointer, true);
+    addEventListener("dragstart", onDragStart, true);
+  };
+  listen();
+
+  /** With no element, as in the documents around a frame, every press is a miss. */
+  pelorus.guard = (id) => {
+    listen();
+    dragStart = undefined;
+    guard = { element: id === null ? undefined : pelorus.elementOf(id), verdict: "none" };
+  };
+  pelorus.dropGuard = () => {
+    const verdict = guard?.verdict ?? "none";
+    guard = undefined;
+    return verdict;
+  };
+  pelorus.isDragging = () => dragStart?.defaultPrevented === false;
+}

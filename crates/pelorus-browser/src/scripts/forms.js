@@ -1,0 +1,115 @@
+// The parts of editing that keys and clicks can't do: finding the field, selecting, setting pickers.
+{
+  /** Inputs whose widget takes no text. */
+  const PICKERS = ["date", "time", "datetime-local", "month", "week", "color", "range"];
+  const TEXT_INPUTS = ["text", "search", "email", "url", "tel", "password", "number"];
+
+  /** @param {Element} element @returns {element is HTMLInputElement | HTMLTextAreaElement} */
+  const hasValue = (element) => element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
+
+  /** @param {Element} element @returns {FieldKind} */
+  const kindOf = (element) => {
+    if (element instanceof HTMLSelectElement) return "select";
+    if (element instanceof HTMLOptionElement) return element.closest("select") ? "option" : "other";
+    if (element instanceof HTMLInputElement && !TEXT_INPUTS.includes(element.type)) {
+      return PICKERS.includes(element.type) ? "picker" : element.type === "file" ? "file" : "other";
+    }
+    if (element instanceof HTMLInputElement && element.type === "number") return "number";
+    return hasValue(element) || /** @type {HTMLElement} */ (element).isContentEditable ? "text" : "other";
+  };
+
+  /** The field itself, when the ref is to its label or to a widget around it. @param {Element} element */
+  const fieldIn = (element) => {
+    if (element instanceof HTMLLabelElement && element.control) return element.control;
+    if (kindOf(element) !== "other") return element;
+    const scope = pelorus.shadowOf(element) ?? element;
+    const inner = [...scope.querySelectorAll("input,textarea,select,[contenteditable]")];
+    const fields = inner.filter((field) => kindOf(field) !== "other" && field.checkVisibility() && field.ariaHidden !== "true");
+    const isWidget = element.matches("[role=combobox],[role=textbox],[role=searchbox],[role=spinbutton]") || scope !== element;
+    return isWidget && fields.length === 1 ? fields[0] : element;
+  };
+
+  /** The isolated world's setters go past the traps that view libraries put on `value`. @param {Element} field */
+  const announceEdit = (field) => {
+    pelorus.work.claimTask();
+    field.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+    field.dispatchEvent(new Event("change", { bubbles: true }));
+  };
+
+  pelorus.field = (id) => {
+    const element = pelorus.elementOf(id);
+    if (!element?.isConnected) return null;
+    const field = fieldIn(element);
+    const select = field instanceof HTMLOptionElement ? field.closest("select") : null;
+    return {
+      id: pelorus.idOf(select ?? field),
+      kind: kindOf(field),
+      readOnly: field.matches("input[readonly],textarea[readonly],[aria-readonly=true]"),
+      disabled: field.matches(":disabled"),
+      multiple: field.matches("[multiple]"),
+      optionIndex: select && /** @type {HTMLOptionElement} */ (field).index,
+    };
+  };
+
+  pelorus.fieldValue = (id) => {
+    const field = /** @type {HTMLElement | undefined} */ (pelorus.elementOf(id));
+    return !field?.isConnected ? null : hasValue(field) ? field.value : field.innerText;
+  };
+
+  /** Returns whether the field has the focus afterwards. Its text is selected, or the caret put after it. */
+  pelorus.focus = (id, selectAll) => {
+    const field = /** @type {HTMLElement} */ (pelorus.elementOf(id));
+    const holdsFocus = () => {
+      const focused = pelorus.focused();
+      return !!focused && (pelorus.lineage(focused).includes(field) || (field.isContentEditable && focused.contains(field)));
+    };
+    const hadFocus = holdsFocus();
+    pelorus.work.claimTask();
+    field.focus({ preventScroll: true });
+    if (hadFocus && !selectAll) return true;
+    if (hasValue(field) && holdsFocus()) field.select();
+    else if (field.isContentEditable) getSelection()?.selectAllChildren(field);
+    // Email and number fields have no selection range to set, but their selection can be moved.
+    if (!selectAll && holdsFocus()) getSelection()?.modify("move", "forward", "documentboundary");
+    return holdsFocus();
+  };
+
+  /** Sets a date, time, colour or range input. Returns false, changing nothing, if it can't hold the value. */
+  pelorus.setPicker = (id, value) => {
+    const input = /** @type {HTMLInputElement} */ (pelorus.elementOf(id));
+    const before = input.value;
+    input.value = value;
+    // A slider and a colour well fall back on some other value, where the rest become empty.
+    const holds =
+      input.type === "range" ? value !== "" && +input.value === +value
+      : input.type === "color" ? input.value === value.toLowerCase()
+      : (input.value === "") === (value === "");
+    if (!holds) input.value = before;
+    else {
+      input.focus({ preventScroll: true });
+      announceEdit(input);
+    }
+    return holds;
+  };
+
+  pelorus.options = (id) =>
+    [.../** @type {HTMLSelectElement} */ (pelorus.elementOf(id)).options].map((option) => ({
+      label: option.label,
+      value: option.value,
+      disabled: option.matches(":disabled"),
+    }));
+
+  pelorus.closeList = (id) => {
+    const select = pelorus.elementOf(id);
+    if (!(select instanceof HTMLSelectElement && select.matches(":open"))) return;
+    select.blur();
+    select.focus({ preventScroll: true });
+  };
+
+  pelorus.selectOptions = (id, indexes) => {
+    const select = /** @type {HTMLSelectElement} */ (pelorus.elementOf(id));
+    select.focus({ preventScroll: true });
+    for (const option of select.options) option.selected = indexes.includes(option.index);
+    announceEdit(select);
+  };
+}

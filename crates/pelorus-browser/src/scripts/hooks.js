@@ -1,0 +1,196 @@
+// Runs in the page's own world, and tells the isolated one (work.js) when asynchronous work starts,
+// runs and ends. The page may replace any built-in later, so only those captured here are used.
+(/** @type {string} */ channel) => {
+  "use strict";
+  const { apply, construct } = Reflect;
+  const { addEventListener, dispatchEvent } = EventTarget.prototype;
+  const { get, set } = WeakMap.prototype;
+  const { then } = Promise.prototype;
+  const { toString } = Function.prototype;
+  const { slice } = String.prototype;
+  const Message = CustomEvent;
+  // Both worlds see this event target, and `document.open()` leaves its listeners alone.
+  const bus = performance;
+
+  /** @type {(target: EventTarget, type: string, listener: (event: any) => void) => void} */
+  const listen = (target, type, listener) => apply(addEventListener, target, [type, listener]);
+
+  // A frame's first real document may inherit the window of its blank one, hooks and all.
+  if (!apply(dispatchEvent, bus, [new Message(`${channel}hooked`, { cancelable: true })])) return;
+  listen(bus, `${channel}hooked`, (event) => event.preventDefault());
+
+  /** @param {string} detail */
+  const tell = (detail) => apply(dispatchEvent, bus, [new Message(`${channel}work`, { detail })]);
+  /** @param {unknown} value */
+  const sketch = (value) => {
+    const text = typeof value === "function" ? apply(toString, value, []) : typeof value === "string" ? value : "";
+    return apply(slice, text, [0, 200]);
+  };
+
+  let lastJob = 0;
+  /** @type {(kind: string, key?: string, delay?: number, job?: number | string) => number | string} */
+  const start = (kind, key = "", delay = 0, job = ++lastJob) => (tell(`start ${job} ${kind} ${delay} ${key}`), job);
+  /** @param {number | string} job */
+  const finish = (job) => tell(`finish ${job}`);
+
+  /**
+   * A proxy keeps the function's name, length and statics, which libraries check.
+   * @type {(owner: any, name: string, call: (native: Function, self: any, args: any[]) => unknown) => void}
+   */
+  const wrap = (owner, name, call) => {
+    if (typeof owner?.[name] === "function") owner[name] = new Proxy(owner[name], { apply: call });
+  };
+  /**
+   * Listeners added at construction come before any of the page's.
+   * @type {(name: string, made: (instance: any) => void) => void}
+   */
+  const wrapClass = (name, made) => {
+    const scope = /** @type {any} */ (globalThis);
+    scope[name] = scope[name].prototype.constructor = new Proxy(scope[name], {
+      construct(Native, args, Subclass) {
+        const instance = construct(Native, args, Subclass);
+        made(instance);
+        return instance;
+      },
+    });
+  };
+
+  // Timers and frames. A job is named after its handle, so that cancelling finds it.
+  /** @type {(schedule: string, cancel: string, kind: string, prefix: string) => void} */
+  const wrapScheduler = (schedule, cancel, kind, prefix) => {
+    wrap(globalThis, schedule, (native, self, args) => {
+      const callback = args[0];
+      if (typeof callback !== "function") return apply(native, self, args);
+      const delay = typeof args[1] === "number" || typeof args[1] === "string" ? +args[1] || 0 : 0;
+      const key = `${delay} ${sketch(callback)}`;
+      args[0] = /** @this {unknown} */ function (/** @type {unknown[]} */ ...given) {
+        finish(job);
+        if (kind === "interval") start(kind, key, delay, job);
+        return apply(callback, this, given);
+      };
+      const handle = apply(native, self, args);
+      const job = start(kind, key, delay, `${prefix}${handle}`);
+      return handle;
+    });
+    wrap(globalThis, cancel, (native, self, args) => {
+      if (typeof args[0] === "number") tell(`cancel ${prefix}${args[0]}`);
+      return apply(native, self, args);
+    });
+  };
+  wrapScheduler("setTimeout", "clearTimeout", "timer", "t");
+  wrapScheduler("setInterval", "clearInterval", "interval", "t");
+  wrapScheduler("requestAnimationFrame", "cancelAnimationFrame", "frame", "f");
+  wrapScheduler("requestIdleCallback", "cancelIdleCallback", "frame", "i");
+
+  /**
+   * The page gets a promise that settles just after we have been told, and rejects as its own would.
+   * @type {(promise: unknown, job: number | string, verdict?: (value: any, failed: boolean) => unknown) => unknown}
+   */
+  const follow = (promise, job, verdict) =>
+    apply(then, promise, [
+      (/** @type {unknown} */ value) => (verdict?.(value, false), finish(job), value),
+      (/** @type {unknown} */ error) => {
+        verdict?.(error, true);
+        finish(job);
+        throw error;
+      },
+    ]);
+  /** @type {(owner: any, kind: string, names: string[]) => void} */
+  const wrapPromises = (owner, kind, names) => {
+    for (const name of names) {
+      wrap(owner, name, (native, self, args) => follow(apply(native, self, args), start(kind)));
+    }
+  };
+  const readers = ["arrayBuffer", "blob", "bytes", "formData", "json", "text"];
+  wrapPromises(Response.prototype, "task", readers);
+  wrapPromises(Blob.prototype, "task", readers);
+  wrapPromises(ReadableStreamDefaultReader.prototype, "stream", ["read"]);
+  wrapPromises(/** @type {any} */ (globalThis).Scheduler?.prototype, "task", ["postTask"]);
+  if (isSecureContext) wrapPromises(SubtleCrypto.prototype, "task", Object.keys(SubtleCrypto.prototype));
+
+  wrap(globalThis, "fetch", (native, self, args) => {
+    const promise = apply(native, self, args);
+    const url = args[0]?.url ?? args[0]?.href ?? args[0];
+    const key = `${typeof url === "string" ? url : ""}\n${sketch(args[1]?.body)}`;
+    const job = start(args[1]?.keepalive ? "beacon" : "request", key);
+    return follow(promise, job, (outcome, failed) => {
+      if (failed ? outcome?.name === "TypeError" : outcome.status >= 400) tell(`fail ${job} ${outcome.status ?? 0}`);
+    });
+  });
+
+  // Objects that answer with events. Each remembers its latest job.
+  const [jobs, addresses, peers] = [new WeakMap(), new WeakMap(), new WeakMap()];
+  /** @type {(target: object) => number} */
+  const jobOf = (target) => apply(get, jobs, [target]) ?? 0;
+  /** @type {(target: object, kind: string, key?: string) => void} */
+  const expectAnswer = (target, kind, key) => {
+    tell(`cancel ${jobOf(target)}`);
+    apply(set, jobs, [target, start(kind, key)]);
+  };
+  /** @type {(target: EventTarget, type: string) => void} */
+  const finishOn = (target, type) => listen(target, type, () => finish(jobOf(target)));
+  /** @type {(owner: any, name: string, after: (self: any, args: any[], result: any) => void) => void} */
+  const observe = (owner, name, after) =>
+    wrap(owner, name, (native, self, args) => {
+      const result = apply(native, self, args);
+      after(self, args, result);
+      return result;
+    });
+
+  wrapClass("XMLHttpRequest", (request) => {
+    listen(request, "readystatechange", () => {
+      if (request.readyState !== 4) return;
+      if (request.status >= 400) tell(`fail ${jobOf(request)} ${request.status}`);
+      // An error event follows a status of 0, and must still find its job.
+      if (request.status !== 0) finish(jobOf(request));
+    });
+    listen(request, "error", () => tell(`fail ${jobOf(request)} 0`));
+    finishOn(request, "loadend");
+  });
+  observe(XMLHttpRequest.prototype, "open", (request, args) => {
+    tell(`cancel ${jobOf(request)}`);
+    apply(set, addresses, [request, `${args[1]}`]);
+  });
+  observe(XMLHttpRequest.prototype, "send", (request, args) => {
+    // A synchronous request is over by now.
+    if (request.readyState !== 4) expectAnswer(request, "request", `${apply(get, addresses, [request])}\n${sketch(args[0])}`);
+  });
+
+  wrapClass("WebSocket", (socket) => {
+    expectAnswer(socket, "socket");
+    finishOn(socket, "open");
+    finishOn(socket, "message");
+    finishOn(socket, "close");
+  });
+  observe(WebSocket.prototype, "send", (socket) => expectAnswer(socket, "socket"));
+  wrapClass("EventSource", (source) => finishOn(source, "message"));
+  wrapClass("Worker", (worker) => {
+    finishOn(worker, "message");
+    finishOn(worker, "error");
+  });
+  observe(Worker.prototype, "postMessage", (worker) => expectAnswer(worker, "worker"));
+
+  // Frameworks schedule their rendering by posting to themselves.
+  wrapClass("MessageChannel", ({ port1, port2 }) => {
+    apply(set, peers, [port1, port2]);
+    apply(set, peers, [port2, port1]);
+    finishOn(port1, "message");
+    finishOn(port2, "message");
+  });
+  observe(MessagePort.prototype, "postMessage", (port) => {
+    const peer = apply(get, peers, [port]);
+    if (peer) expectAnswer(peer, "message");
+  });
+
+  /** @type {(target: EventTarget, first: string, second: string) => void} */
+  const awaitEither = (target, first, second) => {
+    expectAnswer(target, "task");
+    finishOn(target, first);
+    finishOn(target, second);
+  };
+  observe(IDBFactory.prototype, "open", (_, __, request) => awaitEither(request, "success", "error"));
+  observe(IDBDatabase.prototype, "transaction", (_, __, work) => awaitEither(work, "complete", "abort"));
+  for (const name of ["readAsArrayBuffer", "readAsDataURL", "readAsText"]) {
+    observe(FileReader.prototype, name, (reader) => awaitEither(reader, "loadend", "abort"));
+  }
+};

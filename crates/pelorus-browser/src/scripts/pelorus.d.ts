@@ -1,0 +1,96 @@
+// The object that the scripts of the isolated world share, and that Rust calls into.
+
+/** A piece of asynchronous work that a step started. */
+interface Job {
+  kind: string;
+  delay: number;
+  /** When to give up on it. */
+  until: number;
+  url?: string;
+  /** Whether it is the step's first request of its kind. */
+  isNew: boolean;
+}
+
+type Point = { x: number; y: number };
+/** What the pointer is aimed for, which decides the checks. */
+type Purpose = "press" | "hover" | "edit" | "locate";
+type Aim = { at: Point } | { covered: number[] } | "detached" | "hidden" | "inert" | "disabled" | "moving";
+type FieldKind = "text" | "number" | "picker" | "select" | "option" | "file" | "other";
+
+interface Pelorus {
+  channel: string;
+
+  // world.js
+  idOf(element: Element): number;
+  knownId(element: Element): number | undefined;
+  knownIdsWithin(id: number): number[];
+  elementOf(id: number): Element | undefined;
+  watchRoot(root: ShadowRoot): void;
+  shadowOf(host: Element): ShadowRoot | null;
+  roots(): (Document | ShadowRoot)[];
+  parentOf(node: Node): Element | null;
+  lineage(element: Element | null): Element[];
+  focused(): Element | null;
+  nextTask(): Promise<void>;
+  nextFrame(): Promise<void>;
+
+  // work.js
+  work: {
+    begin(): void;
+    inBackground(): boolean;
+    /** Counts the running task as the step's own. */
+    claimTask(): void;
+    /** The step's jobs that are worth waiting for; timers only if set for at most `horizon` ms. */
+    unfinished(horizon: number): Job[];
+    describe(job: Job): string;
+    whenAnyEnds(): Promise<void>;
+    takeFailures(): { url: string; status: number }[];
+  };
+
+  // changes.js
+  observe(root: Document | ShadowRoot): void;
+  flushChanges(): void;
+  markRead(): void;
+  hasChanged(): boolean;
+  changes: {
+    begin(): void;
+    /** When the element last may have been moved by a script or by scrolling. */
+    stirredAt(element: Element): number;
+    isBackground(element: Element): boolean;
+    backgroundIds(): number[];
+    takeVanished(): string[];
+  };
+
+  // settle.js
+  beginStep(): void;
+  settle(ceiling: number, horizon: number, drawFirst: boolean): Promise<boolean>;
+  breathe(): Promise<void>;
+  stepReport(horizon: number): object;
+
+  // aim.js
+  aim(id: number, purpose: Purpose, attempt: number): Promise<Aim>;
+  aimThroughFrame(id: number, point: Point, purpose: Purpose): Aim;
+  guard(id: number | null): void;
+  dropGuard(): "none" | "hit" | "missed";
+  isDragging(): boolean;
+
+  // forms.js
+  field(id: number): object | null;
+  fieldValue(id: number): string | null;
+  focus(id: number, selectAll: boolean): boolean;
+  setPicker(id: number, value: string): boolean;
+  options(id: number): object[];
+  closeList(id: number): void;
+  selectOptions(id: number, indexes: number[]): void;
+
+  // view.js
+  scrollIntoView(id: number): void;
+  scroll(id: number | null, to: string): { percent: number; moved: boolean } | null;
+  mark(refs: [number, string][]): void;
+
+  // storage.js
+  readStorage(): Promise<string>;
+  writeStorage(json: string): Promise<void>;
+}
+
+declare const pelorus: Pelorus;

@@ -1,0 +1,196 @@
+//! Waits for what a step caused, and for nothing else.
+//!
+//! The browser tells of navigations, scripts, style sheets and downloads. Timers, requests and
+//! animations are followed in the page (`scripts/work.js`), where their cause is known.
+
+use std::time::{Duration, Instant};
+
+use chromiumoxide::cdp::browser_protocol::page::StopLoadingParams;
+use futures::future::join_all;
+use pelorus_aria::NodeId;
+use pelorus_core::{Effects, Notice, PageError};
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::{timeout, timeout_at};
+
+use crate::{
+    document::Evaluated,
+    state::{Navigation, TabState},
+    tab::Tab,
+};
+
+const NAVIGATION_TIMEOUT: Duration = Duration::from_secs(30);
+/// More new documents than this in one step are a redirect loop.
+const MOST_COMMITS: u32 = 12;
+
+/// How long a step waits.
+#[derive(Clone, Copy)]
+pub(crate) struct Patience {
+    /// For all of its work, counted anew with each new document.
+    ceiling: Duration,
+    /// The longest timer that counts as part of the step.
+    horizon: Duration,
+}
+
+impl Patience {
+    pub const ACTION: Self = Self { ceiling: Duration::from_secs(5), horizon: Duration::from_secs(1) };
+    pub const LOAD: Self = Self { ceiling: Duration::from_secs(3), ..Self::ACTION };
+    /// In the middle of a gesture, as while the button is held before a drag.
+    pub const GESTURE: Self = Self { ceiling: Duration::from_millis(1200), ..Self::ACTION };
+
+    /// For a caller who knows that the page is not there yet: any timer that fits is waited for.
+    pub fn extra(ceiling: Duration) -> Self {
+        Self { ceiling, horizon: ceiling.max(Self::ACTION.horizon) }
+    }
+}
+
+/// What one document saw during the step.
+#[derive(Deserialize)]
+struct Report {
+    unfinished: Option<String>,
+    failures: Vec<FailedRequest>,
+    vanished: Vec<String>,
+    background: Vec<u32>,
+}
+
+#[derive(Deserialize)]
+struct FailedRequest {
+    url: String,
+    /// 0 if there was no answer.
+    status: u16,
+}
+
+impl Tab {
+    /// Starts a step: whatever is already under way is background from here on.
+    pub async fn begin_step(&self) -> Result<(), PageError> {
+        self.unless_blocked(async {
+            let replies = self.call_everywhere::<()>("beginStep", json!([])).await;
+            let hangs = replies
+                .iter()
+                .any(|(document, reply)| document.frame == self.id && *reply == Err(PageError::Unresponsive));
+            if hangs { Err(PageError::Unresponsive) } else { Ok(()) }
+        })
+        .await
+    }
+
+    /// Waits until the step's work is over. Returns false if the ceiling came first.
+    pub async fn settle(&self, patience: Patience) -> Result<bool, PageError> {
+        let mut deadline = Instant::now() + patience.ceiling;
+        let mut commits = self.with(|tab| tab.step.commits).unwrap_or_default();
+        let mut draw = true;
+        loop {
+            let now_commits = self.finish_navigation().await?;
+            if std::mem::replace(&mut commits, now_commits) != now_commits {
+                deadline = Instant::now() + patience.ceiling.min(Patience::LOAD.ceiling.max(patience.horizon));
+                draw = true;
+            }
+            match timeout_at(deadline.into(), self.settle_once(deadline, patience.horizon, draw)).await {
+                Ok(Ok(false)) => draw = false,
+                Ok(settled) => return settled,
+                Err(_) if self.with(is_navigating) == Some(true) => {}
+                Err(_) => return Ok(false),
+            }
+        }
+    }
+
+    /// Waits out a navigation of the main frame, during which the page answers no calls.
+    /// Returns how many documents the step has seen.
+    pub async fn finish_navigation(&self) -> Result<u32, PageError> {
+        let limit = self.navigation_timeout();
+        let arrived = self.wait_for(|tab| (!is_navigating(tab)).then(|| (tab.step.commits, tab.location.url.clone())));
+        match timeout(limit, arrived).await {
+            Ok(Ok((commits, url))) if commits > MOST_COMMITS => {
+                self.with(|tab| tab.step.commits = 0);
+                Err(PageError::Navigation {
+                    url,
+                    cause: "it is a redirect loop: the page keeps loading another".to_owned(),
+                })
+            }
+            Ok(arrived) => arrived.map(|(commits, _)| commits),
+            Err(_) => Err(self.give_up_navigation()),
+        }
+    }
+
+    pub fn navigation_timeout(&self) -> Duration {
+        self.with(|tab| tab.options.navigation_timeout).flatten().unwrap_or(NAVIGATION_TIMEOUT)
+    }
+
+    /// Stops a navigation that took too long, so that the old page answers again.
+    pub fn give_up_navigation(&self) -> PageError {
+        self.session.post(StopLoadingParams::default());
+        let url = self.with(|tab| match std::mem::take(&mut tab.main_frame().navigation) {
+            Navigation::Fetching(url) => url,
+            _ => tab.location.url.clone(),
+        });
+        let cause = format!("the server did not answer within {:.0} s", self.navigation_timeout().as_secs_f64());
+        PageError::Navigation { url: url.unwrap_or_default(), cause }
+    }
+
+    /// One round of waiting, in the browser and then in every document. Returns whether it was the last.
+    async fn settle_once(&self, deadline: Instant, horizon: Duration, draw: bool) -> Result<bool, PageError> {
+        let Some(revision) = self
+            .wait_for(|tab| {
+                if is_navigating(tab) { Some(None) } else { tab.unfinished().is_none().then_some(Some(tab.revision)) }
+            })
+            .await?
+        else {
+            return Ok(false);
+        };
+        let documents =
+            self.documents().into_iter().filter(|document| self.is_responsive(document)).collect::<Vec<_>>();
+        let ceiling = deadline.saturating_duration_since(Instant::now());
+        let waits = documents.iter().map(|document| {
+            // Frames that are off screen never draw, and the main frame's wait covers those on screen.
+            let arguments = json!([ceiling.as_millis() + 100, horizon.as_millis(), draw && document.frame == self.id]);
+            document.session.ask_within::<Evaluated, _>(ceiling + horizon, document.invocation("settle", arguments))
+        });
+        let replies = tokio::select! {
+            replies = join_all(waits) => replies,
+            leaving = self.wait_for(|tab| is_navigating(tab).then_some(false)) => return leaving,
+        };
+        // One document's work may have given another something to do.
+        let waited = replies.into_iter().any(|reply| reply.and_then(Evaluated::value) == Ok(true));
+        let again = documents.len() > 1 && (waited || draw);
+        self.wait_for(|tab| {
+            Some(!again && tab.revision == revision && !is_navigating(tab) && tab.unfinished().is_none())
+        })
+        .await
+    }
+
+    /// Adds what the documents saw to `effects`.
+    pub async fn report(&self, patience: Patience, settled: bool, effects: &mut Effects) -> Result<(), PageError> {
+        let reports = self.unless_blocked(async {
+            Ok(self.call_everywhere::<Report>("stepReport", json!([patience.horizon.as_millis()])).await)
+        });
+        let mut unfinished = None;
+        for (document, report) in reports.await? {
+            let report = match report {
+                Err(PageError::Unresponsive) if document.frame == self.id => return Err(PageError::Unresponsive),
+                Err(_) => continue,
+                Ok(report) => report,
+            };
+            effects.notices.extend(report.failures.into_iter().map(|FailedRequest { url, status }| {
+                Notice::RequestFailed {
+                    url,
+                    cause: if status == 0 { "no answer".to_owned() } else { status.to_string() },
+                }
+            }));
+            effects.glimpses.extend(report.vanished);
+            effects
+                .background
+                .extend(report.background.into_iter().map(|element| NodeId { document: document.number, element }));
+            unfinished = unfinished.or(report.unfinished);
+        }
+        if !settled {
+            let waiting_for = unfinished.or_else(|| self.with(|tab| tab.unfinished()).flatten());
+            effects.notices.push(Notice::Unsettled {
+                waiting_for: waiting_for.unwrap_or_else(|| "the page to come to rest".to_owned()),
+            });
+        }
+        Ok(())
+    }
+}
+
+fn is_navigating(tab: &mut TabState) -> bool {
+    tab.main_frame().navigation.is_pending()
+}

@@ -1,0 +1,49 @@
+//! JavaScript dialogs, which stall a page until they are answered.
+
+use chromiumoxide::cdp::{browser_protocol::page::HandleJavaScriptDialogParams, js_protocol::runtime};
+use pelorus_core::{Dialog, Notice};
+use serde::Deserialize;
+
+use super::{Navigation, TabState};
+use crate::cdp::Incoming;
+
+/// A script that raises this many in one step is taken to loop, and is ended.
+const MOST_DIALOGS: u32 = 50;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Opening {
+    #[serde(default)]
+    default_prompt: String,
+    r#type: String,
+    message: String,
+}
+
+#[derive(Deserialize)]
+struct Closed {
+    result: bool,
+}
+
+pub(super) fn apply(tab: &mut TabState, event: &Incoming) -> Option<()> {
+    if event.method == "Page.javascriptDialogClosed" {
+        let accepted = event.parse::<Closed>()?.result;
+        // No event says whether the navigation that the page warned of goes on.
+        tab.dialog.take().filter(|dialog| dialog.kind == "beforeunload")?;
+        tab.main_frame().navigation = if accepted { Navigation::announced() } else { Navigation::None };
+        return Some(());
+    }
+    let Opening { r#type: kind, message, default_prompt } = event.parse()?;
+    let dialog = Dialog { kind, message };
+    if !(tab.options.answer_dialogs || tab.step.leaving) {
+        (tab.dialog, tab.dialog_default) = (Some(dialog), default_prompt);
+        return Some(());
+    }
+    tab.step.dialogs += 1;
+    if tab.step.dialogs.is_multiple_of(MOST_DIALOGS) {
+        event.session.post(runtime::TerminateExecutionParams::default());
+    }
+    // A question is never agreed to on the user's behalf.
+    event.session.post(HandleJavaScriptDialogParams::new(matches!(dialog.kind.as_str(), "alert" | "beforeunload")));
+    tab.tell(Notice::DialogAnswered { dialog });
+    Some(())
+}

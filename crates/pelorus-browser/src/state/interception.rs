@@ -1,0 +1,107 @@
+//! Requests that are held on their way out: to add headers, answer a challenge, or serve a blank page.
+
+use std::collections::BTreeMap;
+
+use chromiumoxide::cdp::browser_protocol::fetch::{
+    AuthChallengeResponse, AuthChallengeResponseResponse, ContinueRequestParams, ContinueWithAuthParams, EnableParams,
+    FulfillRequestParams, HeaderEntry, RequestPattern,
+};
+use percent_encoding::percent_decode_str;
+use serde::Deserialize;
+use url::Url;
+
+use super::{Shared, State};
+use crate::{ContextOptions, SiteAccess, cdp::Incoming};
+
+/// How many answered challenges are remembered. A refusal follows its answer closely.
+const REMEMBERED_CHALLENGES: usize = 64;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Held {
+    request_id: String,
+    request: HeldRequest,
+    auth_challenge: Option<Challenge>,
+}
+
+#[derive(Deserialize)]
+struct HeldRequest {
+    url: String,
+    headers: BTreeMap<String, String>,
+}
+
+#[derive(Deserialize)]
+struct Challenge {
+    #[serde(default)]
+    source: String,
+    origin: String,
+}
+
+/// The command that holds the requests which need it, if any do.
+pub(crate) fn intercept(shared: &Shared, options: &ContextOptions) -> Option<EnableParams> {
+    let patterns: Vec<String> = if proxy_login(shared).is_some() {
+        vec!["*".to_owned()]
+    } else {
+        let site = options.site.as_ref().filter(|site| !site.headers.is_empty() || site.basic_auth.is_some())?;
+        site.origins.iter().map(|origin| format!("{origin}/*")).collect()
+    };
+    let patterns =
+        patterns.into_iter().map(|url| RequestPattern { url_pattern: Some(url), ..RequestPattern::default() });
+    Some(EnableParams { patterns: Some(patterns.collect()), handle_auth_requests: Some(true) })
+}
+
+pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Option<()> {
+    let Held { request_id, request, auth_challenge } = event.parse()?;
+    let tab = state.tab_of(&event.session)?;
+    if tab.serves_blanks {
+        event.session.post(FulfillRequestParams {
+            response_headers: Some(vec![HeaderEntry::new("Content-Type", "text/html")]),
+            body: Some(String::new().into()),
+            ..FulfillRequestParams::new(request_id, 200)
+        });
+        return Some(());
+    }
+    let Some(challenge) = auth_challenge else {
+        // The browser drops these headers at a redirect, and holds the next request afresh.
+        let headers = site_for(&tab.options, &request.url).map(|site| with_headers(request.headers, site));
+        event.session.post(ContinueRequestParams { headers, ..ContinueRequestParams::new(request_id) });
+        return Some(());
+    };
+    let attempt = (request_id.clone(), challenge.source.clone());
+    let refused = tab.authenticated.contains(&attempt);
+    tab.authenticated.push_front(attempt);
+    tab.authenticated.truncate(REMEMBERED_CHALLENGES);
+    let login = if challenge.source == "Proxy" {
+        proxy_login(shared).filter(|_| !refused)
+    } else {
+        let login = site_for(&tab.options, &challenge.origin).and_then(|site| site.basic_auth.clone());
+        let context = tab.context.clone();
+        let context = state.contexts.get_mut(&context)?;
+        context.auth_refused |= refused;
+        login.filter(|_| !context.auth_refused)
+    };
+    let response = if login.is_some() {
+        AuthChallengeResponseResponse::ProvideCredentials
+    } else {
+        AuthChallengeResponseResponse::CancelAuth
+    };
+    let (username, password) = login.unzip();
+    event.session.post(ContinueWithAuthParams::new(request_id, AuthChallengeResponse { response, username, password }));
+    Some(())
+}
+
+fn site_for<'a>(options: &'a ContextOptions, url: &str) -> Option<&'a SiteAccess> {
+    let origin = Url::parse(url).ok()?.origin().ascii_serialization();
+    options.site.as_ref().filter(|site| site.origins.contains(&origin))
+}
+
+fn with_headers(mut headers: BTreeMap<String, String>, site: &SiteAccess) -> Vec<HeaderEntry> {
+    headers.retain(|name, _| !site.headers.iter().any(|(ours, _)| ours.eq_ignore_ascii_case(name)));
+    headers.into_iter().chain(site.headers.iter().cloned()).map(|(name, value)| HeaderEntry { name, value }).collect()
+}
+
+fn proxy_login(shared: &Shared) -> Option<(String, String)> {
+    let proxy = shared.proxy.as_ref().filter(|proxy| !proxy.username().is_empty())?;
+    let decode = |text| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    Some((decode(proxy.username()), decode(proxy.password().unwrap_or_default())))
+}

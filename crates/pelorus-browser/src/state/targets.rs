@@ -1,0 +1,149 @@
+//! Tabs and out-of-process frames coming and going.
+
+use std::sync::Arc;
+
+use chromiumoxide::cdp::{
+    browser_protocol::{emulation, network, page, target},
+    js_protocol::runtime,
+};
+use serde::Deserialize;
+
+use super::{Navigation, Shared, State, TabState, intercept};
+use crate::{
+    ContextOptions,
+    cdp::{Incoming, Session},
+    scripts::WORLD,
+};
+
+/// Popups past this many tabs in a page are closed, which ends a flood of them.
+const MOST_TABS: usize = 30;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Attached {
+    session_id: String,
+    target_info: TargetInfo,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct TargetInfo {
+    target_id: Arc<str>,
+    r#type: String,
+    url: String,
+    opener_id: Option<Arc<str>>,
+    #[serde(default)]
+    browser_context_id: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Detached {
+    session_id: String,
+}
+
+impl Shared {
+    /// Asks for new targets of one type to arrive paused, so that nothing runs in them unobserved.
+    pub fn auto_attach(kind: &str) -> target::SetAutoAttachParams {
+        let only = target::FilterEntry { r#type: Some(kind.to_owned()), exclude: None };
+        let filter = Some(target::TargetFilter::new(vec![only]));
+        target::SetAutoAttachParams { auto_attach: true, wait_for_debugger_on_start: true, flatten: Some(true), filter }
+    }
+}
+
+pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Option<()> {
+    match event.method {
+        "Target.attachedToTarget" => {
+            let Attached { session_id, target_info } = event.parse()?;
+            let session = shared.connection.session(&session_id);
+            let adopted = match target_info.r#type.as_str() {
+                "page" => adopt_tab(shared, state, &session, target_info),
+                "iframe" => state.tab_of(&event.session).map(|tab| {
+                    tab.sessions.push(session.clone());
+                    prepare(shared, &session, &tab.options);
+                }),
+                _ => None,
+            };
+            if adopted.is_none() {
+                release(event.session.clone(), session);
+            }
+        }
+        "Target.detachedFromTarget" => {
+            let session = shared.connection.session(&event.parse::<Detached>()?.session_id);
+            session.detached();
+            state.tabs.retain(|tab| tab.session != session);
+            let tab = state.tab_of(&session)?;
+            tab.sessions.retain(|other| *other != session);
+            tab.forget_documents(&session, None);
+        }
+        "Inspector.targetCrashed" => {
+            event.session.crashed();
+            let tab = state.tab_of(&event.session)?;
+            tab.crashed |= tab.session == event.session;
+            tab.forget_documents(&event.session, None);
+        }
+        _ => {}
+    }
+    Some(())
+}
+
+/// Takes on a tab of one of our contexts. Any other is someone else's.
+fn adopt_tab(shared: &Shared, state: &mut State, session: &Session, info: TargetInfo) -> Option<()> {
+    let context = state.contexts.get(&info.browser_context_id)?;
+    let (options, last_actor) = (Arc::clone(&context.options), context.last_actor);
+    let mut tab = TabState::new(info.target_id, session.clone(), info.browser_context_id, options);
+    // A blank tab with no opener is one that a page has asked for, and will claim.
+    let orphan_owner = last_actor.filter(|_| info.url != "about:blank");
+    tab.page = info.opener_id.as_ref().and_then(|id| state.tab(id)).map_or(orphan_owner, |opener| opener.page);
+    tab.opener = info.opener_id;
+    if let Some(page) = tab.page {
+        let popup = state.tabs_of(page).find_map(|tab| tab.step.popup.take());
+        if state.tabs_of(page).count() >= MOST_TABS {
+            session.post(runtime::RunIfWaitingForDebuggerParams::default());
+            shared.browser.post(target::CloseTargetParams::new(tab.id.to_string()));
+            return Some(());
+        }
+        if let Some(popup) = popup.filter(|popup| popup.url != "about:blank") {
+            tab.main_frame().navigation = Navigation::announced();
+            tab.location.url = popup.url;
+        }
+    }
+    session.post(emulation::SetFocusEmulationEnabledParams::new(true));
+    prepare(shared, session, &tab.options);
+    state.tabs.push(tab);
+    Some(())
+}
+
+/// Sets a paused session up and lets it run. No reply is awaited: a paused target may give none.
+fn prepare(shared: &Shared, session: &Session, options: &ContextOptions) {
+    session.post(page::EnableParams::default());
+    session.post(page::SetLifecycleEventsEnabledParams::new(true));
+    session.post(runtime::EnableParams::default());
+    for (source, world) in [(&shared.scripts.isolated, Some(WORLD)), (&shared.scripts.page, None)] {
+        session.post(page::AddScriptToEvaluateOnNewDocumentParams {
+            world_name: world.map(str::to_owned),
+            run_immediately: Some(true),
+            ..page::AddScriptToEvaluateOnNewDocumentParams::new(source)
+        });
+    }
+    // No body is ever read, so the browser need not keep any.
+    session.post(network::EnableParams {
+        max_total_buffer_size: Some(0),
+        max_resource_buffer_size: Some(0),
+        max_post_data_size: Some(1),
+        ..network::EnableParams::default()
+    });
+    if let Some(interception) = intercept(shared, options) {
+        session.post(interception);
+    }
+    session.post(Shared::auto_attach("iframe"));
+    session.post(runtime::RunIfWaitingForDebuggerParams::default());
+}
+
+/// Lets a target go. Detaching before it has resumed would leave it paused for ever.
+fn release(parent: Session, session: Session) {
+    tokio::spawn(async move {
+        session.send(runtime::RunIfWaitingForDebuggerParams::default()).await.ok();
+        parent.post(target::DetachFromTargetParams { session_id: Some(session.id.to_string().into()) });
+    });
+}

@@ -1,0 +1,121 @@
+//! Web storage and IndexedDB, which only a document of their origin can reach.
+
+use chromiumoxide::cdp::browser_protocol::{fetch, network, page};
+use pelorus_core::{Location, OriginState, PageError};
+use serde_json::json;
+
+use super::BLANK_PATH;
+use crate::{BrowserPage, document::Document, state::intercept, tab::Tab};
+
+pub(super) async fn read(page: &BrowserPage) -> Result<Vec<OriginState>, PageError> {
+    let context = &page.context.0;
+    page.tab.finish_navigation().await?;
+    // The current tab's own document comes first, since `sessionStorage` differs from tab to tab.
+    let mut open: Vec<(Tab, Document)> = Vec::new();
+    for tab in page.all_tabs().into_iter().filter(|tab| tab.with(|tab| tab.dialog.is_none()) == Some(true)) {
+        open.extend(
+            tab.documents()
+                .into_iter()
+                .filter(|document| tab.is_responsive(document))
+                .map(|document| (tab.clone(), document)),
+        );
+    }
+    open.retain(|(_, document)| document.origin.starts_with("http"));
+    open.sort_by_key(|(tab, document)| (tab.id != page.tab.id, document.frame != tab.id));
+    let mut origins =
+        context.shared.state().contexts.get(&context.id).map(|context| context.origins.clone()).unwrap_or_default();
+    origins.extend(open.iter().map(|(_, document)| document.origin.clone()));
+
+    let mut spare: Option<SpareTab> = None;
+    let mut states = Vec::new();
+    for origin in origins {
+        let live = match open.iter().find(|(_, document)| document.origin == origin) {
+            Some((tab, document)) => tab.unless_blocked(read_from(document)).await.ok(),
+            None => None,
+        };
+        let state = if let Some(state) = live {
+            state
+        } else {
+            let SpareTab(tab) = match &mut spare {
+                Some(spare) => spare,
+                none => none.insert(SpareTab(Tab::open(&context.shared, &context.id, None).await?)),
+            };
+            read_from(&visit(tab, &origin).await?).await?
+        };
+        if !(state.local_storage.is_empty() && state.session_storage.is_empty() && state.indexed_db.is_empty()) {
+            states.push(state);
+        }
+    }
+    Ok(states)
+}
+
+/// Writes through the page's own tab, which is how its `sessionStorage` gets there.
+pub(super) async fn write(page: &mut BrowserPage, origins: &[OriginState]) -> Result<(), PageError> {
+    if origins.is_empty() {
+        return Ok(());
+    }
+    page.revive_tab().await?;
+    for state in origins {
+        let json = serde_json::to_string(state).unwrap_or_default();
+        let written = async { visit(&page.tab, &state.origin).await?.call::<()>("writeStorage", json!([json])).await };
+        written.await.map_err(|error| match error {
+            PageError::BrowserGone => error,
+            _ => PageError::Unsuitable(format!("the storage of {:?} could not be restored: {error}", state.origin)),
+        })?;
+    }
+    page.tab.with(|tab| tab.location = Location { url: "about:blank".to_owned(), ..Location::default() });
+    Ok(())
+}
+
+async fn read_from(document: &Document) -> Result<OriginState, PageError> {
+    let json: String = document.call("readStorage", json!([])).await?;
+    serde_json::from_str(&json)
+        .map_err(|error| PageError::Script(format!("the storage of {} can't be saved: {error}", document.origin)))
+}
+
+/// Shows a blank document of `origin`, without a request to its server or its service worker.
+async fn visit(tab: &Tab, origin: &str) -> Result<Document, PageError> {
+    let _blanks = Blanks::serve(tab);
+    let before = tab.with(|tab| {
+        tab.step.leaving = true;
+        tab.step.commits
+    });
+    tab.session.send(page::NavigateParams::new(format!("{}{BLANK_PATH}", origin.trim_end_matches('/')))).await?;
+    tab.wait_for(|tab| (Some(tab.step.commits) != before).then_some(())).await?;
+    tab.main_document().await
+}
+
+/// While it lives, the tab's requests get an empty page.
+struct Blanks<'a>(&'a Tab);
+
+impl<'a> Blanks<'a> {
+    fn serve(tab: &'a Tab) -> Self {
+        tab.with(|tab| tab.serves_blanks = true);
+        tab.session.post(network::SetBypassServiceWorkerParams::new(true));
+        tab.session.post(fetch::EnableParams::default());
+        Self(tab)
+    }
+}
+
+impl Drop for Blanks<'_> {
+    fn drop(&mut self) {
+        let Self(tab) = self;
+        tab.session.post(network::SetBypassServiceWorkerParams::new(false));
+        let usual = tab.with(|state| {
+            state.serves_blanks = false;
+            intercept(&tab.shared, &state.options)
+        });
+        match usual.flatten() {
+            Some(interception) => tab.session.post(interception),
+            None => tab.session.post(fetch::DisableParams::default()),
+        }
+    }
+}
+
+struct SpareTab(Tab);
+
+impl Drop for SpareTab {
+    fn drop(&mut self) {
+        self.0.close();
+    }
+}
