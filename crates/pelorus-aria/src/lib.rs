@@ -4,6 +4,7 @@
 
 mod diff;
 mod options;
+mod page;
 mod reference;
 pub mod role;
 mod text;
@@ -12,6 +13,7 @@ mod view;
 
 pub use diff::Diff;
 pub use options::{Format, Indent, InvalidIndent, SnapshotOptions};
+pub use page::{Facts, Frame, Reading, Registry};
 pub use reference::{InvalidRef, Ref};
 pub use text::{ParseError, estimate_tokens};
 pub use tree::{Details, Field, FrameInfo, Node, NodeId, Position, Snapshot, States, Target, Toggle};

@@ -204,6 +204,8 @@ pub struct Snapshot {
     pub nodes: Vec<Node>,
     /// The documents that the nodes came from.
     pub frames: Vec<FrameInfo>,
+    /// Elements whose ref an earlier snapshot showed and this one doesn't: included on request, or inert now.
+    pub aside: Vec<Node>,
 }
 
 impl Snapshot {
@@ -214,7 +216,7 @@ impl Snapshot {
 
     /// The element that a ref names, if it is in this snapshot.
     pub fn target(&self, reference: Ref) -> Option<Target> {
-        let node = self.nodes.get(self.position(reference)?)?;
+        let node = self.nodes.iter().chain(&self.aside).find(|node| node.reference == Some(reference))?;
         let frame = self.frames.iter().find(|frame| frame.document == node.id.document);
         Some(Target { reference, node: node.clone(), origin: frame.map(|frame| frame.origin.clone()) })
     }
@@ -250,7 +252,7 @@ impl Snapshot {
     pub fn edit_text(&mut self, mut edit: impl FnMut(&mut String)) {
         edit(&mut self.url);
         edit(&mut self.title);
-        for node in &mut self.nodes {
+        for node in self.nodes.iter_mut().chain(&mut self.aside) {
             edit(&mut node.name);
             let optional = [&mut node.label, &mut node.value, &mut node.url, &mut node.placeholder];
             optional.into_iter().flatten().for_each(&mut edit);

@@ -9,6 +9,7 @@ mod yaml;
 
 pub use budget::estimate_tokens;
 pub use parse::ParseError;
+pub(crate) use yaml::Writer;
 
 use crate::{Format, Snapshot, SnapshotOptions};
 

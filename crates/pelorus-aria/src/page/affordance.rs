@@ -1,0 +1,175 @@
+//! What can be done to each element, beyond what its role says.
+
+use super::{
+    dom::Dom,
+    facts::{Flag, Item},
+    roles::{self, GENERIC},
+};
+use crate::role;
+
+const PRESS_EVENTS: [&str; 10] = [
+    "click",
+    "dblclick",
+    "auxclick",
+    "contextmenu",
+    "mousedown",
+    "mouseup",
+    "pointerdown",
+    "pointerup",
+    "touchstart",
+    "touchend",
+];
+const HOVER_EVENTS: [&str; 4] = ["mouseenter", "mouseover", "pointerenter", "pointerover"];
+/// Attributes by which libraries that listen on the document mark what they handle.
+const ACTION_ATTRIBUTES: [&str; 9] = [
+    "data-action",
+    "data-toggle",
+    "data-bs-toggle",
+    "data-dismiss",
+    "data-bs-dismiss",
+    "data-href",
+    "jsaction",
+    "phx-click",
+    "aria-haspopup",
+];
+const DROP_CLASSES: [&str; 5] = ["dropzone", "drop-zone", "droppable", "drop-target", "drop-area"];
+
+/// Why an element gets a ref.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[expect(clippy::struct_excessive_bools, reason = "the reasons are independent of each other")]
+pub(super) struct Affordance {
+    /// Its role is that of a control.
+    pub control: bool,
+    /// It reacts to the pointer with no role to say so.
+    pub clickable: bool,
+    pub scrollable: bool,
+    pub draggable: bool,
+    pub droppable: bool,
+    /// A part of the page that its author set apart. Dragging by pointer events may end there, and leaves no other sign.
+    pub area: bool,
+}
+
+impl Affordance {
+    pub fn any(self) -> bool {
+        self != Self::default()
+    }
+}
+
+/// The affordance of each item.
+pub(super) fn affordances(dom: &Dom, roles: &[&'static str]) -> Vec<Affordance> {
+    let is_control = |at: usize| role::is_control(roles[at]) && dom.is_shown(at);
+    // A click anywhere on these goes to one control.
+    let in_control = dom.any_around(|at| (is_control(at) && !holds_items(roles[at])) || is_label(&dom[at]));
+    let holds_control = dom.any_within(is_control);
+    let holds_free_words = dom.any_within(|at| !in_control[at] && dom.is_words(at));
+
+    let mut all = vec![Affordance::default(); dom.len()];
+    for at in (1..dom.end(0)).filter(|at| !dom[*at].is_text() && dom.is_shown(*at)) {
+        let (item, role) = (&dom[at], roles[at]);
+        let found = &mut all[at];
+        found.control = is_control(at) || (!holds_control[at] && role == "gridcell");
+        found.scrollable = item.is(Flag::Scrolls);
+        // The root of a React application listens to everything, on behalf of its content.
+        if item.tag() == "body" || role == "iframe" || item.listens(&["gotpointercapture"]) {
+            continue;
+        }
+        found.draggable = item.affirms("draggable") || item.is(Flag::Grab);
+        found.droppable = takes_drops(item) && !role::is_field(role);
+        found.area = is_area(item, role) && !in_control[at];
+        found.clickable = match () {
+            () if found.control || is_label(item) => false,
+            () if in_control[at] => item.listens(&PRESS_EVENTS),
+            () if holds_control[at] => holds_free_words[at] && is_pressable(item, role),
+            () => is_pressable(item, role) || invites(item, role),
+        };
+    }
+    delegate(dom, roles, &mut all);
+    all
+}
+
+fn holds_items(role: &str) -> bool {
+    matches!(role, "listbox" | "treeitem" | "combobox")
+}
+
+fn is_label(item: &Item) -> bool {
+    item.extra().is_some_and(|extra| extra.labelling)
+}
+
+fn is_pressable(item: &Item, role: &str) -> bool {
+    item.is(Flag::Pointer) || item.listens(&PRESS_EVENTS) || (role == "row" && item.has("aria-selected"))
+}
+
+/// The weaker signs, which count only where no control inside explains them.
+fn invites(item: &Item, role: &str) -> bool {
+    let in_tab_order = item.attribute("tabindex").is_some_and(|index| !index.trim_ascii().starts_with('-'));
+    item.is(Flag::Reveals)
+        || item.listens(&HOVER_EVENTS)
+        || ACTION_ATTRIBUTES.iter().any(|name| item.has(name))
+        || (in_tab_order && !item.is(Flag::Scrolls) && !matches!(role, "tabpanel" | "region" | "dialog" | "main"))
+        || (matches!(item.tag(), "video" | "audio") && item.has("controls"))
+        || role == "scrollbar"
+}
+
+fn takes_drops(item: &Item) -> bool {
+    item.listens(&["drop", "dragover", "dragenter"])
+        || item.attribute("aria-dropeffect").is_some_and(|effect| effect != "none")
+        || item.classes().any(|class| DROP_CLASSES.iter().any(|word| class.ends_with(word)))
+}
+
+fn is_area(item: &Item, role: &str) -> bool {
+    match role {
+        "region" | "application" => true,
+        "group" | "list" | "listitem" | "article" | "figure" => item.has_aria_name(),
+        GENERIC => item.has_aria_name() && item.is(Flag::Block),
+        _ => false,
+    }
+}
+
+/// A list that listens for its items makes each of them clickable: a click on its middle would hit one by chance.
+fn delegate(dom: &Dom, roles: &[&'static str], all: &mut [Affordance]) {
+    let holds_target = dom.any_within(|at| all[at].control || all[at].clickable);
+    for at in 1..dom.end(0) {
+        let listens = dom[at].listens(&PRESS_EVENTS) && !dom[at].listens(&["gotpointercapture"]);
+        if !(all[at].clickable && (listens || dom[at].is(Flag::Pointer))) || roles[at] == "row" {
+            continue;
+        }
+        let Some(items) = items_of(dom, at) else { continue };
+        let listed = items.iter().all(|item| matches!(roles[*item], "listitem" | "row") || dom[*item].is(Flag::Data));
+        // A hand over the whole of something that is no list means one target, such as a card.
+        if !listed && dom[at].is(Flag::Pointer) {
+            continue;
+        }
+        all[at].clickable = !listed;
+        for item in items {
+            let cells: Vec<_> = dom.children(item).filter(|cell| roles::is_cell(roles[*cell])).collect();
+            let by_cell = !cells.is_empty() && cells.iter().all(|cell| dom[*cell].is(Flag::Data));
+            for target in if by_cell { cells } else { vec![item] } {
+                all[target].clickable |= !holds_target[target];
+            }
+        }
+    }
+}
+
+/// The children, below any lone wrappers, if there are several and all of one kind.
+fn items_of(dom: &Dom, mut at: usize) -> Option<Vec<usize>> {
+    for _ in 0..4 {
+        let is_content = |child: &usize| match dom[*child].tag() {
+            "" => dom.is_words(*child),
+            "thead" | "tfoot" | "caption" | "colgroup" | "br" | "hr" => false,
+            _ => dom.is_shown(*child),
+        };
+        let children: Vec<_> = dom.children(at).filter(is_content).collect();
+        let kind = |child: usize| match dom[child].tag() {
+            tag @ ("li" | "tr") => (tag, None),
+            tag => (tag, dom[child].classes().next()),
+        };
+        match children[..] {
+            [only] if dom[only].tag() != "svg" => at = only,
+            [first, _, ..] if !dom[first].is_text() && children.iter().all(|child| kind(*child) == kind(first)) => {
+                return Some(children);
+            }
+            _ => break,
+        }
+    }
+    None
+}

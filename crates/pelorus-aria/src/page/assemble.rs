@@ -1,0 +1,113 @@
+//! Joins the documents of a page into one snapshot.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    dom::Dom,
+    element::Document,
+    facts::{Facts, Flag},
+    outline::{Line, outline},
+    registry::{Claim, Registry},
+    words,
+};
+use crate::{FrameInfo, Node, NodeId, Snapshot, SnapshotOptions};
+
+/// One document as it was read.
+#[derive(Debug)]
+pub struct Reading {
+    /// Which document it is.
+    pub frame: FrameInfo,
+    /// The frame element that holds it; `None` for the main document.
+    pub owner: Option<NodeId>,
+    /// What was found in it.
+    pub facts: Facts,
+}
+
+/// A line, and whether something modal or inert puts it out of reach.
+struct Placed {
+    line: Line,
+    inert: bool,
+}
+
+impl Registry {
+    /// The snapshot of a page, from the readings of its documents, the main one first.
+    pub fn snapshot(&mut self, readings: Vec<Reading>, options: &SnapshotOptions) -> Snapshot {
+        let Some(main) = readings.first() else { return Snapshot::default() };
+        self.turn_to(main.frame.document);
+        let (url, title) = (main.facts.url.clone(), words::tidy(&main.facts.title));
+        let mut snapshot = Snapshot { url, title, ..Snapshot::default() };
+        let mut documents = FxHashMap::default();
+        for Reading { frame, owner, facts } in readings {
+            documents.insert(owner, self.lay_out(frame.document, facts, options, &mut snapshot.aside));
+            snapshot.frames.push(frame);
+        }
+        let mut placed = join(documents);
+        if let Some(Placed { line: root, inert }) = placed.first_mut() {
+            (root.element.node.role, root.element.node.name) = (Node::ROOT.into(), snapshot.title.clone());
+            (root.element.wants_ref, root.element.node.states.scrollable, *inert) = (true, false, false);
+        }
+        let whole = options.scope.is_none();
+        let mut claims = Vec::new();
+        for Placed { line, inert } in placed.iter_mut().filter(|placed| placed.line.element.wants_ref) {
+            if *inert {
+                snapshot.aside.push(line.element.node.clone());
+            } else {
+                let context = whole.then(|| std::mem::take(&mut line.context));
+                claims.push(Claim { node: &mut line.element.node, context, on_request: line.element.on_request });
+            }
+        }
+        self.issue(claims);
+        snapshot.nodes = placed.into_iter().map(|placed| placed.line.element.node).collect();
+        snapshot.aside.retain_mut(|node| {
+            node.reference = self.earlier(node);
+            node.reference.is_some()
+        });
+        snapshot
+    }
+
+    fn lay_out(&self, number: u32, facts: Facts, options: &SnapshotOptions, aside: &mut Vec<Node>) -> Vec<Placed> {
+        let mut document = Document::new(number, Dom::new(facts.items), options);
+        let mut lines = outline(&mut document);
+        let dom = &document.dom;
+        let requested = self.requested(number).into_iter().filter_map(|id| dom.find(id));
+        aside.extend(requested.map(|at| document.node(at).0));
+        if let Some(root) = lines.first_mut() {
+            root.element.node.states.scrollable = dom[0].is(Flag::Scrolls) && !dom[0].is(Flag::Outside);
+        }
+        // A modal dialog escapes an inert ancestor.
+        let in_modal = dom.any_around(|at| Some(dom[at].id) == facts.modal);
+        let inert = dom.any_around(|at| dom[at].has("inert") && (facts.modal.is_none() || in_modal[at]));
+        let place =
+            |line: Line| Placed { inert: inert[line.at] || (facts.modal.is_some() && !in_modal[line.at]), line };
+        lines.into_iter().map(place).collect()
+    }
+}
+
+/// Puts the lines of each frame's document under the line of its element.
+fn join(mut documents: FxHashMap<Option<NodeId>, Vec<Placed>>) -> Vec<Placed> {
+    let main = documents.remove(&None).unwrap_or_default();
+    if documents.is_empty() {
+        return main;
+    }
+    let mut joined = Vec::new();
+    let mut open = vec![(main.into_iter(), 0, false)];
+    while let Some((lines, depth, inert)) = open.last_mut() {
+        let Some(mut placed) = lines.next() else {
+            open.pop();
+            continue;
+        };
+        placed.inert |= *inert;
+        let element = &mut placed.line.element;
+        element.node.depth += *depth;
+        let inner = if element.node.is_text() { None } else { documents.remove(&Some(element.node.id)) };
+        if let Some(mut lines) = inner.map(Vec::into_iter) {
+            // To scroll a frame is to scroll the root of its document.
+            if let Some(root) = lines.next().map(|root| root.line.element.node).filter(|root| root.states.scrollable) {
+                (element.node.id, element.node.states.scrollable, element.wants_ref) = (root.id, true, true);
+            }
+            open.push((lines, element.node.depth, placed.inert));
+        }
+        joined.push(placed);
+    }
+    joined
+}

@@ -1,0 +1,153 @@
+//! The facts of a document as a tree that can be walked up, down and along references.
+
+use std::{iter, mem, ops::Index};
+
+use rustc_hash::FxHashMap;
+
+use super::facts::{Flag, Item};
+
+/// Items in document order, addressed by position. The root is at 0.
+pub(super) struct Dom {
+    items: Vec<Item>,
+    parents: Vec<Option<usize>>,
+    ends: Vec<usize>,
+    positions: FxHashMap<u32, usize>,
+}
+
+impl Index<usize> for Dom {
+    type Output = Item;
+
+    fn index(&self, at: usize) -> &Item {
+        &self.items[at]
+    }
+}
+
+impl Dom {
+    pub fn new(items: Vec<Item>) -> Self {
+        let dom = Self::link(items);
+        let owns = dom.items.iter().filter_map(Item::extra).any(|extra| !extra.owns.is_empty());
+        if owns { dom.adopt() } else { dom }
+    }
+
+    fn link(items: Vec<Item>) -> Self {
+        let mut parents = Vec::with_capacity(items.len());
+        let mut ends = vec![items.len(); items.len()];
+        let mut positions = FxHashMap::default();
+        let mut path: Vec<usize> = Vec::new();
+        for (at, item) in items.iter().enumerate() {
+            while let Some(closed) = path.pop_if(|open| items[*open].depth >= item.depth) {
+                ends[closed] = at;
+            }
+            parents.push(path.last().copied());
+            path.push(at);
+            if !item.is_text() {
+                // An element that is reported twice has its hidden content the second time.
+                positions.insert(item.id, at);
+            }
+        }
+        Self { items, parents, ends, positions }
+    }
+
+    /// Moves what `aria-owns` names under its owner. The first claim wins, and a circular one is void.
+    fn adopt(mut self) -> Self {
+        let mut adopted: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
+        let mut moved = vec![false; self.len()];
+        for owner in 0..self.end(0) {
+            let claims = self[owner].extra().map(|extra| extra.owns.clone()).unwrap_or_default();
+            for id in claims {
+                let Some(child) = self.find(id).filter(|child| *child < self.end(0) && !moved[*child]) else {
+                    continue;
+                };
+                if self.is_shown(owner) && child != owner && self.ancestors(owner).all(|above| above != child) {
+                    moved[child] = true;
+                    self.parents[child] = Some(owner);
+                    adopted.entry(owner).or_default().push(child);
+                }
+            }
+        }
+        let mut items = Vec::with_capacity(self.len());
+        let mut stack: Vec<_> =
+            (0..self.len()).rev().filter(|at| self.parents[*at].is_none()).map(|at| (at, 0)).collect();
+        while let Some((at, depth)) = stack.pop() {
+            let own = self.children(at).filter(|child| !moved[*child]);
+            let children: Vec<_> = own.chain(adopted.remove(&at).unwrap_or_default()).collect();
+            stack.extend(children.into_iter().rev().map(|child| (child, depth + 1)));
+            let mut item = mem::take(&mut self.items[at]);
+            item.depth = depth;
+            items.push(item);
+        }
+        Self::link(items)
+    }
+
+    pub fn len(&self) -> usize {
+        self.items.len()
+    }
+
+    /// The position of the element with this number.
+    pub fn find(&self, id: u32) -> Option<usize> {
+        self.positions.get(&id).copied()
+    }
+
+    /// The position after an item's last descendant.
+    pub fn end(&self, at: usize) -> usize {
+        self.ends.get(at).copied().unwrap_or_default()
+    }
+
+    pub fn contains(&self, above: usize, at: usize) -> bool {
+        (above..self.end(above)).contains(&at)
+    }
+
+    pub fn parent(&self, at: usize) -> Option<usize> {
+        self.parents[at]
+    }
+
+    pub fn ancestors(&self, at: usize) -> impl Iterator<Item = usize> {
+        iter::successors(self.parent(at), |above| self.parent(*above))
+    }
+
+    pub fn children(&self, at: usize) -> impl Iterator<Item = usize> {
+        let inside = move |child: usize| (child < self.end(at)).then_some(child);
+        iter::successors(inside(at + 1), move |child| inside(self.end(*child)))
+    }
+
+    /// The item whose styles apply: text has those of its parent.
+    pub fn styled(&self, at: usize) -> &Item {
+        &self[self.parent(at).filter(|_| self[at].is_text()).unwrap_or(at)]
+    }
+
+    /// Whether a person can see it, or scroll to it.
+    pub fn is_shown(&self, at: usize) -> bool {
+        let styled = self.styled(at);
+        !(styled.is(Flag::Unrendered)
+            || styled.is(Flag::Invisible)
+            || styled.is(Flag::Clipped)
+            || self[at].is(Flag::Clipped))
+    }
+
+    /// Whether it is text that shows more than white space.
+    pub fn is_words(&self, at: usize) -> bool {
+        let item = &self[at];
+        item.is_text() && !item.is(Flag::Generated) && !item.data.trim().is_empty() && self.is_shown(at)
+    }
+
+    /// For each item, whether `test` holds for it or for one of its descendants.
+    pub fn any_within(&self, test: impl Fn(usize) -> bool) -> Vec<bool> {
+        let mut found = vec![false; self.len()];
+        for at in (0..self.len()).rev() {
+            found[at] = found[at] || test(at);
+            if let Some(parent) = self.parent(at) {
+                found[parent] |= found[at];
+            }
+        }
+        found
+    }
+
+    /// For each item, whether `test` holds for it or for one of its ancestors.
+    pub fn any_around(&self, test: impl Fn(usize) -> bool) -> Vec<bool> {
+        let mut found = Vec::with_capacity(self.len());
+        for at in 0..self.len() {
+            found.push(self.parent(at).is_some_and(|parent| found[parent]) || (!self[at].is_text() && test(at)));
+        }
+        found
+    }
+}

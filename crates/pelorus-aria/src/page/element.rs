@@ -1,0 +1,188 @@
+//! Decides which elements get a line, and describes them.
+
+use super::{
+    affordance::{self, Affordance},
+    dom::Dom,
+    facts::Flag,
+    label::Labeller,
+    name::{self, Name},
+    roles::{self, GENERIC, NONE},
+    states, words,
+};
+use crate::{Format, Node, NodeId, SnapshotOptions, role};
+
+/// An element with a line of its own.
+pub(super) struct Described {
+    pub node: Node,
+    pub wants_ref: bool,
+    /// Whether only the options gave it a ref.
+    pub on_request: bool,
+}
+
+impl Described {
+    /// A node that gets no ref.
+    pub fn plain(node: Node) -> Self {
+        Self { node, wants_ref: false, on_request: false }
+    }
+}
+
+/// One document, with all that is known of its elements.
+pub(super) struct Document<'a> {
+    pub number: u32,
+    pub dom: Dom,
+    pub roles: Vec<&'static str>,
+    /// For each item, whether a name already says what it shows.
+    pub repeated: Vec<bool>,
+    pub options: &'a SnapshotOptions,
+    affordances: Vec<Affordance>,
+    holds_target: Vec<bool>,
+    holds_words: Vec<bool>,
+    disabled: Vec<bool>,
+    /// Inside an element that reads as one piece, whatever its markup.
+    in_leaf: Vec<bool>,
+}
+
+impl<'a> Document<'a> {
+    pub fn new(number: u32, dom: Dom, options: &'a SnapshotOptions) -> Self {
+        let roles = roles::roles(&dom);
+        let affordances = affordance::affordances(&dom, &roles);
+        let is_leaf =
+            |at: usize| role::is_control(roles[at]) && roles::is_named_by_content(roles[at]) && roles[at] != "treeitem";
+        Self {
+            number,
+            repeated: dom.any_around(|at| dom[at].is(Flag::Editable)),
+            holds_target: dom.any_within(|at| affordances[at].control || affordances[at].clickable),
+            holds_words: dom.any_within(|at| dom.is_words(at) || dom[at].stated("alt").is_some()),
+            disabled: dom.any_around(|at| dom[at].affirms("aria-disabled")),
+            in_leaf: dom.any_around(is_leaf),
+            dom,
+            roles,
+            options,
+            affordances,
+        }
+    }
+
+    /// Describes the element if it is worth a line.
+    pub fn describe(&mut self, at: usize) -> Option<Box<Described>> {
+        let (item, role) = (&self.dom[at], self.roles[at]);
+        if item.is_text() || item.is(Flag::Outside) {
+            return None;
+        }
+        let shown = self.dom.is_shown(at);
+        let included =
+            item.is(Flag::Included) || (shown && self.options.include_roles.iter().any(|other| other == role));
+        let actionable = self.affordances[at].any();
+        if !(included || actionable || (shown && self.tells_something(at))) {
+            return None;
+        }
+        let (node, sources) = self.node(at);
+        sources.into_iter().for_each(|source| self.repeated[source] = true);
+        Some(Box::new(Described { node, wants_ref: included || actionable, on_request: included && !actionable }))
+    }
+
+    /// Whether an element that can't be acted on helps to read the page.
+    fn tells_something(&self, at: usize) -> bool {
+        let item = &self.dom[at];
+        let is_icon = || !self.holds_words[at] && item.stated("title").is_some();
+        match self.roles[at] {
+            "iframe" => true,
+            "img" | "progressbar" | "meter" => !self.repeated[at],
+            _ if self.repeated[at] || self.in_leaf[at] => false,
+            NONE => false,
+            GENERIC | "paragraph" | "list" | "rowgroup" | "cell" | "gridcell" | "rowheader" | "caption" | "term"
+            | "definition" | "code" | "emphasis" | "strong" | "subscript" | "superscript" | "time" | "mark"
+            | "insertion" | "math" | "document" => item.has_aria_name() || item.affirms("aria-busy") || is_icon(),
+            _ => true,
+        }
+    }
+
+    /// A node that only says which element it came from.
+    pub fn bare_node(&self, at: usize) -> Node {
+        let item = &self.dom[at];
+        let details = item.extra().and_then(|extra| extra.details.clone());
+        Node { id: NodeId { document: self.number, element: item.id }, details, ..Node::default() }
+    }
+
+    /// The element as a node, and the items that its line repeats.
+    pub fn node(&self, at: usize) -> (Node, Vec<usize>) {
+        let (item, affordance) = (&self.dom[at], self.affordances[at]);
+        let role = match (self.roles[at], item.tag()) {
+            (GENERIC, "section") => "region",
+            (NONE, "img") => "img",
+            (NONE, _) => GENERIC,
+            (role, _) => role,
+        };
+        let exact = self.options.format == Format::Json;
+        let Name { text, mut sources } =
+            if self.shows_name(at) { name::compute(&self.dom, &self.roles, at, false) } else { Name::default() };
+        let mut node = Node {
+            url: item.attribute("href").filter(|_| role == "link").map(|href| href.trim().to_owned()),
+            role: role.into(),
+            name: words::tidy(&text),
+            value: states::value(item, role),
+            states: states::states(&self.dom, at, role),
+            field: states::field(item, self.number),
+            name_is_text: sources.iter().any(|source| self.dom.is_shown(*source))
+                || (role == "img" && !text.is_empty()),
+            clickable: affordance.clickable,
+            guess: affordance.clickable.then(|| states::guess(item)).flatten(),
+            ..self.bare_node(at)
+        };
+        node.states.disabled |= affordance.control && self.disabled[at];
+        node.states.scrollable = affordance.scrollable;
+        node.states.draggable = affordance.draggable;
+        node.states.droppable = affordance.droppable;
+        node.placeholder =
+            item.stated("placeholder").map(words::tidy).filter(|text| role::is_field(role) && *text != node.name);
+        if role::is_field(role) && node.field.is_none() && node.value.is_none() && !self.holds_targets_below(at) {
+            node.value = Some(words::shown_text(&self.dom, at, usize::MAX)).filter(|text| !text.is_empty());
+            sources.extend(at + 1..self.dom.end(at));
+        }
+        if let Some(details) = &mut node.details {
+            details.exact_name = Some(name::compute(&self.dom, &self.roles, at, true).text);
+        }
+        let has_name = node
+            .details
+            .as_ref()
+            .and_then(|details| details.exact_name.as_ref())
+            .is_some_and(|name| !words::tidy(name).is_empty());
+        if node.name.is_empty() && !has_name {
+            node.label = self.label(at, exact);
+        }
+        (node, sources)
+    }
+
+    fn holds_targets_below(&self, at: usize) -> bool {
+        self.dom.children(at).any(|child| self.holds_target[child])
+    }
+
+    /// The name of a row or a cell would only repeat the lines below it.
+    fn shows_name(&self, at: usize) -> bool {
+        self.dom[at].has_aria_name()
+            || match self.roles[at] {
+                "row" => false,
+                role if roles::is_cell(role) || role == "tooltip" => !self.holds_targets_below(at),
+                _ => true,
+            }
+    }
+
+    /// In YAML a label has to earn its tokens: it goes to what is acted on and has no text to know it by.
+    fn label(&self, at: usize, exact: bool) -> Option<String> {
+        let (role, affordance) = (self.roles[at], self.affordances[at]);
+        let labeller = Labeller { dom: &self.dom, roles: &self.roles };
+        let is_place = affordance.area || affordance.scrollable || affordance.droppable;
+        if role::is_field(role) || role::is_checkable(role) || role == "listbox" {
+            labeller.for_field(at)
+        } else if (affordance.control || affordance.clickable || affordance.draggable)
+            && !is_place
+            && !self.holds_words[at]
+        {
+            labeller.for_icon(at)
+        } else if is_place || exact || self.dom[at].is(Flag::Included) {
+            let empty = || (is_place && !self.holds_words[at]).then(|| labeller.beside(at, false)).flatten();
+            labeller.opening_heading(at).or_else(|| labeller.heading_before(at)).or_else(empty)
+        } else {
+            None
+        }
+    }
+}

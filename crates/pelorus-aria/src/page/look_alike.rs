@@ -1,0 +1,68 @@
+//! Tells controls of one role and name apart, by the row that each stands in.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{dom::Dom, element::Described, words};
+
+/// The most items in a row. Anything larger is a part of the page.
+const LARGEST_ROW: usize = 150;
+
+/// A control and its row: the largest element around it that holds none of its look-alikes.
+pub(super) struct Row {
+    pub control: usize,
+    pub row: usize,
+    pub has_look_alikes: bool,
+}
+
+/// The rows of all elements that get a ref.
+pub(super) fn rows(dom: &Dom, described: &[Option<Box<Described>>]) -> Vec<Row> {
+    let mut kinds: FxHashMap<(&str, &str), Vec<usize>> = FxHashMap::default();
+    for (at, element) in described.iter().enumerate().skip(1) {
+        if let Some(element) = element.as_ref().filter(|element| element.wants_ref) {
+            kinds.entry((&element.node.role, &element.node.name)).or_default().push(at);
+        }
+    }
+    let mut rows = Vec::new();
+    for ((role, name), all) in kinds {
+        let address = |at: usize| dom[at].attribute("href").filter(|href| !href.starts_with(['#', 'j']));
+        // Links to one address do the same, wherever they stand.
+        if role == "link" && address(all[0]).is_some() && all.iter().all(|at| address(*at) == address(all[0])) {
+            continue;
+        }
+        for (index, &control) in all.iter().enumerate() {
+            let neighbours = [index.checked_sub(1), Some(index + 1)].map(|index| all.get(index?).copied());
+            let is_own = |above: &usize| {
+                dom.end(*above) - above <= LARGEST_ROW
+                    && !neighbours.iter().flatten().any(|other| dom.contains(*above, *other))
+            };
+            let mut around = dom.ancestors(control).take_while(is_own);
+            let row = match all.len() {
+                // What has text and no name is known by that text.
+                _ if name.is_empty() && (control..dom.end(control)).take(LARGEST_ROW).any(|at| dom.is_words(at)) => {
+                    None
+                }
+                1 => around.find(|above| matches!(dom[*above].tag(), "li" | "tr")),
+                _ => around.last(),
+            };
+            rows.push(Row { control, row: row.unwrap_or(control), has_look_alikes: all.len() > 1 });
+        }
+    }
+    rows
+}
+
+/// The words of a row, less those of the control's name.
+pub(super) fn context(dom: &Dom, row: usize, name: &str) -> String {
+    let text = words::shown_text(dom, row, LARGEST_ROW);
+    let text = if name.is_empty() { text } else { text.replacen(name, "", 1) };
+    text.trim().chars().take(160).collect()
+}
+
+/// Whether a row now holds something else altogether, as against an edit of what it held.
+pub(super) fn is_other_content(before: &str, after: &str) -> bool {
+    let words = |text| {
+        let words = str::split(text, |c: char| !c.is_alphanumeric());
+        words.filter(|word| word.contains(char::is_alphabetic)).collect::<FxHashSet<&str>>()
+    };
+    let (before, after) = (words(before), words(after));
+    !before.is_empty() && !after.is_empty() && before.is_disjoint(&after)
+}

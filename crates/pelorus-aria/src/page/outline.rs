@@ -1,0 +1,238 @@
+//! Lays out the described elements of a document among its text, and drops the wrappers that add nothing.
+
+use std::mem;
+
+use super::{
+    element::{Described, Document},
+    facts::Flag,
+    generated::Generated,
+    look_alike, roles, words,
+};
+use crate::{Node, role};
+
+/// Text of a cell that is longer than this keeps a line of its own.
+const LONGEST_JOINED: usize = 100;
+
+/// A node that has no ref yet.
+pub(super) struct Line {
+    /// Its item in the document; for text, the block that holds it.
+    pub at: usize,
+    pub element: Described,
+    /// The words by which it differs from its look-alikes.
+    pub context: String,
+}
+
+/// The lines of a document, the root first.
+pub(super) fn outline(document: &mut Document<'_>) -> Vec<Line> {
+    let mut described: Vec<_> = (0..document.dom.end(0)).map(|at| document.describe(at)).collect();
+    let mut contexts = vec![String::new(); described.len()];
+    for look_alike::Row { control, row, has_look_alikes } in look_alike::rows(&document.dom, &described) {
+        let Some(node) = described[control].as_ref().map(|element| &element.node) else { continue };
+        contexts[control] = look_alike::context(&document.dom, row, &node.name);
+        if has_look_alikes && node.role != "link" && !contexts[control].is_empty() {
+            group(document, &mut described, row);
+        }
+    }
+    if document.options.group_fields {
+        group_fields(document, &mut described);
+    }
+    if let Some(root) = described.first_mut() {
+        *root = Some(Box::new(Described::plain(document.bare_node(0))));
+    }
+    let mut layout = Layout { document, lines: Vec::new(), open: Vec::new(), run: Run::default() };
+    layout.lay_out(&mut described);
+    let mut lines = layout.finish();
+    for line in lines.iter_mut().filter(|line| line.element.wants_ref) {
+        line.context = mem::take(&mut contexts[line.at]);
+    }
+    lines
+}
+
+/// Gives a wrapper a line, so that what belongs together stays together.
+fn group(document: &Document<'_>, described: &mut [Option<Box<Described>>], at: usize) {
+    if described[at].is_none() && !document.dom[at].is(Flag::Outside) && !roles::is_cell(document.roles[at]) {
+        described[at] = Some(Box::new(Described::plain(Node { role: "group".into(), ..document.bare_node(at) })));
+    }
+}
+
+/// Groups under the nearest wrapper that two fields in a row share.
+fn group_fields(document: &Document<'_>, described: &mut [Option<Box<Described>>]) {
+    let (dom, roles) = (&document.dom, &document.roles);
+    let is_field =
+        |at: &usize| described[*at].is_some() && (role::is_field(roles[*at]) || role::is_checkable(roles[*at]));
+    let fields: Vec<_> = (0..described.len()).filter(is_field).collect();
+    for [first, second] in fields.array_windows() {
+        let shared = dom.ancestors(*second).find(|above| dom.contains(*above, *first));
+        if let Some(wrapper) = shared.filter(|wrapper| dom[*wrapper].tag() != "body") {
+            group(document, described, wrapper);
+        }
+    }
+}
+
+/// An element whose content is being laid out.
+#[derive(Clone, Copy)]
+struct Open {
+    at: usize,
+    /// The nearest block, which text takes its identity from.
+    block: usize,
+    /// The nearest line, which is that of this element if it has one.
+    line: usize,
+    preformatted: bool,
+}
+
+/// Text that is being gathered into one line.
+#[derive(Default)]
+struct Run {
+    text: String,
+    /// Whether a link or other inline element with a line comes just before.
+    after_inline: bool,
+    /// The cells that began since the last line.
+    cells: usize,
+}
+
+struct Pending {
+    line: Line,
+    parent: usize,
+    children: usize,
+    dropped: bool,
+}
+
+struct Layout<'a> {
+    document: &'a Document<'a>,
+    lines: Vec<Pending>,
+    open: Vec<Open>,
+    run: Run,
+}
+
+impl Layout<'_> {
+    fn lay_out(&mut self, described: &mut [Option<Box<Described>>]) {
+        let Document { dom, roles, repeated, options, .. } = self.document;
+        let mut at = 0;
+        while at < described.len() {
+            self.close_before(at);
+            let item = &dom[at];
+            if at > 0 && (item.is(Flag::Excluded) || options.exclude_roles.iter().any(|role| role == roles[at])) {
+                at = dom.end(at);
+                continue;
+            }
+            if !item.is_text() {
+                // A name may have claimed an image that comes before its control.
+                self.enter(at, described[at].take().filter(|element| element.wants_ref || !repeated[at] || at == 0));
+            } else if repeated[at] || !dom.is_shown(at) {
+                self.run.text.push(' ');
+            } else if item.is(Flag::Generated) {
+                let gap = if item.is(Flag::Block) { " " } else { "" };
+                self.run.text.extend([gap, &Generated::read(&item.data).shown, gap]);
+            } else {
+                self.run.text.push_str(&item.data);
+            }
+            at += 1;
+        }
+        self.close_before(at);
+    }
+
+    fn enter(&mut self, at: usize, element: Option<Box<Described>>) {
+        let item = &self.document.dom[at];
+        let is_block = item.is(Flag::Block);
+        if is_block || element.is_some() {
+            self.flush(!is_block);
+        }
+        self.run.cells += usize::from(roles::is_cell(self.document.roles[at]));
+        let around = self.open.last().copied().unwrap_or(Open { at, block: at, line: 0, preformatted: false });
+        let line = element.map_or(around.line, |element| self.push(at, *element));
+        let preformatted = around.preformatted || item.tag() == "pre";
+        self.open.push(Open { at, block: if is_block { at } else { around.block }, line, preformatted });
+    }
+
+    fn close_before(&mut self, next: usize) {
+        let dom = &self.document.dom;
+        while let Some(&Open { at, line, .. }) = self.open.last().filter(|open| dom.end(open.at) <= next) {
+            let has_line = self.lines[line].line.at == at;
+            if has_line || dom[at].is(Flag::Block) {
+                self.flush(false);
+                self.run.after_inline = !dom[at].is(Flag::Block);
+            }
+            self.open.pop();
+            if has_line && line > 0 {
+                self.settle(line);
+            }
+        }
+    }
+
+    fn push(&mut self, at: usize, element: Described) -> usize {
+        let parent = self.open.last().map_or(0, |open| open.line);
+        if let Some(above) = self.lines.get_mut(parent) {
+            above.children += 1;
+        }
+        self.run.cells = 0;
+        let line = Line { at, element, context: String::new() };
+        self.lines.push(Pending { line, parent, children: 0, dropped: false });
+        self.lines.len() - 1
+    }
+
+    /// Drops a line that turned out to hold too little to be worth it.
+    fn settle(&mut self, line: usize) {
+        let Pending { line: Line { element: Described { node, wants_ref, .. }, .. }, parent, children, .. } =
+            &self.lines[line];
+        let fewest = match &*node.role {
+            _ if *wants_ref || !node.name.is_empty() || node.value.is_some() || node.states.busy => 0,
+            "iframe" | "progressbar" | "dialog" | "alertdialog" => 0,
+            _ if *children == 0 && self.document.options.include_empty => 0,
+            "listitem" | "group" | "figure" | "article" if !node.states.current => 2,
+            _ => 1,
+        };
+        let (parent, children) = (*parent, *children);
+        if children < fewest {
+            self.lines[line].dropped = true;
+            self.lines[parent].children = self.lines[parent].children + children - 1;
+        }
+    }
+
+    /// Ends the run of text. `before_inline` says that a link or the like follows on the same line.
+    fn flush(&mut self, before_inline: bool) {
+        let beside_inline = mem::take(&mut self.run.after_inline) || before_inline;
+        let Some(open) = self.open.last().copied().filter(|_| !self.run.text.is_empty()) else { return };
+        let text = if open.preformatted { self.run.text.trim().to_owned() } else { words::tidy(&self.run.text) };
+        self.run.text.clear();
+        // Lines of their own already set links apart.
+        let is_separator = text.chars().all(|c| " ,.;:|/·•()[]–—-，。、".contains(c));
+        if text.is_empty() || (is_separator && beside_inline) {
+            return;
+        }
+        let parent = &mut self.lines[open.line].line.element.node;
+        if role::is_control(&parent.role) && parent.name.contains(&text) {
+            parent.name_is_text = true;
+            return;
+        }
+        if parent.role == "row" && self.join_cells(open.line, &text) {
+            return;
+        }
+        // Empty cells keep their places, so that columns line up.
+        let text = "| ".repeat(self.run.cells.saturating_sub(1)) + &text;
+        let node = Node { role: Node::TEXT.into(), name: text, ..self.document.bare_node(open.block) };
+        self.push(open.block, Described::plain(node));
+    }
+
+    /// Adds the text of a cell to that of the cells before it.
+    fn join_cells(&mut self, row: usize, text: &str) -> bool {
+        let last = self.lines.last_mut().filter(|last| last.parent == row).map(|last| &mut last.line.element.node);
+        let Some(last) = last.filter(|last| last.is_text() && (self.run.cells > 0 || text.len() <= LONGEST_JOINED))
+        else {
+            return false;
+        };
+        last.name.extend([&" |".repeat(mem::take(&mut self.run.cells)), " ", text]);
+        true
+    }
+
+    fn finish(self) -> Vec<Line> {
+        // The depth that each line's children have.
+        let mut inner = Vec::with_capacity(self.lines.len());
+        let place = |Pending { mut line, parent, dropped, .. }| {
+            let depth = inner.get(parent).copied().unwrap_or(0);
+            inner.push(depth + u32::from(!dropped));
+            line.element.node.depth = depth;
+            (!dropped).then_some(line)
+        };
+        self.lines.into_iter().filter_map(place).collect()
+    }
+}

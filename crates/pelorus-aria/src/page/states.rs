@@ -1,0 +1,119 @@
+//! The states and the value of an element.
+
+use super::{
+    dom::Dom,
+    facts::{Flag, Item},
+    roles::GENERIC,
+};
+use crate::{Field, NodeId, States, Toggle, role};
+
+/// The words by which classes and attributes commonly tell a state.
+const STATE_WORDS: [&str; 14] = [
+    "selected",
+    "active",
+    "checked",
+    "unchecked",
+    "on",
+    "off",
+    "open",
+    "closed",
+    "expanded",
+    "collapsed",
+    "pressed",
+    "current",
+    "disabled",
+    "clicked",
+];
+
+/// The states that the element itself declares.
+pub(super) fn states(dom: &Dom, at: usize, role: &str) -> States {
+    let item = &dom[at];
+    let mut states = States { focused: item.is(Flag::Focused), busy: item.affirms("aria-busy"), ..States::default() };
+    if role == GENERIC {
+        return states;
+    }
+    let stated = |name| item.stated(name).is_some_and(|value| !value.trim_ascii().eq_ignore_ascii_case("false"));
+    states.checked = match item.kind() {
+        "checkbox" if item.is(Flag::Mixed) => Some(Toggle::Mixed),
+        "checkbox" if !item.is(Flag::Checked) && toggle(item, "aria-checked") == Some(Toggle::Mixed) => {
+            Some(Toggle::Mixed)
+        }
+        "checkbox" | "radio" => Some(if item.is(Flag::Checked) { Toggle::On } else { Toggle::Off }),
+        _ => toggle(item, "aria-checked").or(role::is_checkable(role).then_some(Toggle::Off)),
+    };
+    states.pressed = toggle(item, "aria-pressed");
+    states.expanded = match dom.parent(at).filter(|_| item.tag() == "summary") {
+        Some(details) => Some(dom[details].has("open")),
+        None => toggle(item, "aria-expanded").map(|open| open == Toggle::On),
+    };
+    states.level = level(item, role);
+    states.selected = item.affirms("aria-selected") || (item.tag() == "option" && item.is(Flag::Checked));
+    states.current = stated("aria-current");
+    states.disabled = item.is(Flag::Disabled) || item.affirms("aria-disabled");
+    states.readonly = item.affirms("aria-readonly") || (item.has("readonly") && role::is_field(role));
+    states.required = item.affirms("aria-required") || item.has("required");
+    states.invalid = stated("aria-invalid") || item.is(Flag::Invalid);
+    states
+}
+
+fn toggle(item: &Item, name: &str) -> Option<Toggle> {
+    match &*item.attribute(name)?.trim_ascii().to_ascii_lowercase() {
+        "true" => Some(Toggle::On),
+        "false" => Some(Toggle::Off),
+        "mixed" => Some(Toggle::Mixed),
+        _ => None,
+    }
+}
+
+fn level(item: &Item, role: &str) -> Option<u8> {
+    let stated = item.attribute("aria-level").and_then(|level| level.trim_ascii().parse().ok());
+    match role {
+        "heading" => stated.or_else(|| item.tag().strip_prefix('h')?.parse().ok()).or(Some(2)),
+        "treeitem" | "row" => stated,
+        _ => None,
+    }
+}
+
+/// What a field or gauge holds. The script in the page never reports a password.
+pub(super) fn value(item: &Item, role: &str) -> Option<String> {
+    let stated = || item.stated("aria-valuetext").or(item.stated("aria-valuenow"));
+    let value = match item.tag() {
+        "input" if item.kind() == "range" => item.stated("aria-valuetext").or(item.value()),
+        _ if role::has_value(role) => item.value().or_else(stated),
+        _ => item.value(),
+    };
+    value.filter(|value| !value.is_empty()).map(str::to_owned)
+}
+
+/// How a native control is built.
+pub(super) fn field(item: &Item, document: u32) -> Option<Box<Field>> {
+    let extra = item.extra().filter(|extra| !extra.kind.is_empty())?;
+    let attribute = |name| item.attribute(name).unwrap_or_default().to_owned();
+    Some(Box::new(Field {
+        kind: extra.kind.clone(),
+        autocomplete: attribute("autocomplete").to_ascii_lowercase(),
+        html_name: attribute("name"),
+        html_id: attribute("id"),
+        input_mode: attribute("inputmode"),
+        max_length: attribute("maxlength").trim().parse().ok(),
+        form: extra.form.map(|element| NodeId { document, element }),
+        form_action: extra.form_action.clone(),
+        filled: item.is(Flag::Filled),
+    }))
+}
+
+/// The states that the attributes and classes of a control with no role suggest, joined by commas.
+pub(super) fn guess(item: &Item) -> Option<String> {
+    let from_attributes = item.attributes().filter_map(|(name, value)| match name {
+        "data-state" | "data-status" => Some(value),
+        _ => Some(name.trim_start_matches("data-").trim_start_matches("aria-")).filter(|_| value != "false"),
+    });
+    // `is-open` and `tab--active` tell a state; `not-active` and Tailwind's `hover:on` don't.
+    let from_classes = item.classes().filter(|class| !class.contains(':')).filter_map(|class| {
+        let mut parts = class.rsplit(['-', '_']);
+        parts.next().filter(|_| !parts.any(|part| matches!(part, "not" | "no" | "non" | "un")))
+    });
+    let found: Vec<_> = from_attributes.chain(from_classes).collect();
+    let words = STATE_WORDS.into_iter().filter(|word| found.iter().any(|other| other.eq_ignore_ascii_case(word)));
+    Some(words.collect::<Vec<_>>().join(",")).filter(|words| !words.is_empty())
+}
