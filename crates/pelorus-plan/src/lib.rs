@@ -1,1 +1,18 @@
 //! The planners of pelorus: recipes, sign-in, picker, Jev and language models.
+
+mod jev;
+mod ladder;
+mod list;
+mod llm;
+mod model;
+mod page;
+mod picker;
+mod prompts;
+mod recipe;
+mod text;
+
+pub use ladder::ladder;
+pub use llm::{AnswerSchema, ExtractError, prompt_for};
+pub use model::{ADDRESS_VARIABLES, KEY_VARIABLES, Model, ModelSettings};
+pub use picker::{Abstention, Pick, PickReport, pick};
+pub use recipe::{RecipeError, RecipeFile};

@@ -1,0 +1,7 @@
+//! Tasks that are written as a list of simple instructions, which need no model.
+
+mod items;
+mod planner;
+
+pub(crate) use items::Items;
+pub(crate) use planner::{ListPlanner, PickerPlanner};

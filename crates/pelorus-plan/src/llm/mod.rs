@@ -1,0 +1,13 @@
+//! The work that is asked of a language model: deciding a step, and extracting data.
+
+mod check;
+mod extract;
+mod planner;
+mod reader;
+mod step;
+mod tools;
+
+pub use extract::{AnswerSchema, ExtractError};
+pub(crate) use planner::LlmPlanner;
+pub use planner::prompt_for;
+pub(crate) use step::goal_text;

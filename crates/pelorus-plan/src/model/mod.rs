@@ -1,0 +1,17 @@
+//! The way to a language model: settings, wire formats, failures and retries.
+
+mod chat;
+mod client;
+mod compatible;
+mod failure;
+mod hosted;
+mod http;
+mod ollama;
+mod settings;
+
+pub(crate) use chat::{Call, Content, Form, Reply, Request};
+pub use client::Model;
+pub(crate) use compatible::{function, request_body};
+pub(crate) use failure::{Failure, FailureKind};
+pub(crate) use http::Endpoint;
+pub use settings::{ADDRESS_VARIABLES, KEY_VARIABLES, ModelSettings};

@@ -1,0 +1,183 @@
+//! What a model sees of a page: all of it if that fits, else what ranks highest and an outline.
+
+use std::{fmt::Write, ops::Range};
+
+use pelorus_aria::{Node, Ref, Snapshot, SnapshotOptions, estimate_tokens};
+
+use super::{Interest, Layout, rank};
+use crate::text::clip;
+
+/// Longer text is ranked and paged in pieces of about this many bytes.
+const LONGEST_PIECE: usize = 400;
+
+/// The outline may take this fraction of the room.
+const OUTLINE_SHARE: usize = 8;
+
+/// Which share of a large page to show.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Reading {
+    /// What ranks highest for the goal.
+    #[default]
+    Best,
+    /// What ranks highest for these words.
+    Search(String),
+    /// Everything in one part, counted from 1.
+    Part(usize),
+}
+
+pub(crate) struct Excerpt {
+    /// Snapshot lines.
+    pub text: String,
+    /// The page's parts, if `text` is not the whole page.
+    pub outline: Option<String>,
+    /// The refs in `text` that can be acted on.
+    pub refs: Vec<Ref>,
+}
+
+/// How to write an excerpt.
+pub(crate) struct Frame<'a> {
+    pub interest: Interest<'a>,
+    pub reading: &'a Reading,
+    pub options: &'a SnapshotOptions,
+    /// The tokens for text and outline together.
+    pub room: usize,
+    /// The size of a part. It must not change from call to call, or the parts' numbers would.
+    pub part: usize,
+}
+
+impl Excerpt {
+    /// The whole page, if it fits in `room` tokens.
+    pub fn whole(snapshot: &Snapshot, options: &SnapshotOptions, room: usize) -> Option<Self> {
+        let text = Some(snapshot).filter(|snapshot| snapshot.nodes.len() <= room)?.render(options);
+        let refs = refs_of(snapshot.nodes.iter());
+        (estimate_tokens(&text) <= room).then_some(Self { text, outline: None, refs })
+    }
+
+    /// A share of a page that does not fit.
+    pub fn of_large(snapshot: &Snapshot, frame: &Frame<'_>) -> Self {
+        let snapshot = &in_pieces(snapshot);
+        let layout = Layout::new(snapshot);
+        let costs: Vec<usize> = snapshot.nodes.iter().map(|node| cost(node, frame.options)).collect();
+        let parts = parts(&costs, frame.part);
+        let outline = outline(&layout, &parts, frame.room / OUTLINE_SHARE);
+        let mut room = frame.room.saturating_sub(estimate_tokens(&outline));
+        let wanted = match frame.reading {
+            Reading::Best => rank(&layout, frame.interest),
+            Reading::Search(text) => rank(&layout, Interest { text, last: None }),
+            Reading::Part(number) => {
+                // A part is shown whole, even over the budget, or some lines could never be read.
+                room = usize::MAX;
+                parts[number.saturating_sub(1).min(parts.len() - 1)].clone().collect()
+            }
+        };
+        let mut chosen = fill(&layout, &costs, wanted, room);
+        loop {
+            let text = snapshot.render_nodes(chosen.iter().copied(), frame.options);
+            if estimate_tokens(&text) <= room || chosen.is_empty() {
+                chosen.sort_unstable();
+                return Self {
+                    text,
+                    outline: Some(outline),
+                    refs: refs_of(chosen.iter().map(|at| &snapshot.nodes[*at])),
+                };
+            }
+            chosen.truncate(chosen.len() * 19 / 20);
+        }
+    }
+}
+
+fn refs_of<'a>(nodes: impl Iterator<Item = &'a Node>) -> Vec<Ref> {
+    nodes.filter(|node| node.is_interactive()).filter_map(|node| node.reference).collect()
+}
+
+fn cost(node: &Node, options: &SnapshotOptions) -> usize {
+    const INDENT_AND_BREAK: usize = 2;
+    let url = node.url.as_deref().filter(|_| options.urls).map_or(0, |url| estimate_tokens(url) + 5);
+    estimate_tokens(&node.line(options)) + url + INDENT_AND_BREAK
+}
+
+/// The snapshot with long text cut into pieces, and without Playwright's bare wrappers.
+fn in_pieces(snapshot: &Snapshot) -> Snapshot {
+    let mut nodes = Vec::with_capacity(snapshot.nodes.len());
+    let mut dropped: Vec<u32> = Vec::new();
+    for node in &snapshot.nodes {
+        while dropped.pop_if(|depth| *depth >= node.depth).is_some() {}
+        let depth = node.depth - u32::try_from(dropped.len()).unwrap_or_default();
+        let is_wrapper = matches!(&*node.role, "generic" | "paragraph" | "list" | "rowgroup" | "cell");
+        if is_wrapper && node.name.is_empty() && !node.is_interactive() {
+            dropped.push(node.depth);
+        } else if node.is_text() {
+            let mut rest = node.name.as_str();
+            while !rest.is_empty() {
+                let longest = rest.floor_char_boundary(LONGEST_PIECE);
+                let end =
+                    rest[..longest].rfind(' ').filter(|_| longest < rest.len()).map_or(longest, |space| space + 1);
+                nodes.push(Node::text(rest[..end].trim_end(), depth));
+                rest = &rest[end..];
+            }
+        } else {
+            let value = node.value.as_deref().map(|value| clip(value, LONGEST_PIECE).into_owned());
+            nodes.push(Node { depth, value, ..node.clone() });
+        }
+    }
+    Snapshot { nodes, ..Snapshot::default() }
+}
+
+/// The first of `wanted` that fit in `room`, each with its ancestors and the text that stands for its name.
+fn fill(layout: &Layout<'_>, costs: &[usize], wanted: Vec<usize>, mut room: usize) -> Vec<usize> {
+    const UNNAMED_CONTENT: usize = 4;
+    let mut is_chosen = vec![false; costs.len()];
+    let mut chosen = Vec::new();
+    for position in wanted {
+        let node = &layout.nodes[position];
+        let content = if node.name.is_empty() && node.is_interactive() { UNNAMED_CONTENT } else { 1 };
+        let new = layout.subtree(position).take(content).chain(layout.ancestors(position));
+        let new: Vec<usize> = new.filter(|at| !is_chosen[*at]).collect();
+        if let Some(left) = room.checked_sub(new.iter().map(|at| costs[*at]).sum()) {
+            room = left;
+            for at in new {
+                is_chosen[at] = true;
+                chosen.push(at);
+            }
+        }
+    }
+    chosen
+}
+
+/// The page as consecutive runs of about `size` tokens; at least one.
+fn parts(costs: &[usize], size: usize) -> Vec<Range<usize>> {
+    let mut parts = Vec::new();
+    let (mut start, mut spent) = (0, 0);
+    for (position, cost) in costs.iter().enumerate() {
+        if spent + cost > size && position > start {
+            parts.push(start..position);
+            (start, spent) = (position, 0);
+        }
+        spent += cost;
+    }
+    parts.push(start..costs.len());
+    parts
+}
+
+/// A line for each part, or for each run of parts if there are many, with its chief headings.
+fn outline(layout: &Layout<'_>, parts: &[Range<usize>], room: usize) -> String {
+    const TOKENS_A_TITLE: usize = 14;
+    let titles = (room / TOKENS_A_TITLE).max(1);
+    let run = parts.len().div_ceil(titles);
+    let mut outline = String::new();
+    for (index, run_of_parts) in parts.chunks(run).enumerate() {
+        let positions = run_of_parts.iter().flat_map(Range::clone);
+        let mut named: Vec<usize> = positions.filter(|at| !layout.title(*at).is_empty()).collect();
+        named.sort_by_key(|at| {
+            layout.nodes[*at].states.level.filter(|_| layout.role(*at) == "heading").unwrap_or(u8::MAX)
+        });
+        let headings = named.iter().take_while(|at| layout.role(**at) == "heading").count();
+        named.truncate(headings.min(titles / parts.len()).max(1));
+        named.sort_unstable();
+        let quoted: Vec<String> = named.iter().map(|at| format!("{:?}", clip(layout.title(*at), 30))).collect();
+        let (first, last) = (index * run + 1, index * run + run_of_parts.len());
+        let numbers = if first == last { first.to_string() } else { format!("{first}-{last}") };
+        let _ = writeln!(outline, "{numbers}: {}", quoted.join(", "));
+    }
+    outline
+}

@@ -1,0 +1,179 @@
+//! The shape of a snapshot, worked out once: parents, sections, titles and look-alikes.
+
+use std::{borrow::Cow, collections::HashMap, ops::Range};
+
+use pelorus_aria::{Node, Snapshot, role};
+
+/// Ancestors beyond this many say nothing about a node, and cost time on a deep page.
+const FARTHEST_ANCESTOR: usize = 60;
+
+/// How far into an element with no name its text is read.
+const TITLE_NODES: usize = 12;
+
+/// A wrapper of at most this many nodes, such as a heading with its subtitle, is read as one line.
+pub(super) const SMALL_WRAPPER: usize = 6;
+
+/// Nodes are named by their position in the snapshot.
+pub(crate) struct Layout<'a> {
+    pub nodes: &'a [Node],
+    parents: Vec<Option<usize>>,
+    ends: Vec<usize>,
+    /// The heading that each node stands under.
+    headings: Vec<Option<usize>>,
+    titles: Vec<Cow<'a, str>>,
+    /// The controls, grouped by role and title, and each one's group.
+    groups: Vec<Vec<usize>>,
+    group_of: Vec<Option<usize>>,
+    /// One article is the page's content. Several are the items of a feed.
+    pub(super) has_feed: bool,
+}
+
+impl<'a> Layout<'a> {
+    pub fn new(snapshot: &'a Snapshot) -> Self {
+        let nodes = &snapshot.nodes[..];
+        let parents = snapshot.parents();
+        let mut ends: Vec<usize> = (1..=nodes.len()).collect();
+        for (position, parent) in parents.iter().enumerate().rev() {
+            if let Some(parent) = *parent {
+                ends[parent] = ends[parent].max(ends[position]);
+            }
+        }
+        let has_feed = nodes.iter().filter(|node| node.role == "article").count() > 1;
+        let (headings, titles, groups, group_of) = Default::default();
+        let mut layout = Self { nodes, parents, ends, headings, titles, groups, group_of, has_feed };
+        layout.headings = layout.find_headings();
+        layout.titles = (0..nodes.len()).map(|position| layout.find_title(position)).collect();
+        (layout.groups, layout.group_of) = layout.find_look_alikes();
+        layout
+    }
+
+    pub fn role(&self, position: usize) -> &'a str {
+        &self.nodes[position].role
+    }
+
+    /// What a person would call the node: its name, else the text in it or beside it.
+    pub fn title(&self, position: usize) -> &str {
+        &self.titles[position]
+    }
+
+    pub fn parent(&self, position: usize) -> Option<usize> {
+        self.parents[position]
+    }
+
+    /// Nearest first.
+    pub fn ancestors(&self, position: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.parents[position], |above| self.parents[*above]).take(FARTHEST_ANCESTOR)
+    }
+
+    /// The node and its descendants.
+    pub fn subtree(&self, position: usize) -> Range<usize> {
+        position..self.ends[position]
+    }
+
+    /// The headings that the node stands under, nearest first.
+    pub fn headings(&self, position: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(self.headings[position], |heading| self.headings[*heading])
+    }
+
+    /// The controls with this one's role and title, itself included, in page order.
+    pub fn look_alikes(&self, position: usize) -> &[usize] {
+        self.group_of[position].map_or(&[], |group| &self.groups[group])
+    }
+
+    /// The native drop-down or list that this node is an option of.
+    pub fn select_of(&self, position: usize) -> Option<usize> {
+        let option = Some(&self.nodes[position]).filter(|node| node.role == "option")?;
+        self.ancestors(position).take(2).find(|above| {
+            let node = &self.nodes[*above];
+            let is_native = node.field.as_ref().is_some_and(|field| field.kind.starts_with("select"));
+            is_native || node.role == "combobox" || (node.role == "listbox" && option.reference.is_none())
+        })
+    }
+
+    /// Whether two controls are links to one address, and so as good as each other.
+    pub fn lead_to_one_place(&self, one: usize, other: usize) -> bool {
+        let is_real = |url: &&String| !(url.is_empty() || url.ends_with(['#', '!']) || url.starts_with("javascript:"));
+        self.nodes[one].url.as_ref().filter(is_real).is_some_and(|url| self.nodes[other].url.as_ref() == Some(url))
+    }
+
+    fn find_headings(&self) -> Vec<Option<usize>> {
+        let level = |position: usize| self.nodes[position].states.level.unwrap_or(2);
+        let mut open: Vec<(usize, usize)> = Vec::new();
+        let heading_of = |position: usize| {
+            let is_heading = self.role(position) == "heading";
+            let is_over = |(heading, end): &mut (usize, usize)| {
+                *end <= position || (is_heading && level(*heading) >= level(position))
+            };
+            while open.pop_if(is_over).is_some() {}
+            let heading = open.last().map(|(heading, _)| *heading);
+            if is_heading {
+                open.push((position, self.end_of_section(position)));
+            }
+            heading
+        };
+        (0..self.nodes.len()).map(heading_of).collect()
+    }
+
+    /// A heading governs the rest of its parent, not counting small wrappers that open a larger one.
+    fn end_of_section(&self, heading: usize) -> usize {
+        let is_wrapper = |position: &usize| {
+            matches!(self.role(*position), "generic" | "link" | "button" | "banner" | "caption")
+                && self.subtree(*position).len() <= SMALL_WRAPPER
+                && (self.role(*position) != "generic" || self.parents[*position] == position.checked_sub(1))
+        };
+        self.ancestors(heading).find(|above| !is_wrapper(above)).map_or(self.nodes.len(), |above| self.ends[above])
+    }
+
+    fn find_title(&self, position: usize) -> Cow<'a, str> {
+        let node = &self.nodes[position];
+        if !node.name.is_empty() || !(node.is_interactive() || node.role == "heading") {
+            return node.name.as_str().into();
+        }
+        let takes_value = role::is_field(&node.role) || node.role == "listbox";
+        let inside = self.subtree(position).skip(1).take(if takes_value { 0 } else { TITLE_NODES });
+        let texts: Vec<&str> = inside.map(|at| self.nodes[at].name.as_str()).filter(|text| !text.is_empty()).collect();
+        if !texts.is_empty() {
+            return texts.join(" ").into();
+        }
+        let beside = || match () {
+            () if takes_value => self.text_before(position),
+            () if role::is_checkable(&node.role) => self.text_after(position),
+            () => None,
+        };
+        let own = node.label.as_deref().or_else(|| beside().map(|text| self.nodes[text].name.as_str()));
+        own.or(node.placeholder.as_deref()).unwrap_or_default().into()
+    }
+
+    /// The text that directly precedes the node, wrappers aside.
+    pub fn text_before(&self, position: usize) -> Option<usize> {
+        let text = self.first_text((position.saturating_sub(4)..position).rev())?;
+        // Text that ends a link or a cell of the row above belongs there.
+        let mut apart = self.ancestors(text).take_while(|above| !self.subtree(*above).contains(&position));
+        apart.all(|above| !self.nodes[above].is_interactive() && !self.is_item(above)).then_some(text)
+    }
+
+    fn text_after(&self, position: usize) -> Option<usize> {
+        let within = self.parents[position].map_or(self.nodes.len(), |parent| self.ends[parent]);
+        self.first_text((self.ends[position]..within).take(3))
+    }
+
+    fn first_text(&self, mut positions: impl Iterator<Item = usize>) -> Option<usize> {
+        let said = positions.find(|at| !self.nodes[*at].name.is_empty() || self.nodes[*at].is_interactive())?;
+        (self.nodes[said].is_text() || matches!(self.role(said), "cell" | "rowheader")).then_some(said)
+    }
+
+    fn find_look_alikes(&self) -> (Vec<Vec<usize>>, Vec<Option<usize>>) {
+        let mut numbers = HashMap::new();
+        let mut groups: Vec<Vec<usize>> = Vec::new();
+        let group_of = |position: usize| {
+            self.nodes[position].is_interactive().then(|| {
+                let group = *numbers.entry((self.role(position), self.title(position))).or_insert(groups.len());
+                groups.resize_with(numbers.len(), Vec::new);
+                groups[group].push(position);
+                group
+            })
+        };
+        let group_of = (0..self.nodes.len()).map(group_of).collect();
+        (groups, group_of)
+    }
+}

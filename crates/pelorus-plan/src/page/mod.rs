@@ -1,0 +1,14 @@
+//! Reading a snapshot as a person does: what each element is called, where it stands, and how much
+//! it has to do with a goal.
+
+mod address;
+mod excerpt;
+mod layout;
+mod rank;
+mod surroundings;
+pub(crate) mod words;
+
+pub(crate) use address::with_absolute_url;
+pub(crate) use excerpt::{Excerpt, Frame, Reading};
+pub(crate) use layout::Layout;
+pub(crate) use rank::{Interest, rank};

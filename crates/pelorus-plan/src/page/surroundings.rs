@@ -1,0 +1,127 @@
+//! The text around a control that tells it from its look-alikes: its row, and its sections.
+
+use std::ops::Range;
+
+use pelorus_aria::{Node, role};
+
+use super::{Layout, layout::SMALL_WRAPPER};
+
+/// A row or card has at most this many nodes. Anything larger is a part of the page.
+const LARGEST_ITEM: usize = 100;
+
+/// How far along its siblings a control's text reaches when no element wraps the two.
+const LONGEST_RUN: usize = 12;
+
+impl Layout<'_> {
+    /// Whether the node is one of a series, such as a row.
+    pub fn is_item(&self, position: usize) -> bool {
+        match self.role(position) {
+            "row" | "listitem" => true,
+            "article" => self.has_feed,
+            _ => false,
+        }
+    }
+
+    /// What the control's row, list item or card says, in page order.
+    pub fn row(&self, position: usize) -> Vec<usize> {
+        let small = self.ancestors(position).take_while(|above| self.subtree(*above).len() <= LARGEST_ITEM);
+        let items = small.filter(|above| self.is_item(*above)).map(|item| self.subtree(item));
+        let alone = |range: &Range<usize>| {
+            let look_alikes = self.look_alikes(position);
+            look_alikes[look_alikes.partition_point(|at| *at < range.start)..]
+                .iter()
+                .take_while(|at| range.contains(at))
+                .all(|at| {
+                    *at == position || self.ancestors(*at).any(|above| above > range.start && self.is_item(above))
+                })
+        };
+        let ranges = items.filter(alone).chain(self.territory(position));
+        ranges.map(|range| self.texts_about(position, range)).find(|texts| !texts.is_empty()).unwrap_or_default()
+    }
+
+    /// The headings and named containers that the node is under, nearest first.
+    pub fn sections(&self, position: usize) -> Vec<usize> {
+        // The name of a row or cell is all its text, the control's own included.
+        let names_a_part = |above: &usize| {
+            !matches!(
+                self.role(*above),
+                Node::ROOT | "row" | "cell" | "gridcell" | "rowheader" | "columnheader" | "heading"
+            )
+        };
+        let outside = self.headings(position).filter(|heading| !self.subtree(*heading).contains(&position));
+        let mut sections: Vec<usize> = self.ancestors(position).filter(names_a_part).chain(outside).collect();
+        sections.retain(|section| !self.title(*section).is_empty());
+        sections.sort_unstable_by(|one, other| other.cmp(one));
+        sections.dedup_by_key(|section| self.title(*section));
+        sections
+    }
+
+    /// The texts that open the containers of the node, as a caption or a legend does, nearest first.
+    pub fn captions(&self, position: usize) -> Vec<usize> {
+        let caption = |above: usize| {
+            let first = self.subtree(above + 1);
+            let is_line = first.len() <= SMALL_WRAPPER && !first.contains(&position) && !self.is_item(first.start);
+            first.take(if is_line { SMALL_WRAPPER } else { 0 }).find(|at| !self.nodes[*at].name.is_empty())
+        };
+        self.ancestors(position).filter_map(caption).filter(|caption| self.describes(*caption)).collect()
+    }
+
+    /// The nodes that belong to this control and to none of its look-alikes, on a page that marks no rows.
+    fn territory(&self, position: usize) -> Option<Range<usize>> {
+        let look_alikes = self.look_alikes(position);
+        let index = look_alikes.binary_search(&position).ok().filter(|_| look_alikes.len() > 1)?;
+        let previous = index.checked_sub(1).map(|index| look_alikes[index]);
+        let next = look_alikes.get(index + 1).copied();
+        let is_own =
+            |above: &usize| ![previous, next].iter().flatten().any(|other| self.subtree(*above).contains(other));
+        let own = self.subtree(self.ancestors(position).take_while(is_own).last().unwrap_or(position));
+        if !self.texts_about(position, own.clone()).is_empty() {
+            return Some(own).filter(|own| own.len() <= LARGEST_ITEM);
+        }
+
+        let siblings =
+            self.parent(own.start).map_or(0..self.nodes.len(), |parent| parent + 1..self.subtree(parent).end);
+        let first = look_alikes[look_alikes.partition_point(|at| *at < siblings.start)];
+        let stays = |at: &usize| self.role(*at) != "heading";
+        // One heading, and then the first of several controls: the text of each must follow it.
+        let heading = self.headings(first).next();
+        let shares_heading = [previous, next].iter().flatten().any(|other| self.headings(*other).next() == heading);
+        let text_follows = first == siblings.start || (heading == first.checked_sub(1) && shares_heading);
+        if text_follows || role::is_checkable(self.role(position)) {
+            let after = (own.end..next.unwrap_or(usize::MAX).min(siblings.end)).take(LONGEST_RUN);
+            return Some(own.end..own.end + after.take_while(stays).count());
+        }
+        let start = previous.map_or(0, |previous| self.subtree(previous).end).max(siblings.start);
+        let before = start.max(own.start.saturating_sub(LONGEST_RUN))..own.start;
+        Some(before.clone().rfind(|at| !stays(at)).unwrap_or(before.start)..own.start)
+    }
+
+    /// The texts in `range` that can describe the control, less those of other items nested there.
+    fn texts_about(&self, position: usize, range: Range<usize>) -> Vec<usize> {
+        let mut texts = Vec::new();
+        let mut at = range.start;
+        while at < range.end.min(range.start + LARGEST_ITEM) {
+            let holds_it = self.subtree(at).contains(&position);
+            let is_text = !holds_it && !self.nodes[at].name.is_empty() && !self.is_item(at);
+            // A cell's name is all its text, which is told apart better piece by piece.
+            let is_sum = matches!(self.role(at), "cell" | "gridcell") && self.subtree(at).len() > 1;
+            if is_text && !is_sum && self.describes(at) {
+                texts.push(at);
+            }
+            let skip = at == position || (!holds_it && self.is_item(at)) || (is_text && !is_sum);
+            at = if skip { self.subtree(at).end } else { at + 1 };
+        }
+        texts
+    }
+
+    /// A neighbouring "Delete" says nothing about which row this is.
+    fn describes(&self, position: usize) -> bool {
+        let role = self.role(position);
+        let is_same = |other: &usize| *other == position || self.lead_to_one_place(position, *other);
+        match role {
+            "link" => self.look_alikes(position).iter().take(3).all(is_same),
+            "button" => self.nodes[position].states.expanded.is_some() && self.look_alikes(position).len() == 1,
+            _ => !role::is_control(role),
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Chooses among the controls that fit an instruction, or abstains.
+
+use pelorus_aria::{Snapshot, role};
+use pelorus_core::Action;
+
+use super::{
+    command,
+    deed::action_on,
+    fit::{Candidate, Judge, MARGIN},
+    grammar::{Intent, intents},
+    tokenize,
+    vocabulary::Verb,
+};
+use crate::page::{Layout, with_absolute_url};
+
+/// A longer instruction is no simple one. Quoted text counts as one word.
+const MOST_WORDS: usize = 60;
+
+/// What it costs that a control is an unlikely object for the verb.
+const UNLIKELY: u32 = 45;
+
+/// What it costs to read a word as a verb, so that "Open file" is that button before it is the File menu.
+const VERB: u32 = 40;
+
+/// The one action that an instruction means.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Pick {
+    /// What to do.
+    pub action: Action,
+}
+
+/// Why the picker leaves an instruction to a model, or to the user.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Abstention {
+    /// The target is absent, or the instruction is negated, vague or more than one step.
+    #[error("no control on the page matches all its words; use the name that the page shows, one step at a time")]
+    NoMatch,
+    /// These controls, and perhaps more, match equally well.
+    #[error("it could mean {0}; say which by its row or section, or as in \"the second\"")]
+    Ambiguous(String),
+    /// The control that is meant takes no input.
+    #[error("{0} is disabled")]
+    Disabled(String),
+}
+
+struct Fit {
+    position: usize,
+    cost: u32,
+    action: Action,
+}
+
+/// The action that `instruction` means on this page, if that is clear from its words alone.
+pub fn pick(instruction: &str, snapshot: &Snapshot) -> Result<Pick, Abstention> {
+    let tokens = Some(tokenize(instruction)).filter(|tokens| tokens.len() <= MOST_WORDS).ok_or(Abstention::NoMatch)?;
+    let page = || on_page(&intents(&tokens), snapshot);
+    let action = match command(&tokens) {
+        // The page's own "Go back" button, or its own dialog, comes first.
+        Some(command @ (Action::Back | Action::Forward | Action::Dialog { .. })) => page().unwrap_or(command),
+        Some(command) => with_absolute_url(command, snapshot),
+        None => page()?,
+    };
+    Ok(Pick { action })
+}
+
+fn on_page(intents: &[Intent], snapshot: &Snapshot) -> Result<Action, Abstention> {
+    let layout = &Layout::new(snapshot);
+    let judge = Judge { layout, roles: snapshot.nodes.iter().map(|node| &*node.role).collect() };
+    let controls =
+        (0..snapshot.nodes.len()).filter(|at| snapshot.nodes[*at].is_interactive() || layout.select_of(*at).is_some());
+    let candidates: Vec<Candidate> = controls.map(|position| Candidate::new(layout, position)).collect();
+    let fits = |intent: &Intent| {
+        let fit = |candidate: &Candidate| {
+            let action = action_on(intent, layout, candidate.position)?;
+            let doubt = doubt(layout.role(candidate.position), &action);
+            let reading = if intent.verb == Verb::Named { 0 } else { VERB };
+            Some(Fit { position: candidate.position, cost: judge.cost(intent, candidate)? + doubt + reading, action })
+        };
+        candidates.iter().filter_map(fit).collect::<Vec<Fit>>()
+    };
+
+    let literal = leaders(intents.iter().flat_map(fits).collect());
+    let best = if literal.is_empty() {
+        let counted = |intent: &Intent| {
+            let (target, number) = intent.target.without_ordinal()?;
+            let by_kind = !target.has_content_in_head();
+            nth(layout, leaders(fits(&Intent { target, text: intent.text.clone(), ..*intent })), number, by_kind)
+        };
+        sole(layout, leaders(intents.iter().filter_map(counted).collect()))?
+    } else {
+        sole(layout, literal)?
+    };
+    let is_disabled = |at: usize| layout.nodes[at].states.disabled;
+    if is_disabled(best.position) || layout.select_of(best.position).is_some_and(is_disabled) {
+        return Err(Abstention::Disabled(describe(layout, best.position)));
+    }
+    Ok(best.action)
+}
+
+/// The fits that the best one does not lead by the margin.
+fn leaders(mut fits: Vec<Fit>) -> Vec<Fit> {
+    let best = fits.iter().map(|fit| fit.cost).min().unwrap_or_default();
+    fits.retain(|fit| fit.cost < best + MARGIN);
+    fits
+}
+
+/// The best fit, if all the others come to the same.
+fn sole(layout: &Layout<'_>, mut fits: Vec<Fit>) -> Result<Fit, Abstention> {
+    fits.sort_by_key(|fit| fit.cost);
+    let mut fits = fits.into_iter();
+    let best = fits.next().ok_or(Abstention::NoMatch)?;
+    let is_same = |other: &Fit| {
+        let (one, other_one) = (best.position, other.position);
+        let nested = layout.subtree(one).contains(&other_one) || layout.subtree(other_one).contains(&one);
+        let is_pointer = matches!(best.action, Action::Click { .. } | Action::Hover { .. })
+            && best.action.verb() == other.action.verb();
+        best.action == other.action
+            || is_pointer
+                && (layout.lead_to_one_place(one, other_one) || nested && layout.title(one) == layout.title(other_one))
+    };
+    match fits.find(|other| !is_same(other)) {
+        Some(other) => Err(Abstention::Ambiguous([best, other].map(|fit| describe(layout, fit.position)).join(" or "))),
+        None => Ok(best),
+    }
+}
+
+/// The `number`th of a series, or the last for 0.
+fn nth(layout: &Layout<'_>, series: Vec<Fit>, number: usize, by_kind: bool) -> Option<Fit> {
+    let first = series.first()?.position;
+    let opening = |position: usize| layout.title(position).split(' ').next();
+    // "First name" is not the first of "User name" and "Company name".
+    let is_series = series.len() > 1 && (by_kind || series.iter().all(|fit| opening(fit.position) == opening(first)));
+    // Whether the box that selects all rows is the first, or comes before it, is anyone's guess.
+    let is_header = |above: usize| layout.subtree(above).take(20).any(|at| layout.role(at) == "columnheader");
+    let starts_in_header = layout.ancestors(first).find(|above| layout.role(*above) == "row").is_some_and(is_header);
+    let index = number.checked_sub(1).unwrap_or(series.len() - 1);
+    series.into_iter().nth(index).filter(|_| is_series && (number == 0 || !starts_in_header))
+}
+
+/// People seldom mean to click a field, or the wrapper or label of a real control.
+fn doubt(role: &str, action: &Action) -> u32 {
+    let is_unlikely = role::is_field(role) || !role::is_control(role);
+    if is_unlikely && !matches!(action, Action::Fill { .. }) { UNLIKELY } else { 0 }
+}
+
+fn describe(layout: &Layout<'_>, position: usize) -> String {
+    let node = &layout.nodes[position];
+    let reference = node.reference.map(|reference| format!(" ({reference})")).unwrap_or_default();
+    format!("{} {:?}{reference}", node.role, crate::text::clip(layout.title(position), 60))
+}

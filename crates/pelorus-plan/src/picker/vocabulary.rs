@@ -1,0 +1,258 @@
+//! The English that the picker knows. The names on a page may be in any language.
+
+use crate::page::words;
+
+/// What an instruction does with its target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Verb {
+    /// The instruction has no verb of its own, and just says what a control says: "log out".
+    Named,
+    Click,
+    DoubleClick,
+    RightClick,
+    MiddleClick,
+    Expand,
+    Collapse,
+    Sort,
+    Hover,
+    Check,
+    Uncheck,
+    /// Select an option, tick a box or click, as suits the target.
+    Choose,
+    /// As `Choose`, for what can only be a value: an option or a radio button.
+    Opt,
+    Fill,
+    /// Fill or opt, with the target first: "set Size to Large".
+    Set,
+    Clear,
+}
+
+/// A phrase comes before any that it starts with.
+pub(super) const VERBS: &[(Verb, &[&str])] = &[
+    (Verb::DoubleClick, &["double click on", "double click", "double-click on", "double-click"]),
+    (Verb::RightClick, &["right click on", "right click", "right-click on", "right-click"]),
+    (Verb::MiddleClick, &["middle click on", "middle click", "middle-click on", "middle-click"]),
+    (Verb::Hover, &["hover over", "hover on", "hover", "mouse over", "mouseover", "point at", "point to"]),
+    (Verb::Hover, &["move the mouse over", "move the mouse to", "move the pointer over", "move the cursor over"]),
+    (Verb::Check, &["check", "tick", "enable", "turn on", "switch on", "toggle on"]),
+    (Verb::Uncheck, &["uncheck", "untick", "disable", "turn off", "switch off", "toggle off", "deselect", "unselect"]),
+    (Verb::Click, &["click on", "click", "press on", "press", "tap on", "tap", "hit", "push", "toggle", "activate"]),
+    (
+        Verb::Click,
+        &["open up", "open", "follow", "visit", "go to", "navigate to", "switch to", "jump to", "take me to"],
+    ),
+    (Verb::Expand, &["expand"]),
+    (Verb::Collapse, &["collapse"]),
+    (Verb::Sort, &["sort by", "sort the table by"]),
+    (Verb::Choose, &["choose", "select", "pick"]),
+    (Verb::Fill, &["fill in", "fill out", "fill", "type", "enter", "write", "put", "input", "paste", "use"]),
+    (Verb::Set, &["set", "change", "update", "replace", "switch"]),
+    (Verb::Clear, &["clear", "empty"]),
+];
+
+/// Openings that add nothing.
+pub(super) const LEAD_INS: &[&str] = &[
+    "please",
+    "now",
+    "then",
+    "and",
+    "finally",
+    "just",
+    "when",
+    "given",
+    "let's",
+    "can you",
+    "could you",
+    "i want to",
+    "i would like to",
+    "i'd like to",
+    "i",
+];
+
+/// A value that starts with one of these describes what to enter: "a valid address", "my name".
+pub(super) const DESCRIPTIONS: &[&str] = &[
+    "a",
+    "an",
+    "the",
+    "my",
+    "your",
+    "our",
+    "his",
+    "her",
+    "their",
+    "its",
+    "it",
+    "this",
+    "that",
+    "some",
+    "any",
+    "something",
+    "anything",
+    "whatever",
+    "nothing",
+    "random",
+    "today",
+    "today's",
+    "tomorrow",
+    "tomorrow's",
+    "yesterday",
+    "next",
+    "last",
+    "valid",
+    "invalid",
+    "blank",
+    "empty",
+    "same",
+    "not",
+];
+
+/// A control whose name has one of these is picked only if the instruction has it too: "Groups" is
+/// not "Remove all groups", and "save" is not "Don't save".
+pub(super) const WEIGHTY: &[&str] = &[
+    "delete",
+    "remove",
+    "discard",
+    "erase",
+    "destroy",
+    "clear",
+    "reset",
+    "cancel",
+    "revoke",
+    "deactivate",
+    "disable",
+    "reject",
+    "decline",
+    "block",
+    "unsubscribe",
+    "pay",
+    "buy",
+    "purchase",
+    "logout",
+    "dont",
+    "not",
+    "no",
+    "never",
+    "without",
+    "out",
+    "off",
+    "forgot",
+];
+
+/// Each group means one thing on any site.
+const SYNONYMS: &[&[&str]] = &[
+    &["delete", "remove"],
+    &["zip", "postcode"],
+    &["phone", "telephone"],
+    &["cart", "basket"],
+    &["quantity", "qty"],
+    &["close", "dismiss"],
+    &["color", "colour"],
+    &["favorite", "favourite"],
+    &["previous", "prev"],
+    &["information", "info"],
+    &["documentation", "docs"],
+    &["signup", "register"],
+];
+
+pub(super) fn are_synonyms(one: &str, other: &str) -> bool {
+    SYNONYMS.iter().any(|group| group.contains(&one) && group.contains(&other))
+}
+
+/// The words of `text`, with the many spellings of signing in and out made one.
+pub(super) fn words_of(text: &str) -> Vec<String> {
+    join_particles(words::split(text), |word| word)
+}
+
+/// As [`words_of`], for items that hold a word.
+pub(super) fn join_particles<T>(items: Vec<T>, word: impl Fn(&mut T) -> &mut String) -> Vec<T> {
+    let mut joined: Vec<T> = Vec::with_capacity(items.len());
+    for mut item in items {
+        let next = word(&mut item);
+        if let Some(same) = one_word("", next) {
+            same.clone_into(next);
+        }
+        match joined.last_mut().map(&word).and_then(|last| Some((one_word(last, next)?, last))) {
+            Some((both, last)) => both.clone_into(last),
+            None => joined.push(item),
+        }
+    }
+    joined
+}
+
+fn one_word(first: &str, second: &str) -> Option<&'static str> {
+    match (first, second) {
+        ("sign" | "log", "in" | "on") | ("", "signin" | "logon") => Some("login"),
+        ("sign" | "log", "out" | "off") | ("", "signout" | "logoff") => Some("logout"),
+        ("sign", "up") => Some("signup"),
+        ("check", "in") => Some("checkin"),
+        ("check", "out") => Some("checkout"),
+        ("drop", "down") => Some("dropdown"),
+        _ => None,
+    }
+}
+
+/// The part that a word plays when it is not in the target's name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Class {
+    /// It must be in the target's name or surroundings.
+    Content,
+    /// It negates, joins or quantifies, so nothing but the name can explain it.
+    Logic,
+    Filler,
+    /// It says what sort of control is meant.
+    Kind(&'static [&'static str]),
+    /// It names a landmark that the target must be in, if the page marks one.
+    Landmark(&'static [&'static str]),
+    /// It names a part of a page loosely, which these roles confirm.
+    Part(&'static [&'static str]),
+    /// It says what a row is, when other words say which: "the comment by Ada".
+    Thing,
+    /// Counted from 1; 0 is the last.
+    Ordinal(usize),
+}
+
+pub(super) const PRESSABLE: &[&str] = &["button", "link", "tab", "menuitem", "generic", "img"];
+
+pub(super) fn class_of(word: &str) -> Class {
+    const ORDINALS: [&str; 11] =
+        ["last", "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"];
+    let numbered = ["st", "nd", "rd", "th"].iter().find_map(|ending| word.strip_suffix(ending)?.parse().ok());
+    if let Some(number) = ORDINALS.iter().position(|ordinal| *ordinal == word).or(numbered.filter(|number| *number > 0))
+    {
+        return Class::Ordinal(number);
+    }
+    match word {
+        "and" | "or" | "then" | "but" | "not" | "no" | "dont" | "never" | "without" | "except" | "unless" | "if"
+        | "all" | "every" | "each" | "both" | "any" | "other" | "twice" | "before" | "after" | "above" | "below" => {
+            Class::Logic
+        }
+        "button" => Class::Kind(&["button", "radio", "switch"]),
+        "link" => Class::Kind(&["link"]),
+        "tab" => Class::Kind(&["tab"]),
+        "checkbox" | "tickbox" => Class::Kind(&["checkbox", "switch", "menuitemcheckbox"]),
+        "switch" | "toggle" => Class::Kind(&["switch", "checkbox", "button"]),
+        "radio" => Class::Kind(&["radio", "menuitemradio"]),
+        "box" => Class::Kind(&["textbox", "searchbox", "combobox", "spinbutton", "checkbox", "listbox"]),
+        "field" | "input" | "textbox" | "textarea" => Class::Kind(&["textbox", "searchbox", "combobox", "spinbutton"]),
+        "slider" => Class::Kind(&["slider"]),
+        "dropdown" | "combobox" => Class::Kind(&["combobox", "listbox", "button"]),
+        "footer" => Class::Landmark(&["contentinfo"]),
+        "header" => Class::Landmark(&["banner", "columnheader"]),
+        "sidebar" => Class::Landmark(&["complementary", "navigation"]),
+        "nav" | "navbar" | "navigation" => Class::Landmark(&["navigation", "menubar"]),
+        "dialog" | "modal" | "popup" => Class::Landmark(&["dialog", "alertdialog"]),
+        "toolbar" => Class::Landmark(&["toolbar"]),
+        "menu" => Class::Part(&["menu", "menubar", "navigation", "combobox"]),
+        "table" | "grid" | "row" => Class::Part(&["table", "grid", "row"]),
+        "form" => Class::Part(&["form"]),
+        "column" => Class::Part(&["columnheader"]),
+        "page" | "section" | "panel" | "area" | "card" | "group" | "list" | "bar" | "option" | "item" | "entry"
+        | "icon" | "article" | "heading" | "selector" | "picker" => Class::Part(&[]),
+        "comment" | "post" | "story" | "product" | "record" | "task" | "todo" | "file" | "user" | "message" => {
+            Class::Thing
+        }
+        "about" => Class::Filler,
+        _ if words::is_filler(word) => Class::Filler,
+        _ => Class::Content,
+    }
+}
