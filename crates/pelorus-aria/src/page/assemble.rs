@@ -86,10 +86,7 @@ impl Registry {
 /// Puts the lines of each frame's document under the line of its element.
 fn join(mut documents: FxHashMap<Option<NodeId>, Vec<Placed>>) -> Vec<Placed> {
     let main = documents.remove(&None).unwrap_or_default();
-    if documents.is_empty() {
-        return main;
-    }
-    let mut joined = Vec::new();
+    let mut joined = Vec::with_capacity(main.len());
     let mut open = vec![(main.into_iter(), 0, false)];
     while let Some((lines, depth, inert)) = open.last_mut() {
         let Some(mut placed) = lines.next() else {
@@ -101,11 +98,19 @@ fn join(mut documents: FxHashMap<Option<NodeId>, Vec<Placed>>) -> Vec<Placed> {
         element.node.depth += *depth;
         let inner = if element.node.is_text() { None } else { documents.remove(&Some(element.node.id)) };
         if let Some(mut lines) = inner.map(Vec::into_iter) {
+            if element.outside && lines.len() <= 1 {
+                continue;
+            }
             // To scroll a frame is to scroll the root of its document.
             if let Some(root) = lines.next().map(|root| root.line.element.node).filter(|root| root.states.scrollable) {
                 (element.node.id, element.node.states.scrollable, element.wants_ref) = (root.id, true, true);
             }
             open.push((lines, element.node.depth, placed.inert));
+        } else if element.outside {
+            continue;
+        } else if element.node.role == "iframe" {
+            // It did not answer, which is not the same as being empty.
+            element.node.states.busy = true;
         }
         joined.push(placed);
     }

@@ -17,12 +17,14 @@ pub(super) struct Described {
     pub wants_ref: bool,
     /// Whether only the options gave it a ref.
     pub on_request: bool,
+    /// Whether it is a frame outside the scope, which stays only if the scope is found in it.
+    pub outside: bool,
 }
 
 impl Described {
     /// A node that gets no ref.
     pub fn plain(node: Node) -> Self {
-        Self { node, wants_ref: false, on_request: false }
+        Self { node, wants_ref: false, on_request: false, outside: false }
     }
 }
 
@@ -66,7 +68,8 @@ impl<'a> Document<'a> {
     pub fn describe(&mut self, at: usize) -> Option<Box<Described>> {
         let (item, role) = (&self.dom[at], self.roles[at]);
         if item.is_text() || item.is(Flag::Outside) {
-            return None;
+            let frame = || Box::new(Described { outside: true, ..Described::plain(self.node(at).0) });
+            return (role == "iframe").then(frame);
         }
         let shown = self.dom.is_shown(at);
         let included =
@@ -77,7 +80,12 @@ impl<'a> Document<'a> {
         }
         let (node, sources) = self.node(at);
         sources.into_iter().for_each(|source| self.repeated[source] = true);
-        Some(Box::new(Described { node, wants_ref: included || actionable, on_request: included && !actionable }))
+        Some(Box::new(Described {
+            node,
+            wants_ref: included || actionable,
+            on_request: included && !actionable,
+            outside: false,
+        }))
     }
 
     /// Whether an element that can't be acted on helps to read the page.

@@ -1,18 +1,24 @@
-//! Reads a tab into a snapshot.
+//! Reads a tab into a snapshot: one walk in each document gathers facts, and `pelorus-aria` makes the tree.
 
-use pelorus_aria::{Snapshot, SnapshotOptions};
-use pelorus_core::PageError;
+mod closed_roots;
+mod reader;
+mod request;
 
-use crate::tab::Tab;
+pub(crate) use reader::Capture;
 
-pub(crate) const WORLD_SCRIPT: &str = "";
-pub(crate) const PAGE_SCRIPT: &str = "() => {}";
+/// Runs in the isolated world of every document. Its files share one scope.
+pub(crate) const WORLD_SCRIPT: &str = concat!(
+    "(() => {\n",
+    include_str!("natives.js"),
+    include_str!("hooks.js"),
+    include_str!("styles.js"),
+    include_str!("selection.js"),
+    include_str!("controls.js"),
+    include_str!("details.js"),
+    include_str!("item.js"),
+    include_str!("walk.js"),
+    "})()",
+);
 
-#[derive(Default)]
-pub(crate) struct Capture;
-
-impl Capture {
-    pub async fn snapshot(&mut self, tab: &Tab, _options: &SnapshotOptions) -> Result<Snapshot, PageError> {
-        tab.main_document().await.map(|_| Snapshot::default())
-    }
-}
+/// Runs in the page's own world, before its scripts.
+pub(crate) const PAGE_SCRIPT: &str = include_str!("page-hooks.js");

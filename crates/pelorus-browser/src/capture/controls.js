@@ -1,0 +1,62 @@
+// Reads what form controls hold. A password's value stays in the page.
+
+/** Fields that have been password fields, which a "show password" button turns into plain ones. @type {WeakSet<Element>} */
+const passwords = new WeakSet();
+
+/** @param {Element} element */
+function isPassword(element) {
+  if (!(element instanceof HTMLInputElement)) return false;
+  if (element.type === "password") passwords.add(element);
+  if (passwords.has(element) || /\b(?:current|new)-password\b/i.test(element.autocomplete)) return true;
+  return !["", "none"].includes(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
+}
+
+/**
+ * @param {HTMLInputElement | HTMLTextAreaElement | HTMLSelectElement} control
+ * @returns {string | undefined}
+ */
+function shownValue(control) {
+  if (control instanceof HTMLSelectElement) return Array.from(control.selectedOptions, (option) => option.label).join(", ");
+  if (control.type === "file") return Array.from(/** @type {HTMLInputElement} */ (control).files ?? [], (file) => file.name).join(", ");
+  return /^(?:checkbox|radio|button|submit|reset|image|hidden)$/.test(control.type) ? undefined : control.value;
+}
+
+/**
+ * Adds the facts of a control to its item.
+ * @param {Element} element
+ * @param {Item} item
+ */
+function readControl(element, item) {
+  if (element.matches(":disabled")) item[3] |= Flag.disabled;
+  if (element instanceof HTMLOptionElement && element.selected) item[3] |= Flag.checked;
+  if (element instanceof HTMLMeterElement || (element instanceof HTMLProgressElement && element.position >= 0)) {
+    extraOf(item).value = String(element.value);
+  }
+  const takesValue = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement;
+  if (!takesValue && !(element instanceof HTMLButtonElement)) return;
+  const extra = extraOf(item);
+  extra.kind = isPassword(element) ? "password" : element.type;
+  if (element.form) {
+    extra.form = pelorus.idOf(element.form);
+    const action = element.getAttribute("formaction") ?? getAttribute.call(element.form, "action");
+    extra.formAction = action ? (URL.parse(action, document.baseURI)?.href ?? "") : document.URL;
+  }
+  if (!takesValue) return;
+  const value = shownValue(element);
+  if (value) item[3] |= Flag.filled;
+  if (value !== undefined && extra.kind !== "password") extra.value = value.toWellFormed();
+  if (element instanceof HTMLInputElement) item[3] |= (element.checked ? Flag.checked : 0) | (element.indeterminate ? Flag.mixed : 0);
+  // A required field that nobody has come to yet is not wrong.
+  const { valid, valueMissing } = element.validity;
+  if (element.willValidate && !valid && (!valueMissing || element.matches(":user-invalid"))) item[3] |= Flag.invalid;
+}
+
+/**
+ * The box or file input that a label stands in for, because the input itself is hidden.
+ * @param {HTMLLabelElement} label
+ */
+function hiddenControlOf(label) {
+  const { control } = label;
+  const styled = control instanceof HTMLInputElement && /^(?:checkbox|radio|file)$/.test(control.type);
+  return styled && !control.checkVisibility({ visibilityProperty: true }) ? control : null;
+}

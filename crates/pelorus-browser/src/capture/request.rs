@@ -1,0 +1,83 @@
+//! One walk of one document: what it is asked for, and what it answers.
+
+use pelorus_aria::{Facts, Format, SnapshotOptions};
+use pelorus_core::PageError;
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::closed_roots;
+use crate::document::Document;
+
+/// The most elements of one document that are read.
+const MOST_ELEMENTS: usize = 200_000;
+/// The deepest nesting that is read. The browser's own parser stops at 512.
+const MOST_LEVELS: usize = 1500;
+/// How many closed shadow roots inside each other are followed, if they came with the markup.
+const MOST_WALKS: usize = 8;
+
+/// The part of a document that is read.
+#[derive(Clone, Copy)]
+pub(super) enum Scope<'a> {
+    Whole,
+    Css(&'a str),
+    Element(u32),
+    /// Only its frames, one of which may hold the scope.
+    Nothing,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum Outcome {
+    Read { suspects: usize, facts: Facts },
+    InvalidCss(String),
+    TooLarge,
+    TooDeep,
+}
+
+/// Reads the facts of a document. `requested` are elements to report even if they are hidden.
+pub(super) async fn walk(
+    document: &Document,
+    scope: Scope<'_>,
+    requested: &[u32],
+    options: &SnapshotOptions,
+) -> Result<Facts, PageError> {
+    let request = request(scope, requested, options);
+    let mut walks = 0;
+    loop {
+        walks += 1;
+        let text: String = document.call("walk", json!([request])).await?;
+        match serde_json::from_str(&text).map_err(|error| PageError::Script(error.to_string()))? {
+            Outcome::Read { suspects: 1.., .. } if walks < MOST_WALKS && closed_roots::uncover(document).await? => {}
+            Outcome::Read { facts, .. } => return Ok(facts),
+            Outcome::TooLarge => return Err(PageError::TooLarge { limit: MOST_ELEMENTS }),
+            Outcome::TooDeep => {
+                let advice = "read another part of it with --scope";
+                return Err(PageError::Unsuitable(format!(
+                    "the page nests more than {MOST_LEVELS} elements; {advice}"
+                )));
+            }
+            Outcome::InvalidCss(css) => return Err(PageError::Unsuitable(format!("{css:?} is not a CSS selector"))),
+        }
+    }
+}
+
+/// `Request` in `selection.js`.
+fn request(scope: Scope<'_>, requested: &[u32], options: &SnapshotOptions) -> Value {
+    let scope = match scope {
+        Scope::Whole => Value::Null,
+        Scope::Css(css) => css.into(),
+        Scope::Element(element) => element.into(),
+        // No element has this number.
+        Scope::Nothing => 0.into(),
+    };
+    json!({
+        "scope": scope,
+        "include": ([&options.include[..], &options.include_tags].concat().join(", ")),
+        "exclude": ([&options.exclude[..], &options.exclude_tags].concat().join(", ")),
+        "classes": [options.include_classes, options.exclude_classes],
+        "requested": requested,
+        "details": options.format == Format::Json,
+        "mostElements": MOST_ELEMENTS,
+        "mostLevels": MOST_LEVELS,
+    })
+}
