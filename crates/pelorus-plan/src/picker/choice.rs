@@ -6,8 +6,10 @@ use pelorus_core::Action;
 use super::{
     command,
     deed::action_on,
-    fit::{Candidate, Judge, MARGIN},
+    fit::{self, MARGIN},
     grammar::{Intent, intents},
+    name::spellings,
+    place::Places,
     tokenize,
     vocabulary::Verb,
 };
@@ -46,6 +48,7 @@ pub enum Abstention {
 struct Fit {
     position: usize,
     cost: u32,
+    only_rivals: bool,
     action: Action,
 }
 
@@ -64,16 +67,17 @@ pub fn pick(instruction: &str, snapshot: &Snapshot) -> Result<Pick, Abstention> 
 
 fn on_page(intents: &[Intent], snapshot: &Snapshot) -> Result<Action, Abstention> {
     let layout = &Layout::new(snapshot);
-    let judge = Judge { layout, roles: snapshot.nodes.iter().map(|node| &*node.role).collect() };
+    let places = Places::new(layout);
     let controls =
         (0..snapshot.nodes.len()).filter(|at| snapshot.nodes[*at].is_interactive() || layout.select_of(*at).is_some());
-    let candidates: Vec<Candidate> = controls.map(|position| Candidate::new(layout, position)).collect();
+    let candidates: Vec<(usize, Vec<Vec<String>>)> = controls.map(|at| (at, spellings(layout.title(at)))).collect();
     let fits = |intent: &Intent| {
-        let fit = |candidate: &Candidate| {
-            let action = action_on(intent, layout, candidate.position)?;
-            let doubt = doubt(layout.role(candidate.position), &action);
+        let fit = |(position, names): &(usize, Vec<Vec<String>>)| {
+            let action = action_on(intent, layout, *position)?;
+            let fit = names.iter().filter_map(|name| fit::cost(intent, name, *position, &places)).min()?;
             let reading = if intent.verb == Verb::Named { 0 } else { VERB };
-            Some(Fit { position: candidate.position, cost: judge.cost(intent, candidate)? + doubt + reading, action })
+            let cost = fit.total + doubt(layout.role(*position), &action) + reading;
+            Some(Fit { position: *position, cost, only_rivals: fit.only_rivals, action })
         };
         candidates.iter().filter_map(fit).collect::<Vec<Fit>>()
     };
@@ -119,6 +123,7 @@ fn sole(layout: &Layout<'_>, mut fits: Vec<Fit>) -> Result<Fit, Abstention> {
     };
     match fits.find(|other| !is_same(other)) {
         Some(other) => Err(Abstention::Ambiguous([best, other].map(|fit| describe(layout, fit.position)).join(" or "))),
+        None if best.only_rivals => Err(Abstention::NoMatch),
         None => Ok(best),
     }
 }

@@ -29,7 +29,9 @@ pub(crate) fn deed_on(instruction: &str, layout: &Layout<'_>, position: usize) -
 pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -> Option<Action> {
     let node = &layout.nodes[position];
     if let Some(select) = layout.select_of(position) {
-        let r#ref = layout.nodes[select].reference.filter(|_| matches!(intent.verb, Verb::Choose | Verb::Opt))?;
+        let sorts = intent.verb == Verb::Sort && layout.title(select).to_lowercase().contains("sort");
+        let r#ref =
+            layout.nodes[select].reference.filter(|_| sorts || matches!(intent.verb, Verb::Choose | Verb::Opt))?;
         return Some(Action::Select { r#ref, options: vec![node.name.clone()] });
     }
     let role = layout.role(position);
@@ -48,6 +50,7 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
         Verb::Expand if node.states.expanded != Some(true) && !is_checkable => Action::click(r#ref),
         Verb::Collapse if node.states.expanded == Some(true) => Action::click(r#ref),
         Verb::Sort if !is_checkable && heads_a_column() => Action::click(r#ref),
+        Verb::View if matches!(role, "link" | "tab" | "treeitem") => Action::click(r#ref),
         Verb::Click => Action::click(r#ref),
         Verb::DoubleClick => click(true, MouseButton::Left),
         Verb::RightClick => click(false, MouseButton::Right),

@@ -27,7 +27,7 @@ struct Sentence<'t, 'a> {
 
 /// Whether the instruction opens with a verb for working a control, such as "click" or "type".
 pub(crate) fn starts_with_verb(tokens: &[Token<'_>]) -> bool {
-    verb_of(Sentence::new(tokens).body).is_some() || super::command(tokens).is_some()
+    verb_of(Sentence::new(tokens).body).is_some_and(|(verb, _)| verb != Verb::View) || super::command(tokens).is_some()
 }
 
 pub(super) fn intents(tokens: &[Token<'_>]) -> Vec<Intent> {
@@ -37,6 +37,11 @@ pub(super) fn intents(tokens: &[Token<'_>]) -> Vec<Intent> {
     match verb_of(sentence.body) {
         Some((Verb::Fill, rest)) => intents.extend(sentence.fills(rest)),
         Some((Verb::Set, rest)) => intents.extend(sentence.settings(rest, &["to", "with", "as", "="])),
+        Some((Verb::Check, [target @ .., joint, state]))
+            if joint.is(&["as"]) && state.is(&["done", "complete", "completed", "checked"]) =>
+        {
+            intents.push(sentence.intent(Verb::Check, target));
+        }
         Some((verb, rest)) => intents.push(sentence.intent(verb, rest)),
         None => {}
     }

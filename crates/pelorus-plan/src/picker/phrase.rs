@@ -47,6 +47,12 @@ impl Phrase {
         let head = tail.map_or(terms.len(), |tail| opening + tail);
         terms.iter_mut().take(head).for_each(|term| term.in_head = true);
 
+        // "The story about whales" is a link with "whales" in it.
+        if head > 0 && terms.get(head).is_some_and(|term| term.word == "about") && terms[head - 1].class == Class::Thing
+        {
+            terms[head - 1].class = Class::Kind(&["link"]);
+        }
+
         let place = terms_of(place);
         let is_next_to = place.first().is_some_and(|first| first.word == "next");
         terms.extend(place.into_iter().skip(usize::from(is_next_to)));

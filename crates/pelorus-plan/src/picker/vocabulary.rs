@@ -8,6 +8,8 @@ pub(super) enum Verb {
     /// The instruction has no verb of its own, and just says what a control says: "log out".
     Named,
     Click,
+    /// Follow a link or show a tab, said loosely: "view the terms".
+    View,
     DoubleClick,
     RightClick,
     MiddleClick,
@@ -34,13 +36,14 @@ pub(super) const VERBS: &[(Verb, &[&str])] = &[
     (Verb::MiddleClick, &["middle click on", "middle click", "middle-click on", "middle-click"]),
     (Verb::Hover, &["hover over", "hover on", "hover", "mouse over", "mouseover", "point at", "point to"]),
     (Verb::Hover, &["move the mouse over", "move the mouse to", "move the pointer over", "move the cursor over"]),
-    (Verb::Check, &["check", "tick", "enable", "turn on", "switch on", "toggle on"]),
+    (Verb::Check, &["check off", "check", "tick off", "tick", "mark", "enable", "turn on", "switch on", "toggle on"]),
     (Verb::Uncheck, &["uncheck", "untick", "disable", "turn off", "switch off", "toggle off", "deselect", "unselect"]),
     (Verb::Click, &["click on", "click", "press on", "press", "tap on", "tap", "hit", "push", "toggle", "activate"]),
     (
         Verb::Click,
         &["open up", "open", "follow", "visit", "go to", "navigate to", "switch to", "jump to", "take me to"],
     ),
+    (Verb::View, &["view", "show me", "show", "see", "read", "look at"]),
     (Verb::Expand, &["expand"]),
     (Verb::Collapse, &["collapse"]),
     (Verb::Sort, &["sort by", "sort the table by"]),
@@ -138,6 +141,9 @@ pub(super) const WEIGHTY: &[&str] = &[
     "forgot",
 ];
 
+/// What a field holds, which its label often leaves out.
+pub(super) const VALUE_NOUNS: &[&str] = &["date", "value", "text", "number", "name", "address", "amount", "code"];
+
 /// Each group means one thing on any site.
 const SYNONYMS: &[&[&str]] = &[
     &["delete", "remove"],
@@ -152,6 +158,10 @@ const SYNONYMS: &[&[&str]] = &[
     &["information", "info"],
     &["documentation", "docs"],
     &["signup", "register"],
+    &["add", "create", "new"],
+    &["accept", "agree"],
+    &["min", "minimum"],
+    &["max", "maximum"],
 ];
 
 pub(super) fn are_synonyms(one: &str, other: &str) -> bool {

@@ -1,0 +1,69 @@
+//! Whether a decision's prompt keeps to its budget, and still shows the element that is needed.
+
+use pelorus_core::{Goal, Situation};
+use pelorus_plan::{ModelSettings, prompt_for};
+use pelorus_testkit::{Model, Reply};
+use serde_json::json;
+
+use super::Bench;
+use super::picker::read_cases;
+use super::tool_list::tokens;
+use crate::error::{Error, Result, ensure, succeeded};
+use crate::pages::serve_pages;
+use crate::table::{Table, real};
+use crate::tools::sandbox;
+
+const TASK: &str = "Find out who wrote this page, and how to get in touch with them";
+
+pub fn measure(bench: &Bench) -> Result<Table> {
+    let budget = ModelSettings::default().prompt_tokens;
+    let mut table = Table::new("Prompt size (o200k tokens, whole request)", ["Page", "First", "With a diff", "A part"]);
+    let pages = bench.saved_pages()?;
+    let site = serve_pages(&pages);
+    let mut largest = 0;
+    for (position, page) in pages.iter().enumerate() {
+        // A reload makes every node new, which is the longest diff that there is.
+        let script = [Reply::call("reload", json!({})), Reply::call("read_more", json!({"part": 2})), Reply::done("")];
+        let model = Model::replies(script);
+        succeeded(sandbox().model(&model).run(&["run", TASK, "--url", &site.url(&format!("/{position}"))]))?;
+        let sizes: Vec<usize> = model.prompts().iter().map(|prompt| tokens(&prompt.body.to_string())).collect();
+        ensure(sizes.len() == 3, || format!("the model was asked {} times on {}", sizes.len(), page.name))?;
+        largest = sizes.iter().copied().fold(largest, usize::max);
+        table.row([page.name.clone()].into_iter().chain(sizes.iter().map(usize::to_string)));
+    }
+    table.target(&format!("at most {budget} tokens"), largest, largest <= budget);
+
+    let Some(folder) = &bench.picks else {
+        table.note("Not measured: whether the right element is shown; name a corpus with --picks");
+        return Ok(table);
+    };
+    let mut cases = read_cases(folder)?;
+    cases.retain(|(case, _)| !case.refs.is_empty());
+    let mut shown = 0;
+    for (case, snapshot) in &cases {
+        let situation = Situation {
+            goal: &Goal::Instruction(case.instruction.clone()),
+            snapshot,
+            dialog: None,
+            history: &[],
+            secret_names: &[],
+            knowledge: "",
+            hints: &[],
+            remark: None,
+            sign_in: None,
+        };
+        let prompt = prompt_for(&situation, budget).map_err(|error| Error::Wrong(error.message))?.to_string();
+        if case.refs.iter().any(|reference| prompt.contains(&format!("[ref={reference}]"))) {
+            shown += 1;
+        } else {
+            table.note(format!("Not shown for {:?}", case.instruction));
+        }
+    }
+    let share = 100.0 * real(shown) / real(cases.len());
+    table.target(
+        "the right element in 98% of prompts",
+        format!("{shown} of {}, {share:.1}%", cases.len()),
+        share >= 98.0,
+    );
+    Ok(table)
+}

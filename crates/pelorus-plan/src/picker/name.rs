@@ -1,0 +1,106 @@
+//! What a control's name explains of a phrase.
+
+use pelorus_aria::role;
+
+use super::{
+    phrase::Term,
+    vocabulary::{WEIGHTY, are_synonyms, words_of},
+};
+use crate::page::words;
+
+pub(super) const OTHER_FORM: u32 = 10;
+const TAIL_IN_NAME: u32 = 25;
+const REORDERED: u32 = 40;
+const SYNONYM: u32 = 50;
+const PARTIAL: u32 = 80;
+
+/// The words of a name, and the same without the aside in "Cart (2)".
+pub(super) fn spellings(title: &str) -> Vec<Vec<String>> {
+    let words = words_of(title);
+    // A name such as "+" or "»".
+    let full = if words.is_empty() && !title.is_empty() { vec![title.trim().to_owned()] } else { words };
+    let short = title.rsplit_once(" (").filter(|_| title.ends_with(')')).map(|(short, _)| words_of(short));
+    [full].into_iter().chain(short.filter(|short| !short.is_empty())).collect()
+}
+
+pub(super) struct InName {
+    /// For each term, what it costs to find it in the name.
+    pub terms: Vec<Option<u32>>,
+    /// The phrase has every word of the name.
+    pub is_whole: bool,
+    /// The name has a word that the phrase lacks, and that changes what the control does.
+    pub says_more: bool,
+    pub cost: u32,
+}
+
+impl InName {
+    /// `None` if the two share words only by chance.
+    pub fn new(terms: &[Term], name: &[String], role: &str) -> Option<Self> {
+        let name = respell(name, terms);
+        let cost_in = |term: &Term| name.iter().filter_map(|word| likeness(&term.word, word)).min();
+        let mut found = Self { terms: terms.iter().map(cost_in).collect(), is_whole: false, says_more: false, cost: 0 };
+        if found.terms.iter().all(Option::is_none) {
+            return Some(found);
+        }
+        let is_name = |run: &[Term]| run.iter().zip(&name).all(|(term, word)| likeness(&term.word, word).is_some());
+        let start = terms.windows(name.len()).position(is_name);
+        for (index, (term, cost)) in terms.iter().zip(&mut found.terms).enumerate() {
+            match start {
+                // The name is used up: in "Date for Date joined", the second one says where.
+                Some(start) => {
+                    *cost = cost.filter(|cost| {
+                        *cost == SYNONYM && term.in_head || (start..start + name.len()).contains(&index)
+                    });
+                }
+                None if !term.in_head && term.is_content() => *cost = cost.map(|cost| cost + TAIL_IN_NAME),
+                None => {}
+            }
+        }
+        if start.is_some() {
+            return Some(Self { is_whole: true, ..found });
+        }
+
+        let place_of = |word: &String| terms.iter().position(|term| likeness(&term.word, word).is_some());
+        let content = name.iter().filter(|word| !words::is_filler(word));
+        let (said, unsaid): (Vec<&String>, Vec<&String>) = content.partition(|word| place_of(word).is_some());
+        if said.is_empty() {
+            return Some(found);
+        }
+        let is_whole = unsaid.is_empty();
+        // "Low to high" is not "high to low".
+        let is_reversed = name.iter().any(|word| word == "to") && !said.iter().map(|word| place_of(word)).is_sorted();
+        let is_pressed = !role::is_field(role) && !role::is_checkable(role);
+        let is_slight = is_pressed && unsaid.len() > if said.len() > 1 { 6 * said.len() } else { 3 };
+        let says_more = !role::is_field(role) && unsaid.iter().any(|word| WEIGHTY.contains(&word.as_str()));
+        let cost = if is_whole { REORDERED } else { PARTIAL };
+        (!(is_reversed && is_whole || is_slight)).then_some(Self { is_whole, says_more, cost, ..found })
+    }
+}
+
+/// `words`, joined or split the way that the terms spell them: "E-mail" as "email", "Username" as "user name".
+pub(super) fn respell(words: &[String], terms: &[Term]) -> Vec<String> {
+    let joins = |whole: &str, first: &str, second: &str| whole.strip_prefix(first) == Some(second);
+    let mut spelled: Vec<String> = Vec::with_capacity(words.len());
+    for word in words {
+        let is_text = !word.starts_with(char::is_numeric);
+        match spelled.last_mut() {
+            Some(last) if is_text && terms.iter().any(|term| joins(&term.word, last, word)) => last.push_str(word),
+            _ => match terms.windows(2).find(|pair| is_text && joins(word, &pair[0].word, &pair[1].word)) {
+                Some(pair) => spelled.extend(pair.iter().map(|term| term.word.clone())),
+                None => spelled.push(word.clone()),
+            },
+        }
+    }
+    spelled
+}
+
+/// What it costs to take one word for the other.
+pub(super) fn likeness(one: &str, other: &str) -> Option<u32> {
+    if one == other {
+        Some(0)
+    } else if one.as_bytes().first() == other.as_bytes().first() && words::stem(one) == words::stem(other) {
+        Some(OTHER_FORM)
+    } else {
+        are_synonyms(one, other).then_some(SYNONYM)
+    }
+}

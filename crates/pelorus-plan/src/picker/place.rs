@@ -1,0 +1,124 @@
+//! What a control's row, sections and landmarks explain of a phrase.
+
+use std::collections::HashSet;
+
+use pelorus_aria::role;
+
+use super::{
+    name::{OTHER_FORM, likeness, respell},
+    phrase::Term,
+    vocabulary::{Class, words_of},
+};
+use crate::page::{Layout, words};
+
+const NEAREST_SECTION: u32 = 20;
+const OUTER_SECTION: u32 = 60;
+const UNCONFIRMED_PART: u32 = 40;
+const PARTIAL_CUE: u32 = 40;
+const PROSE_CUE: u32 = 100;
+
+/// A text of more words than this is prose, which has any word by chance.
+const LONGEST_LABEL: usize = 8;
+
+pub(super) struct Places<'a> {
+    pub layout: &'a Layout<'a>,
+    /// The roles that occur on the page.
+    roles: HashSet<&'a str>,
+}
+
+/// A text near a control.
+struct Cue {
+    words: Vec<String>,
+    cost: u32,
+    is_row: bool,
+    /// The phrase has every word of it.
+    is_whole: bool,
+}
+
+impl<'a> Places<'a> {
+    pub fn new(layout: &'a Layout<'a>) -> Self {
+        Self { layout, roles: layout.nodes.iter().map(|node| &*node.role).collect() }
+    }
+
+    /// What it costs to explain some of a phrase's terms by where the control is. With `by_row`, the
+    /// phrase's head must be in its row.
+    pub fn cost(&self, unexplained: &[&Term], phrase: &[Term], position: usize, by_row: bool) -> Option<u32> {
+        let layout = self.layout;
+        let cues = self.cues(position, phrase);
+        let in_cues = |term: &Term, wholly: bool| {
+            let holders = cues.iter().filter(|cue| cue.words.iter().any(|word| likeness(&term.word, word).is_some()));
+            let allowed = holders.filter(|cue| (cue.is_row || !(by_row && term.in_head)) && (cue.is_whole || !wholly));
+            allowed.map(|cue| cue.cost).min()
+        };
+        let within = |roles: &[&str]| layout.ancestors(position).any(|above| roles.contains(&layout.role(above)));
+        // Other words say which, in "delete the comment by Ada" and "the Red Kite post", but not in "add new user".
+        let opens_with_the = phrase.first().is_some_and(|first| first.word == "the");
+        let says_which = opens_with_the || unexplained.iter().any(|term| term.class == Class::Content);
+        // A drop-down with no label is known by its options: "Japan from the country list".
+        let is_nameless = layout.select_of(position).is_some_and(|select| layout.nodes[select].name.is_empty());
+        let is_called_a_list =
+            |term: &Term| !term.in_head && matches!(term.word.as_str(), "list" | "dropdown" | "menu");
+        let mut spare = usize::from(is_nameless && phrase.iter().any(is_called_a_list));
+        let (mut worst, mut parts) = (0, 0);
+        for term in unexplained {
+            match term.class {
+                Class::Thing if says_which => {}
+                Class::Landmark(roles) | Class::Part(roles) if within(roles) => {}
+                Class::Landmark(roles) => {
+                    let is_unmarked = !roles.iter().any(|role| self.roles.contains(role));
+                    parts += in_cues(term, false).or(is_unmarked.then_some(UNCONFIRMED_PART))?;
+                }
+                Class::Part([]) => parts += OTHER_FORM,
+                Class::Part(_) => parts += UNCONFIRMED_PART,
+                // These are plain words only inside a label that is given in full, such as "Last login".
+                Class::Logic | Class::Ordinal(_) => worst = worst.max(in_cues(term, true).filter(|_| !term.in_head)?),
+                _ => {
+                    let guess = || Some(PROSE_CUE).filter(|_| !term.in_head && std::mem::take(&mut spare) > 0);
+                    worst = worst.max(in_cues(term, false).or_else(guess)?);
+                }
+            }
+        }
+        Some(worst + parts)
+    }
+
+    fn cues(&self, position: usize, phrase: &[Term]) -> Vec<Cue> {
+        let layout = self.layout;
+        // An option stands wherever its drop-down does.
+        let select = layout.select_of(position);
+        let anchor = select.unwrap_or(position);
+        let by_distance = |(index, at): (usize, usize)| (at, if index == 0 { NEAREST_SECTION } else { OUTER_SECTION });
+        let label = layout.text_before(anchor).filter(|_| role::is_field(layout.role(anchor)));
+        let near = select.into_iter().chain(label).chain(layout.row(anchor)).map(|at| (at, 0));
+        let sections = layout.sections(anchor).into_iter().enumerate().map(by_distance);
+        let captions = layout.captions(anchor).into_iter().enumerate().map(by_distance);
+        let captions = captions.filter(|(at, _)| layout.title(*at).split(' ').count() <= LONGEST_LABEL);
+        let placeholder = layout.nodes[position].placeholder.as_deref().map(|text| (text, 0));
+        let texts = near.chain(sections).chain(captions).map(|(at, cost)| (layout.title(at), cost)).chain(placeholder);
+        // A live page has the cells of a row as one text.
+        let cells = texts.flat_map(|(text, cost)| text.split(" | ").map(move |cell| (cell, cost)));
+        cells.filter_map(|(text, cost)| Cue::new(text, cost, phrase)).collect()
+    }
+}
+
+impl Cue {
+    /// `None` for a sentence that says the whole phrase. It is about the task, and places nothing.
+    fn new(text: &str, distance: u32, phrase: &[Term]) -> Option<Self> {
+        let words = respell(&words_of(text), phrase);
+        let are_alike = |term: &Term, word: &String| likeness(&term.word, word).is_some();
+        let is_whole =
+            words.iter().all(|word| words::is_filler(word) || phrase.iter().any(|term| are_alike(term, word)));
+        let has_head = phrase.iter().any(|term| term.in_head && term.is_content());
+        let echoes = has_head
+            && phrase
+                .iter()
+                .filter(|term| term.is_content())
+                .all(|term| words.iter().any(|word| are_alike(term, word)));
+        let cost = match words.len() {
+            5.. if echoes && text.ends_with(['.', '!', '?']) => return None,
+            length if length > 2 * LONGEST_LABEL => PROSE_CUE,
+            _ if is_whole => 0,
+            _ => PARTIAL_CUE,
+        };
+        Some(Self { words, cost: distance + cost, is_row: distance == 0, is_whole })
+    }
+}
