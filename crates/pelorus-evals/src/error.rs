@@ -16,6 +16,8 @@ pub enum Error {
     Wrong(String),
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: Box<dyn std::error::Error + Send + Sync> },
+    #[error(transparent)]
+    TextFile(#[from] pelorus_core::FileError),
     #[error("unreadable JSON: {0}")]
     Json(#[from] serde_json::Error),
     #[error(transparent)]

@@ -3,26 +3,49 @@
 mod bench;
 mod error;
 mod pages;
+mod results;
+mod run;
 mod table;
+mod tasks;
 mod tools;
 
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Parser;
 
+use crate::error::Result;
+use crate::results::{Results, compare};
+use crate::table::Table;
+
 /// Evals and benchmarks for pelorus. Tables go to stdout as Markdown.
 #[derive(Parser)]
 enum Command {
+    /// Play tasks with a planner; exit 1 if a target is missed
+    Run(run::Run),
+    /// Summarise saved results
+    Summary { file: PathBuf },
+    /// Name the tasks that changed between two saved runs; exit 1 if any got worse
+    Compare { before: PathBuf, after: PathBuf },
     /// Time pelorus beside its peers, and say which targets are met
     Bench(bench::Bench),
 }
 
+impl Command {
+    fn execute(self) -> Result<bool> {
+        let print = |(table, passed): (Table, bool)| Ok(writeln!(io::stdout(), "{table}").map(|()| passed)?);
+        match self {
+            Self::Run(run) => run.run(),
+            Self::Summary { file } => print(Results::read(&file)?.summary()),
+            Self::Compare { before, after } => print(compare(&Results::read(&before)?, &Results::read(&after)?)),
+            Self::Bench(bench) => bench.run(),
+        }
+    }
+}
+
 fn main() -> ExitCode {
-    let passed = match Command::parse() {
-        Command::Bench(bench) => bench.run(),
-    };
-    match passed {
+    match Command::parse().execute() {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
         Err(error) => {
