@@ -115,6 +115,12 @@ impl Reader {
         };
         let inline = after_colon.filter(|text| !text.is_empty()).map(read_scalar).transpose()?;
         match (&*key, parent.map(|parent| &mut self.nodes[parent])) {
+            // Playwright has no word for a value.
+            (Node::TEXT, Some(parent))
+                if matches!(&*parent.role, "textbox" | "searchbox" | "spinbutton") && parent.value.is_none() =>
+            {
+                parent.value = inline;
+            }
             (Node::TEXT, _) => self.nodes.extend(inline.map(|text| Node::text(text, depth))),
             ("value", Some(parent)) => parent.value = inline,
             ("/url", Some(parent)) => parent.url = inline,
