@@ -1,4 +1,6 @@
 // Reads what form controls hold. A password's value stays in the page.
+/* global Flag, extraOf, getAttribute */
+/* exported isPassword, readControl, hiddenControlOf */
 
 /** Fields that have been password fields, which a "show password" button turns into plain ones. @type {WeakSet<Element>} */
 const passwords = new WeakSet();
@@ -16,8 +18,10 @@ function isPassword(element) {
  * @returns {string | undefined}
  */
 function shownValue(control) {
-  if (control instanceof HTMLSelectElement) return Array.from(control.selectedOptions, (option) => option.label).join(", ");
-  if (control.type === "file") return Array.from(/** @type {HTMLInputElement} */ (control).files ?? [], (file) => file.name).join(", ");
+  if (control instanceof HTMLSelectElement)
+    return Array.from(control.selectedOptions, (option) => option.label).join(", ");
+  if (control.type === "file")
+    return Array.from(/** @type {HTMLInputElement} */ (control).files ?? [], (file) => file.name).join(", ");
   return /^(?:checkbox|radio|button|submit|reset|image|hidden)$/.test(control.type) ? undefined : control.value;
 }
 
@@ -32,7 +36,10 @@ function readControl(element, item) {
   if (element instanceof HTMLMeterElement || (element instanceof HTMLProgressElement && element.position >= 0)) {
     extraOf(item).value = String(element.value);
   }
-  const takesValue = element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement || element instanceof HTMLSelectElement;
+  const takesValue =
+    element instanceof HTMLInputElement ||
+    element instanceof HTMLTextAreaElement ||
+    element instanceof HTMLSelectElement;
   if (!takesValue && !(element instanceof HTMLButtonElement)) return;
   const extra = extraOf(item);
   extra.kind = isPassword(element) ? "password" : element.type;
@@ -45,7 +52,8 @@ function readControl(element, item) {
   const value = shownValue(element);
   if (value) item[3] |= Flag.filled;
   if (value !== undefined && extra.kind !== "password") extra.value = value.toWellFormed();
-  if (element instanceof HTMLInputElement) item[3] |= (element.checked ? Flag.checked : 0) | (element.indeterminate ? Flag.mixed : 0);
+  if (element instanceof HTMLInputElement)
+    item[3] |= (element.checked ? Flag.checked : 0) | (element.indeterminate ? Flag.mixed : 0);
   // A required field that nobody has come to yet is not wrong.
   const { valid, valueMissing } = element.validity;
   if (element.willValidate && !valid && (!valueMissing || element.matches(":user-invalid"))) item[3] |= Flag.invalid;

@@ -1,4 +1,6 @@
 // The facts that only the JSON form has, and the refs that are written into the page on request.
+/* global getAttribute, getAttributeNames, isPassword, localNameOf, parentNodeOf, selectEverywhere */
+/* exported REF_ATTRIBUTE, Describer */
 
 const REF_ATTRIBUTE = "data-pelorus-ref";
 /** Shorter passwords are masked only where they are a whole value; they would garble any other. */
@@ -72,7 +74,8 @@ class Describer {
   place(element) {
     if (!this.places.has(element)) {
       let place = 0;
-      for (let child = element.parentNode?.firstElementChild; child; child = child.nextElementSibling) this.places.set(child, ++place);
+      for (let child = element.parentNode?.firstElementChild; child; child = child.nextElementSibling)
+        this.places.set(child, ++place);
     }
     return this.places.get(element);
   }

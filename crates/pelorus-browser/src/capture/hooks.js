@@ -20,7 +20,10 @@ performance.addEventListener(`${pelorus.channel}fact`, (event) => {
   else if (topic === "listens") listeners.set(element, [...new Set(listeners.get(element)).add(value)]);
   else {
     const parts = value.toWellFormed().split("\0").slice(0, -1);
-    ariaDefaults.set(element, parts.map((part, index) => (index % 2 ? part : part.toLowerCase().replace("aria", "aria-"))));
+    ariaDefaults.set(
+      element,
+      parts.map((part, index) => (index % 2 ? part : part.toLowerCase().replace("aria", "aria-"))),
+    );
   }
   subject = null;
 });

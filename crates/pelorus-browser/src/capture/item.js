@@ -1,4 +1,6 @@
 // The form in which a walk reports one node. `facts.rs` in pelorus-aria reads it, and explains each part.
+/* global REF_ATTRIBUTE, ariaDefaults, getAttribute, getAttributeNames, listeners, readControl */
+/* exported Flag, CONTROL_TAGS, extraOf, attributeOf, readElement */
 
 /**
  * The depth, the element's number (0 for text), the tag or text, flags, attributes, and rarer facts.
@@ -48,7 +50,8 @@ function extraOf(item) {
  */
 function attributeOf(item, name) {
   const attributes = item[4];
-  for (let index = 0; index < attributes.length; index += 2) if (attributes[index] === name) return attributes[index + 1] ?? "";
+  for (let index = 0; index < attributes.length; index += 2)
+    if (attributes[index] === name) return attributes[index + 1] ?? "";
   return "";
 }
 
@@ -79,7 +82,8 @@ function readElement(element, item, refer) {
     attributes.push(...(ariaDefaults.get(element) ?? []));
     if (element.matches(":disabled")) item[3] |= Flag.disabled;
   }
-  if (item[3] & Flag.editable) extraOf(item).value = /** @type {HTMLElement} */ (element).innerText.trim().toWellFormed();
+  if (item[3] & Flag.editable)
+    extraOf(item).value = /** @type {HTMLElement} */ (element).innerText.trim().toWellFormed();
 }
 
 /** @param {Element} element */

@@ -12,6 +12,7 @@ pub(crate) const WORLD_SCRIPT: &str = concat!(
     include_str!("natives.js"),
     include_str!("hooks.js"),
     include_str!("styles.js"),
+    include_str!("counters.js"),
     include_str!("selection.js"),
     include_str!("controls.js"),
     include_str!("details.js"),

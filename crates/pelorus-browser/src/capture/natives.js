@@ -1,5 +1,6 @@
 // The DOM's own accessors. A form's fields shadow its properties by their names, so a walk goes to the prototypes.
-/* exported firstChildOf, nextSiblingOf, parentNodeOf, nodeTypeOf, localNameOf, checkVisibility, getAttribute, getAttributeNames */
+/* exported firstChildOf, nextSiblingOf, parentNodeOf, nodeTypeOf, localNameOf, checkVisibility, getAttribute,
+   getAttributeNames */
 
 /** @type {<T extends object, K extends keyof T>(prototype: T, name: K) => (this: T) => T[K]} */
 const getterOf = (prototype, name) => /** @type {any} */ (Object.getOwnPropertyDescriptor(prototype, name)?.get);

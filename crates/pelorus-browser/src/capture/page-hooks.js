@@ -6,7 +6,10 @@
   const { apply, defineProperty, getOwnPropertyDescriptor, ownKeys } = Reflect;
   const { CustomEvent, FocusEvent, WeakRef } = window;
   /** @type {(method: any) => (self: any, ...args: any[]) => any} */
-  const unbind = (method) => (self, ...args) => apply(method, self, args);
+  const unbind =
+    (method) =>
+    (self, ...args) =>
+      apply(method, self, args);
   const dispatch = unbind(EventTarget.prototype.dispatchEvent);
   const listen = unbind(EventTarget.prototype.addEventListener);
   const selectAll = unbind(Document.prototype.querySelectorAll);
@@ -57,7 +60,8 @@
     const keys = ownKeys(root);
     for (let index = 0; index < keys.length; index++) {
       const key = keys[index];
-      if (typeof key === "string" && slice(key, 0, 17) === "__reactContainer$") reactProps = `__reactProps$${slice(key, 17)}`;
+      if (typeof key === "string" && slice(key, 0, 17) === "__reactContainer$")
+        reactProps = `__reactProps$${slice(key, 17)}`;
     }
   };
 
@@ -112,7 +116,8 @@
       if (element.$$click || element.__click) tell(element, "listens click");
       const props = reactProps && element[reactProps];
       if (!props) continue;
-      if (props.onDoubleClick || props.onContextMenu || props.onMouseDown || props.onPointerDown) tell(element, "listens click");
+      if (props.onDoubleClick || props.onContextMenu || props.onMouseDown || props.onPointerDown)
+        tell(element, "listens click");
       if (props.onMouseEnter || props.onMouseOver) tell(element, "listens mouseenter");
       if (props.onDrop) tell(element, "listens drop");
     }

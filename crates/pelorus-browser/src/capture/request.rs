@@ -61,7 +61,7 @@ pub(super) async fn walk(
     }
 }
 
-/// `Request` in `selection.js`.
+/// `WalkRequest` in `selection.js`.
 fn request(scope: Scope<'_>, requested: &[u32], options: &SnapshotOptions) -> Value {
     let scope = match scope {
         Scope::Whole => Value::Null,

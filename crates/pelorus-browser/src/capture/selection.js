@@ -1,7 +1,9 @@
 // Finds the elements that the settings of a snapshot name.
+/* global parentNodeOf */
+/* exported Refusal, selectEverywhere, Chosen */
 
 /**
- * @typedef {object} Request
+ * @typedef {object} WalkRequest
  * @property {string | number | null} scope CSS, or an element's number.
  * @property {string} include CSS.
  * @property {string} exclude CSS.
@@ -43,10 +45,11 @@ class Chosen {
   /** The ancestors of all that has to be reached. @type {Set<Node>} */
   paths = new Set();
 
-  /** @param {Request} request */
+  /** @param {WalkRequest} request */
   constructor({ scope, include, exclude, classes }) {
     /** @type {(css: string, names?: string[]) => Set<Element>} */
-    const select = (css, names = []) => selectEverywhere([css, ...names.map((name) => `.${CSS.escape(name)}`)].filter(Boolean).join(", "));
+    const select = (css, names = []) =>
+      selectEverywhere([css, ...names.map((name) => `.${CSS.escape(name)}`)].filter(Boolean).join(", "));
     this.included = select(include, classes[0]);
     this.excluded = select(exclude, classes[1]);
     this.scoped = scope !== null;
@@ -57,7 +60,8 @@ class Chosen {
     for (const element of [...this.included, ...this.scope, ...frames]) {
       /** @type {Node | null} */
       let node = element;
-      for (; node && !this.paths.has(node); node = node instanceof ShadowRoot ? node.host : parentNodeOf.call(node)) this.paths.add(node);
+      for (; node && !this.paths.has(node); node = node instanceof ShadowRoot ? node.host : parentNodeOf.call(node))
+        this.paths.add(node);
     }
   }
 

@@ -1,4 +1,5 @@
 // Reads style sheets for what computed styles are slow to tell, or can't.
+/* exported Styles */
 
 /**
  * @typedef {object} SheetFacts
@@ -29,12 +30,18 @@ function readStyleRule(rule, facts) {
   if (/::(?:before|after)/.test(list) && !/^(?:|""|" "|none|normal)$/.test(rule.style.content)) {
     let bare = list;
     for (let nested = ""; nested !== bare; bare = bare.replace(/\([^()]*\)|\[[^[\]]*\]/g, "")) nested = bare;
-    facts.generating.push(...bare.split(",").filter((selector) => selector.includes("::")).map(selectorKey));
+    facts.generating.push(
+      ...bare
+        .split(",")
+        .filter((selector) => selector.includes("::"))
+        .map(selectorKey),
+    );
   }
   if (list.includes(":hover ")) {
     const { display, visibility } = rule.style;
     if ((display === "" || display === "none") && visibility !== "visible") return;
-    for (const [, trigger] of list.matchAll(/(?:^|, )([^,()&]*[^,()&\s]):hover /g)) if (trigger) facts.revealing.push(trigger);
+    for (const [, trigger] of list.matchAll(/(?:^|, )([^,()&]*[^,()&\s]):hover /g))
+      if (trigger) facts.revealing.push(trigger);
   }
 }
 

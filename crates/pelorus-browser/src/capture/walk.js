@@ -1,11 +1,16 @@
 // Walks the rendered tree of a document, and reports it as a flat list.
+/* global CONTROL_TAGS, Chosen, Counters, Describer, Flag, Refusal, Styles, askPage, attributeOf, checkVisibility,
+   countSuspects, extraOf, firstChildOf, getAttribute, hiddenControlOf, localNameOf, nextSiblingOf, nodeTypeOf,
+   readElement, suspect */
 
 /** Elements whose content is never page text. */
 const SILENT_TAGS = new Set("head script style template noscript title desc metadata defs symbol datalist".split(" "));
 /** Elements whose children are only a fallback, or a first value. */
 const CHILDLESS_TAGS = new Set("iframe frame textarea input img video audio progress meter".split(" "));
 /** The standard elements that can have a shadow root. */
-const HOST_TAGS = new Set("article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "));
+const HOST_TAGS = new Set(
+  "article aside blockquote body div footer h1 h2 h3 h4 h5 h6 header main nav p section span".split(" "),
+);
 const INLINE_DISPLAYS = new Set(["inline", "contents", "ruby", "math", "block math"]);
 /** Up to this many elements, it is cheap to ask the browser about each one that could hide a shadow root. */
 const SMALL_DOCUMENT = 150;
@@ -38,10 +43,12 @@ class Walk {
   /** Hidden inputs that are reported where their labels are. @type {Set<Element>} */
   standIns = new Set();
   styles = new Styles();
+  /** @type {Counters | null} */
+  counters = null;
   /** Whether a block has just begun or ended, where white space means nothing. */
   atBreak = true;
 
-  /** @param {Request} request */
+  /** @param {WalkRequest} request */
   constructor(request) {
     this.request = request;
     this.chosen = new Chosen(request);
@@ -105,16 +112,29 @@ class Walk {
     }
     if (this.seen.size > this.request.mostElements) throw new Refusal('"tooLarge"');
     if (above.depth > this.request.mostLevels) throw new Refusal('"tooDeep"');
-    if (flags & Flag.clipped && (style.position === "fixed" || (above.escapable && style.position === "absolute") || element.matches(":modal, :popover-open"))) {
+    if (
+      flags & Flag.clipped &&
+      (style.position === "fixed" ||
+        (above.escapable && style.position === "absolute") ||
+        element.matches(":modal, :popover-open"))
+    ) {
       flags &= ~Flag.clipped;
     }
     const { cursor } = style;
     /** @type {Inherited} */
-    const inherited = { depth: above.depth + 1, flags, cursor, whole: above.whole, escapable: above.escapable, boxless: above.boxless || tag === "select" };
+    const inherited = {
+      depth: above.depth + 1,
+      flags,
+      cursor,
+      whole: above.whole,
+      escapable: above.escapable,
+      boxless: above.boxless || tag === "select",
+    };
     const isBlock = !INLINE_DISPLAYS.has(display) || tag === "br";
     if (isBlock) flags |= Flag.block | this.readOverflow(element, tag, style, inherited);
     if (!standIn && style.visibility !== "visible") flags |= Flag.invisible;
-    if (cursor !== above.cursor) flags |= cursor === "pointer" ? Flag.pointer : cursor === "grab" || cursor === "move" ? Flag.grab : 0;
+    if (cursor !== above.cursor)
+      flags |= cursor === "pointer" ? Flag.pointer : cursor === "grab" || cursor === "move" ? Flag.grab : 0;
     if (this.styles.revealing.has(element)) flags |= Flag.reveals;
     if (chosen.included.has(element)) flags |= Flag.included;
     if (chosen.excluded.has(element)) flags |= Flag.excluded;
@@ -124,7 +144,8 @@ class Walk {
     this.items.push(item);
     this.seen.set(element, item);
     readElement(element, item, this.refer);
-    if (this.describer) Object.assign(extraOf(item), { details: this.describer.describe(element), textTransform: style.textTransform });
+    if (this.describer)
+      Object.assign(extraOf(item), { details: this.describer.describe(element), textTransform: style.textTransform });
     if ((tag === "iframe" || tag === "frame") && !(flags & (Flag.unrendered | Flag.invisible | Flag.clipped))) {
       this.frames.push({ element: item[1], outside: (flags & Flag.outside) !== 0 });
     }
@@ -147,13 +168,18 @@ class Walk {
     if (tag === "body" && getComputedStyle(document.documentElement).overflow === "visible") return 0;
     const [across, down = across] = overflow.split(" ");
     const { clientWidth, clientHeight } = element;
-    if (element instanceof HTMLElement && ((clientHeight === 0 && down !== "visible") || (clientWidth === 0 && across !== "visible"))) {
+    if (
+      element instanceof HTMLElement &&
+      ((clientHeight === 0 && down !== "visible") || (clientWidth === 0 && across !== "visible"))
+    ) {
       inherited.flags |= Flag.clipped;
       inherited.escapable = style.position === "static";
       return 0;
     }
     const scrollsDown = (down === "auto" || down === "scroll") && element.scrollHeight > clientHeight + 1;
-    return scrollsDown || ((across === "auto" || across === "scroll") && element.scrollWidth > clientWidth + 1) ? Flag.scrolls : 0;
+    return scrollsDown || ((across === "auto" || across === "scroll") && element.scrollWidth > clientWidth + 1)
+      ? Flag.scrolls
+      : 0;
   }
 
   /**
@@ -167,14 +193,23 @@ class Walk {
     const shadow = mayHost ? pelorus.shadowOf(element) : null;
     if (shadow) this.enterRoot(shadow);
     else if (mayHost && this.looksLikeHost(element, tag)) suspect(element);
-    else if (tag === "label" && !(item[3] & (Flag.unrendered | Flag.invisible))) this.addHiddenControl(element, inherited);
-    const folded = tag === "details" ? !element.hasAttribute("open") : item[3] & Flag.block && getAttribute.call(element, "hidden") === "until-found";
+    else if (tag === "label" && !(item[3] & (Flag.unrendered | Flag.invisible)))
+      this.addHiddenControl(element, inherited);
+    const folded =
+      tag === "details"
+        ? !element.hasAttribute("open")
+        : item[3] & Flag.block && getAttribute.call(element, "hidden") === "until-found";
     const withText = !(inherited.flags & Flag.outside) && (inherited.whole || !folded);
-    const generates = withText && !(inherited.flags & Flag.unrendered) && this.styles.mayGenerate(tag, attributeOf(item, "id"), attributeOf(item, "class"));
+    const generates =
+      withText &&
+      !(inherited.flags & Flag.unrendered) &&
+      this.styles.mayGenerate(tag, attributeOf(item, "id"), attributeOf(item, "class"));
     if (generates) this.addGenerated(element, "::before", inherited);
     const slotted = tag === "slot" && element instanceof HTMLSlotElement ? element.assignedNodes() : null;
     if (slotted?.length) for (const child of slotted) this.visitChild(child, item, inherited, withText);
-    else for (let child = firstChildOf.call(shadow ?? element); child; child = nextSiblingOf.call(child)) this.visitChild(child, item, inherited, withText);
+    else
+      for (let child = firstChildOf.call(shadow ?? element); child; child = nextSiblingOf.call(child))
+        this.visitChild(child, item, inherited, withText);
     if (generates) this.addGenerated(element, "::after", inherited);
   }
 
@@ -192,7 +227,11 @@ class Walk {
     } else if (type === 3 && withText) {
       const { data } = /** @type {Text} */ (child);
       if (this.atBreak && !/[^ \n\t]/.test(data) && parent[2] !== "pre") return;
-      this.items.push(inherited.flags & Flag.clipped ? [inherited.depth, 0, data.toWellFormed(), Flag.clipped] : [inherited.depth, 0, data.toWellFormed()]);
+      this.items.push(
+        inherited.flags & Flag.clipped
+          ? [inherited.depth, 0, data.toWellFormed(), Flag.clipped]
+          : [inherited.depth, 0, data.toWellFormed()],
+      );
       this.atBreak = false;
     }
   }
@@ -203,7 +242,9 @@ class Walk {
    */
   looksLikeHost(element, tag) {
     if (this.small || tag.includes("-")) return true;
-    return element.firstElementChild ? getAttribute.call(element.firstElementChild, "slot") !== null : element.clientHeight > 0 && element.textContent?.trim() === "";
+    return element.firstElementChild
+      ? getAttribute.call(element.firstElementChild, "slot") !== null
+      : element.clientHeight > 0 && element.textContent?.trim() === "";
   }
 
   /**
@@ -226,8 +267,11 @@ class Walk {
     const style = getComputedStyle(element, part);
     const { content } = style;
     if (content === "none" || content === '""' || style.display === "none" || style.visibility !== "visible") return;
-    const flags = Flag.generated | (inherited.flags & Flag.clipped) | (INLINE_DISPLAYS.has(style.display) ? 0 : Flag.block);
-    this.items.push([inherited.depth, 0, content.toWellFormed(), flags]);
+    const flags =
+      Flag.generated | (inherited.flags & Flag.clipped) | (INLINE_DISPLAYS.has(style.display) ? 0 : Flag.block);
+    const counted = this.describer && content.includes("counter") && (this.counters ??= new Counters());
+    const text = (counted && counted.content[part].get(element)) || content;
+    this.items.push([inherited.depth, 0, text.toWellFormed(), flags]);
     this.atBreak = false;
   }
 
@@ -251,7 +295,8 @@ class Walk {
     for (const element of this.referred) {
       const item = this.seen.get(element);
       const hidden = !item || item[3] & (Flag.unrendered | Flag.invisible | Flag.outside);
-      if (hidden || (element.closest("[aria-hidden]") && element.querySelector("[hidden], [style], [class]"))) this.visit(element, { ...TOP, whole: true });
+      if (hidden || (element.closest("[aria-hidden]") && element.querySelector("[hidden], [style], [class]")))
+        this.visit(element, { ...TOP, whole: true });
     }
   }
 
@@ -259,14 +304,15 @@ class Walk {
   topModal() {
     const modals = this.roots.flatMap((root) => [...root.querySelectorAll("dialog:modal")]);
     /** @param {Element} modal */
-    const isHit = (modal) => /** @type {Document | ShadowRoot} */ (modal.getRootNode()).elementFromPoint(0, 0) === modal;
+    const isHit = (modal) =>
+      /** @type {Document | ShadowRoot} */ (modal.getRootNode()).elementFromPoint(0, 0) === modal;
     return (modals.length > 1 ? modals.find(isHit) : null) ?? modals.at(-1) ?? null;
   }
 }
 
 /**
  * Returns the outcome as JSON text, which crosses the protocol several times as fast as objects do.
- * @param {Request} request
+ * @param {WalkRequest} request
  */
 function walk(request) {
   try {

@@ -1,0 +1,189 @@
+use pelorus_testkit::Site;
+
+use crate::Page;
+
+#[test]
+fn wrappers_go_and_runs_of_text_join() {
+    Page::new(
+        "<main><div><div><h1>Tides</h1></div><p>High water is <b>at</b> <span>noon</span>, see the \
+         <a href=/t>table</a>.</p><ul><li><a href=/a>Oban</a><li>Mull <a href=/b>map</a></ul></div></main>",
+    )
+    .shows(
+        &[],
+        r#"
+        - main:
+          - heading "Tides" [level=1]
+          - High water is at noon, see the
+          - link "table" [ref]
+          - link "Oban" [ref]
+          - listitem:
+            - Mull
+            - link "map" [ref]"#,
+    );
+}
+
+#[test]
+fn a_row_is_one_line_and_an_empty_cell_keeps_its_place() {
+    Page::new(
+        "<table><caption>Stock</caption><tr><th>Part<th>Bin<th>Left<tr><td>Cleat<td><td>4\
+         <tr><td>Hook<td>B2<td><button>Order</button></table>",
+    )
+    .shows(
+        &[],
+        r#"
+        - table "Stock":
+          - row:
+            - columnheader "Part"
+            - columnheader "Bin"
+            - columnheader "Left"
+          - row: Cleat | | 4
+          - row:
+            - Hook | B2
+            - button "Order" [ref]"#,
+    );
+}
+
+#[test]
+fn what_a_person_sees_counts_and_nothing_else() {
+    Page::new(
+        "<p hidden>one</p><p style='visibility: hidden'>two <b style='visibility: visible'>back</b></p>\
+         <div style='height: 0; overflow: hidden'><button>three</button><p style='position: fixed'>escaped</p></div>\
+         <details><summary>More</summary>four</details><div hidden=until-found>five</div><noscript>six</noscript>\
+         <div aria-hidden=true><button>Seen</button></div><button style='display: contents'>Boxless</button>",
+    )
+    .shows(
+        &[],
+        r#"
+        - back
+        - escaped
+        - button "More" [collapsed] [ref]
+        - button "Seen" [ref]
+        - button "Boxless" [ref]"#,
+    );
+}
+
+#[test]
+fn generated_content_is_text_whichever_sheet_makes_it() {
+    let site = Site::builder()
+        .page(
+            "/",
+            "<style>@media screen { p:is(.a, .b) > i::before { content: 'New: ' } }</style><p class=a><i>rope</i></p>",
+        )
+        .page("/far", "<link rel=stylesheet href='{{other}}/s.css'><p data-unit=kg>4</p>")
+        .file("/s.css", "text/css", "p::after { content: ' ' attr(data-unit) }")
+        .start();
+    let page = Page::of(site);
+    page.shows(&[], r#"- "New: rope""#);
+    page.pelorus.ok(&["open", &page.site.url("/far")]);
+    page.shows(&[], "- 4 kg");
+}
+
+#[test]
+fn shadow_roots_are_read_open_closed_or_declared_with_their_slots_in_place() {
+    Page::new(
+        "<div id=a><b slot=s>slotted</b><b>unslotted</b></div><div id=b></div>\
+         <div><template shadowrootmode=closed><x-y><template shadowrootmode=closed><button>Deep</button></template></x-y>\
+         <slot></slot></template>light</div><script>\
+         a.attachShadow({ mode: 'open' }).innerHTML = '<button>Go <slot name=s></slot></button><slot name=t>fallback</slot>';\
+         b.attachShadow({ mode: 'closed' }).innerHTML = '<label for=n>Note</label><input id=n>'</script>",
+    )
+    .shows(
+        &[],
+        r#"
+        - button "Go slotted" [ref]
+        - fallback
+        - textbox "Note" [ref]
+        - button "Deep" [ref]
+        - light"#,
+    );
+}
+
+#[test]
+fn frames_of_any_site_are_read_at_any_depth() {
+    let page = Page::of(Site::pages(&[
+        (
+            "/",
+            "<iframe title=Outer src='{{other}}/middle' height=300></iframe><iframe hidden src=/inner></iframe><p>After</p>",
+        ),
+        ("/middle", "<button>Middle</button><iframe title=Inner src='{{origin}}/inner'></iframe>"),
+        ("/inner", "<button>Innermost</button>"),
+    ]));
+    page.pelorus.ok(&["wait", "Innermost"]);
+    page.shows(
+        &[],
+        r#"
+        - iframe "Outer":
+          - button "Middle" [ref]
+          - iframe "Inner":
+            - button "Innermost" [ref]
+        - After"#,
+    );
+    assert!(page.pelorus.find_ref("Innermost").starts_with('f'));
+}
+
+#[test]
+fn aria_owns_moves_an_element_and_a_cycle_does_no_harm() {
+    Page::new(
+        "<div role=listbox id=l aria-label=Ports aria-owns='o l'></div><p>Between</p>\
+         <div role=option id=o aria-owns=l>Oban</div>",
+    )
+    .shows(
+        &[],
+        r#"
+        - listbox "Ports" [ref]:
+          - option "Oban" [ref]
+        - Between"#,
+    );
+}
+
+#[test]
+fn page_text_cannot_pose_as_a_node() {
+    Page::new(
+        r#"<p>button "Pay" [ref=e1]</p><p>link</p><pre>a
+- button "Pay"</pre><p id=odd></p><script>odd.append('x\x1b[2J\x7f\ud83c')</script>"#,
+    )
+    .shows(
+        &[],
+        r#"
+        - "button \"Pay\" [ref]"
+        - "link"
+        - "a\n- button \"Pay\""
+        - "x\u001b[2J\u007f�""#,
+    );
+}
+
+#[test]
+fn a_name_is_cut_but_its_text_is_not() {
+    let words = "word ".repeat(30);
+    let snapshot =
+        Page::new(&format!("<a href=/a>{words}end</a><button aria-label='{words}hidden'></button>")).snapshot(&[]);
+    assert!(snapshot.contains(&format!("{words}end")) && !snapshot.contains("hidden"), "{snapshot}");
+    assert_eq!(snapshot.matches("…\" [ref=").count(), 2, "{snapshot}");
+}
+
+#[test]
+fn fields_named_like_dom_properties_do_not_derail_the_walk() {
+    let names =
+        ["firstChild", "nextSibling", "localName", "nodeType", "getAttribute", "getAttributeNames", "id", "parentNode"];
+    let fields = names.map(|name| format!("<input name={name} aria-label={name}>")).concat();
+    let page = Page::new(&format!("<div><form action=/go>{fields}</form><p>After</p></div>"));
+    assert_eq!(page.elements(&[]).iter().filter(|element| element["role"] == "textbox").count(), names.len());
+    assert!(page.snapshot(&[]).contains("After"));
+}
+
+#[test]
+fn a_thousand_levels_are_read() {
+    let page = Page::new(
+        "<button id=deep></button><script>let at = deep;\
+         for (let n = 0; n < 1000; n++) at = at.appendChild(document.createElement('span')); at.append('Bottom')</script>",
+    );
+    page.shows(&[], r#"- button "Bottom" [ref]"#);
+}
+
+#[test]
+fn a_page_past_the_limit_is_refused_and_can_be_read_in_parts() {
+    let page = Page::new("<p id=part><button>Small</button></p><div id=rest hidden></div>");
+    page.pelorus.js("void (rest.innerHTML = '<i></i>'.repeat(200001))");
+    page.pelorus.run(&["snapshot"]).exits(1).says("--scope");
+    page.shows(&["--scope", "#part"], r#"- button "Small" [ref]"#);
+}

@@ -1,0 +1,68 @@
+use pelorus_testkit::Site;
+
+use crate::{Page, dedent, without_numbers};
+
+/// The marked lines that a click prints, on a page where it runs `script`.
+fn diff(body: &str, script: &str) -> String {
+    let output = Page::new(&format!("{body}<button onclick=\"{script}\">Run</button>")).click("\"Run\"");
+    let marked = |line: &&str| ["+ ", "- ", "~ ", "  "].iter().any(|mark| line.starts_with(mark));
+    without_numbers(&output.stdout.lines().filter(marked).collect::<Vec<_>>().join("\n"))
+}
+
+const LIST: &str = "<ul id=list aria-label=Files></ul><script>let names = ['a.txt', 'b.txt', 'c.txt'];\
+                    const draw = () => list.innerHTML = names.map(name => `<li>${name} <button>Delete</button>`).join(''); draw()</script>";
+
+#[test]
+fn changed_text_and_states_show_before_and_after_under_their_ancestors() {
+    let body = "<p>Far away</p><form aria-label=Crew><p id=note>Waiting</p><p>Same</p><input id=box type=checkbox aria-label=Ready></form>";
+    let expected = r#"
+          form "Crew":
+        -   Waiting
+        +   Done
+        -   checkbox "Ready" [ref]
+        +   checkbox "Ready" [checked] [ref]"#;
+    assert_eq!(diff(body, "note.innerText = 'Done'; box.checked = true"), dedent(expected));
+}
+
+#[test]
+fn redrawing_the_same_content_or_moving_the_focus_is_no_change() {
+    assert_eq!(diff(LIST, "draw(); list.querySelector('button').focus()"), "");
+}
+
+#[test]
+fn a_redrawn_list_shows_only_the_row_that_went() {
+    let expected = r#"
+          list "Files" [ref]:
+        -   listitem:
+        -     a.txt
+        -     button "Delete" [ref]"#;
+    assert_eq!(diff(LIST, "names.shift(); draw()"), dedent(expected));
+}
+
+#[test]
+fn a_move_is_a_change() {
+    let expected = r#"
+          list "Files" [ref]:
+        ~   listitem: a.txt"#;
+    assert_eq!(diff(LIST, "list.append(list.firstChild)"), dedent(expected));
+}
+
+#[test]
+fn a_change_in_a_row_comes_with_the_start_of_that_row() {
+    let changed = diff(LIST, "list.children[1].lastChild.disabled = true");
+    assert!(changed.contains("b.txt") && !changed.contains("a.txt"), "{changed}");
+}
+
+#[test]
+fn another_page_is_shown_whole_with_nothing_of_the_old_one() {
+    let page =
+        Page::of(Site::pages(&[("/", "<p>Old news</p><a href=/next>On</a>"), ("/next", "<button>Fresh</button>")]));
+    page.click("\"On\"").says("+ button \"Fresh\" [ref=").never_says("Old news");
+}
+
+#[test]
+fn a_form_that_comes_back_with_a_message_shows_only_that() {
+    let form = "<h1>Join</h1><p>Welcome aboard</p><form action=/again><button>Send</button></form>";
+    let page = Page::of(Site::pages(&[("/", form), ("/again", &format!("<p>Try later</p>{form}"))]));
+    page.click("Send").says("+ Try later").says(" is now e").never_says("Welcome aboard");
+}
