@@ -123,16 +123,31 @@ fn in_pieces(snapshot: &Snapshot) -> Snapshot {
     Snapshot { nodes, ..Snapshot::default() }
 }
 
-/// The first of `wanted` that fit in `room`, each with its ancestors and the text that stands for its name.
+/// The first of `wanted` that fit in `room`, each with its ancestors and the text that identifies it.
 fn fill(layout: &Layout<'_>, costs: &[usize], wanted: Vec<usize>, mut room: usize) -> Vec<usize> {
     const UNNAMED_CONTENT: usize = 4;
+    const LONGEST_CUE: usize = 50;
     let mut is_chosen = vec![false; costs.len()];
     let mut chosen = Vec::new();
     for position in wanted {
         let node = &layout.nodes[position];
         let content = if node.name.is_empty() && node.is_interactive() { UNNAMED_CONTENT } else { 1 };
-        let new = layout.subtree(position).take(content).chain(layout.ancestors(position));
-        let new: Vec<usize> = new.filter(|at| !is_chosen[*at]).collect();
+        let mut new: Vec<usize> = layout.subtree(position).take(content).collect();
+        // Alone, one "Delete" of many would seem to belong to whatever line is shown above it.
+        if layout.look_alikes(position).len() > 1 && costs[position] <= room {
+            new.extend(
+                layout
+                    .row(position)
+                    .into_iter()
+                    .filter(|at| costs[*at] <= LONGEST_CUE)
+                    .take(2)
+                    .chain(layout.headings(position).next()),
+            );
+        }
+        let mut new: Vec<usize> =
+            new.iter().flat_map(|at| layout.ancestors(*at).chain([*at])).filter(|at| !is_chosen[*at]).collect();
+        new.sort_unstable();
+        new.dedup();
         if let Some(left) = room.checked_sub(new.iter().map(|at| costs[*at]).sum()) {
             room = left;
             for at in new {

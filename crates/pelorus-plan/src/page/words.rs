@@ -42,7 +42,10 @@ pub(crate) fn stem(word: &str) -> &str {
         return word;
     }
     let word = strip(word, "ies", 3).or_else(|| strip(word, "s", 3)).unwrap_or(word);
-    strip(word, "ing", 5).or_else(|| strip(word, "e", 3)).or_else(|| strip(word, "y", 3)).unwrap_or(word)
+    [("ing", 5), ("ie", 3), ("e", 3), ("y", 3)]
+        .into_iter()
+        .find_map(|(ending, shortest)| strip(word, ending, shortest))
+        .unwrap_or(word)
 }
 
 /// Whether the word only holds a sentence together.
@@ -109,7 +112,13 @@ mod tests {
 
     #[test]
     fn a_plural_has_the_stem_of_its_singular() {
-        for (one, many) in [("category", "categories"), ("box", "boxes"), ("page", "pages"), ("setting", "settings")] {
+        for (one, many) in [
+            ("category", "categories"),
+            ("cookie", "cookies"),
+            ("box", "boxes"),
+            ("page", "pages"),
+            ("setting", "settings"),
+        ] {
             assert_eq!(stem(one), stem(many));
         }
         assert_ne!(stem("new"), stem("news"));

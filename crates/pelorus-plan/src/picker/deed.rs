@@ -51,6 +51,7 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
         Verb::Collapse if node.states.expanded == Some(true) => Action::click(r#ref),
         Verb::Sort if !is_checkable && heads_a_column() => Action::click(r#ref),
         Verb::View if matches!(role, "link" | "tab" | "treeitem") => Action::click(r#ref),
+        Verb::Open | Verb::Go if !is_checkable || role.starts_with("menuitem") => Action::click(r#ref),
         Verb::Click => Action::click(r#ref),
         Verb::DoubleClick => click(true, MouseButton::Left),
         Verb::RightClick => click(false, MouseButton::Right),

@@ -30,7 +30,8 @@ pub(super) fn cost(intent: &Intent, name: &[String], position: usize, places: &P
     let (terms, role) = (&intent.target.terms, places.layout.role(position));
     let in_name = InName::new(terms, name, role)?;
     let is_named = is_named(intent, &in_name);
-    let needs_whole_name = intent.is_guess || matches!(intent.verb, Verb::Opt | Verb::Sort) && role == "option";
+    let needs_whole_name =
+        intent.is_guess || intent.verb == Verb::Go || matches!(intent.verb, Verb::Opt | Verb::Sort) && role == "option";
     if !(is_named || goes_by_place(intent, role, name)) || needs_whole_name && !in_name.is_whole {
         return None;
     }
@@ -51,7 +52,8 @@ pub(super) fn cost(intent: &Intent, name: &[String], position: usize, places: &P
         let is_in_head = |term: &&Term| term.in_head && term.class == Class::Content;
         let borrowed = if unexplained.iter().any(is_in_head) { HEAD_OUTSIDE_NAME } else { 0 };
         // Half a name and half a heading make a name that nothing on the page has.
-        let may_borrow = borrowed == 0 || !is_named || in_name.is_whole || role::is_checkable(role);
+        let may_borrow =
+            borrowed == 0 || !is_named || in_name.is_whole || role::is_checkable(role) && intent.verb != Verb::Named;
         // "The return date" is the field "Return".
         let is_value_noun = matches!(unexplained[..], [noun] if VALUE_NOUNS.contains(&noun.word.as_str()));
         let as_value = (is_value_noun && in_name.is_whole && role::is_field(role)).then_some(OTHER_FORM);

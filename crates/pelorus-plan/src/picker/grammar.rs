@@ -27,7 +27,8 @@ struct Sentence<'t, 'a> {
 
 /// Whether the instruction opens with a verb for working a control, such as "click" or "type".
 pub(crate) fn starts_with_verb(tokens: &[Token<'_>]) -> bool {
-    verb_of(Sentence::new(tokens).body).is_some_and(|(verb, _)| verb != Verb::View) || super::command(tokens).is_some()
+    verb_of(Sentence::new(tokens).body).is_some_and(|(verb, _)| !matches!(verb, Verb::View | Verb::Go))
+        || super::command(tokens).is_some()
 }
 
 pub(super) fn intents(tokens: &[Token<'_>]) -> Vec<Intent> {

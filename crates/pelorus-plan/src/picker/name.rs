@@ -4,7 +4,7 @@ use pelorus_aria::role;
 
 use super::{
     phrase::Term,
-    vocabulary::{WEIGHTY, are_synonyms, words_of},
+    vocabulary::{Class, WEIGHTY, are_synonyms, words_of},
 };
 use crate::page::words;
 
@@ -60,7 +60,11 @@ impl InName {
             return Some(Self { is_whole: true, ..found });
         }
 
-        let place_of = |word: &String| terms.iter().position(|term| likeness(&term.word, word).is_some());
+        // In "the Delete button", the last word says what it is, even if some long name has it too.
+        let is_kind = |term: &Term| matches!(term.class, Class::Kind(_)) && !role::is_field(role) && name.len() > 3;
+        terms.iter().zip(&mut found.terms).filter(|(term, _)| is_kind(term)).for_each(|(_, cost)| *cost = None);
+        let place_of =
+            |word: &String| terms.iter().position(|term| !is_kind(term) && likeness(&term.word, word).is_some());
         let content = name.iter().filter(|word| !words::is_filler(word));
         let (said, unsaid): (Vec<&String>, Vec<&String>) = content.partition(|word| place_of(word).is_some());
         if said.is_empty() {

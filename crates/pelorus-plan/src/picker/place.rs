@@ -51,9 +51,9 @@ impl<'a> Places<'a> {
             allowed.map(|cue| cue.cost).min()
         };
         let within = |roles: &[&str]| layout.ancestors(position).any(|above| roles.contains(&layout.role(above)));
-        // Other words say which, in "delete the comment by Ada" and "the Red Kite post", but not in "add new user".
-        let opens_with_the = phrase.first().is_some_and(|first| first.word == "the");
-        let says_which = opens_with_the || unexplained.iter().any(|term| term.class == Class::Content);
+        // Other words say which, in "delete comment by Ada" and "the Red Kite post", but not in "add new user".
+        let is_definite = phrase.iter().any(|term| matches!(term.word.as_str(), "the" | "this"));
+        let says_which = is_definite || unexplained.iter().any(|term| term.class == Class::Content);
         // A drop-down with no label is known by its options: "Japan from the country list".
         let is_nameless = layout.select_of(position).is_some_and(|select| layout.nodes[select].name.is_empty());
         let is_called_a_list =

@@ -8,6 +8,10 @@ pub(super) enum Verb {
     /// The instruction has no verb of its own, and just says what a control says: "log out".
     Named,
     Click,
+    /// Click something that leads on or unfolds, which a checkbox does not.
+    Open,
+    /// "Go back" is the button "Back", and not "Back to top".
+    Go,
     /// Follow a link or show a tab, said loosely: "view the terms".
     View,
     DoubleClick,
@@ -39,10 +43,8 @@ pub(super) const VERBS: &[(Verb, &[&str])] = &[
     (Verb::Check, &["check off", "check", "tick off", "tick", "mark", "enable", "turn on", "switch on", "toggle on"]),
     (Verb::Uncheck, &["uncheck", "untick", "disable", "turn off", "switch off", "toggle off", "deselect", "unselect"]),
     (Verb::Click, &["click on", "click", "press on", "press", "tap on", "tap", "hit", "push", "toggle", "activate"]),
-    (
-        Verb::Click,
-        &["open up", "open", "follow", "visit", "go to", "navigate to", "switch to", "jump to", "take me to"],
-    ),
+    (Verb::Open, &["open up", "open", "follow", "visit", "go to", "navigate to", "switch to", "jump to", "take me to"]),
+    (Verb::Go, &["go"]),
     (Verb::View, &["view", "show me", "show", "see", "read", "look at"]),
     (Verb::Expand, &["expand"]),
     (Verb::Collapse, &["collapse"]),
@@ -258,9 +260,8 @@ pub(super) fn class_of(word: &str) -> Class {
         "column" => Class::Part(&["columnheader"]),
         "page" | "section" | "panel" | "area" | "card" | "group" | "list" | "bar" | "option" | "item" | "entry"
         | "icon" | "article" | "heading" | "selector" | "picker" => Class::Part(&[]),
-        "comment" | "post" | "story" | "product" | "record" | "task" | "todo" | "file" | "user" | "message" => {
-            Class::Thing
-        }
+        "comment" | "post" | "story" | "product" | "record" | "task" | "todo" | "file" | "user" | "message"
+        | "issue" | "ticket" | "plan" | "project" | "question" | "member" | "customer" => Class::Thing,
         "about" => Class::Filler,
         _ if words::is_filler(word) => Class::Filler,
         _ => Class::Content,
