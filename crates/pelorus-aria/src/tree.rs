@@ -147,6 +147,8 @@ pub struct Node {
     pub clickable: bool,
     /// Whether it has a ref only because Playwright gives one to nearly everything.
     pub passive: bool,
+    /// For text in a row: each block that is part of it, with a hash of its text.
+    pub cells: Vec<(NodeId, u64)>,
     /// Present in a live snapshot taken for the JSON form.
     pub details: Option<Box<Details>>,
 }
@@ -206,6 +208,8 @@ pub struct Snapshot {
     pub frames: Vec<FrameInfo>,
     /// Elements whose ref an earlier snapshot showed and this one doesn't: included on request, or inert now.
     pub aside: Vec<Node>,
+    /// The text of a live page in reading order, with the punctuation that the nodes leave out.
+    pub prose: String,
 }
 
 impl Snapshot {
@@ -245,13 +249,19 @@ impl Snapshot {
         let squeeze = |text: &str| text.split_whitespace().collect::<String>();
         let parts = self.nodes.iter().flat_map(|node| [Some(&node.name), node.value.as_ref()]);
         let page: String = parts.flatten().map(|part| squeeze(part)).collect();
-        page.contains(&squeeze(text))
+        let wanted = squeeze(text);
+        // Styles may show in capitals what was not written so.
+        let holds = |page: String| {
+            page.contains(&wanted) || (!wanted.contains(char::is_lowercase) && page.to_uppercase().contains(&wanted))
+        };
+        holds(page) || holds(squeeze(&self.prose))
     }
 
     /// Lets `edit` rewrite every string that came from the page. This is how secrets leave the tree.
     pub fn edit_text(&mut self, mut edit: impl FnMut(&mut String)) {
         edit(&mut self.url);
         edit(&mut self.title);
+        edit(&mut self.prose);
         for node in self.nodes.iter_mut().chain(&mut self.aside) {
             edit(&mut node.name);
             let optional = [&mut node.label, &mut node.value, &mut node.url, &mut node.placeholder];

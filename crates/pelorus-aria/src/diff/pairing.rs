@@ -151,7 +151,9 @@ impl<'a> Pairing<'a> {
             }
         }
         for family in families.values().filter(|family| !family.is_sorted_by_key(|(_, old)| old)) {
-            family.iter().for_each(|(new, _)| moved[*new] = true);
+            for (new, _) in family {
+                moved[*new] = true;
+            }
             longest_in_order(family).for_each(|new| moved[new] = false);
         }
         moved

@@ -55,7 +55,10 @@ impl Report<'_> {
                 self.place(Some(parent), &mut written, &mut entries);
                 entries.extend(gone);
             }
-            let Some(node) = self.after.nodes.get(at).filter(|node| !is_background(&node.id)) else { continue };
+            let Some(node) = self.after.nodes.get(at) else { continue };
+            if changed_by_itself(new.partners[at].map(|was| &self.before.nodes[was]), node, &is_background) {
+                continue;
+            }
             // What moved is known by its first line, which a bare `listitem` doesn't have.
             let tells_what_moved =
                 at > 0 && moved[at - 1] && new.parents[at] == Some(at - 1) && self.after.nodes[at - 1].name.is_empty();
@@ -170,10 +173,7 @@ impl Report<'_> {
             };
             // Text goes on its parent's line only if the same happened to both.
             let below = others.iter().map_while(shown).take(2).map(|(other, next)| {
-                match next.node.is_text() && other != mark {
-                    true => Shown { node: first.node, ..next },
-                    false => next,
-                }
+                if next.node.is_text() && other != mark { Shown { node: first.node, ..next } } else { next }
             });
             let mut text = String::new();
             let taken = Writer { options: &options }.write(&mut text, &[vec![first], below.collect()].concat());
@@ -205,4 +205,12 @@ impl Report<'_> {
         ];
         remarks.into_iter().flatten().collect()
     }
+}
+
+/// In the line of a row, only the cells that differ count.
+fn changed_by_itself(old: Option<&Node>, new: &Node, is_background: impl Fn(&NodeId) -> bool) -> bool {
+    let Some(old) = old.filter(|old| old.cells != new.cells && old.cells.len() == new.cells.len()) else {
+        return is_background(&new.id);
+    };
+    old.cells.iter().zip(&new.cells).all(|(old, new)| old.1 == new.1 || is_background(&new.0))
 }

@@ -59,9 +59,9 @@ impl Affordance {
 pub(super) fn affordances(dom: &Dom, roles: &[&'static str]) -> Vec<Affordance> {
     let is_control = |at: usize| role::is_control(roles[at]) && dom.is_shown(at);
     // A click anywhere on these goes to one control.
-    let in_control = dom.any_around(|at| (is_control(at) && !holds_items(roles[at])) || is_label(&dom[at]));
+    let claimed = dom.any_around(|at| (is_control(at) && !holds_items(roles[at])) || is_label(&dom[at]));
     let holds_control = dom.any_within(is_control);
-    let holds_free_words = dom.any_within(|at| !in_control[at] && dom.is_words(at));
+    let holds_free_words = dom.any_within(|at| !claimed[at] && dom.is_words(at));
 
     let mut all = vec![Affordance::default(); dom.len()];
     for at in (1..dom.end(0)).filter(|at| !dom[*at].is_text() && dom.is_shown(*at)) {
@@ -75,10 +75,10 @@ pub(super) fn affordances(dom: &Dom, roles: &[&'static str]) -> Vec<Affordance> 
         }
         found.draggable = item.affirms("draggable") || item.is(Flag::Grab);
         found.droppable = takes_drops(item) && !role::is_field(role);
-        found.area = is_area(item, role) && !in_control[at];
+        found.area = is_area(item, role) && !claimed[at];
         found.clickable = match () {
             () if found.control || is_label(item) => false,
-            () if in_control[at] => item.listens(&PRESS_EVENTS),
+            () if claimed[at] => item.listens(&PRESS_EVENTS),
             () if holds_control[at] => holds_free_words[at] && is_pressable(item, role),
             () => is_pressable(item, role) || invites(item, role),
         };

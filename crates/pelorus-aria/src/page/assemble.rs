@@ -38,7 +38,7 @@ impl Registry {
         let mut snapshot = Snapshot { url, title, ..Snapshot::default() };
         let mut documents = FxHashMap::default();
         for Reading { frame, owner, facts } in readings {
-            documents.insert(owner, self.lay_out(frame.document, facts, options, &mut snapshot.aside));
+            documents.insert(owner, self.lay_out(frame.document, facts, options, &mut snapshot));
             snapshot.frames.push(frame);
         }
         let mut placed = join(documents);
@@ -65,12 +65,13 @@ impl Registry {
         snapshot
     }
 
-    fn lay_out(&self, number: u32, facts: Facts, options: &SnapshotOptions, aside: &mut Vec<Node>) -> Vec<Placed> {
+    fn lay_out(&self, number: u32, facts: Facts, options: &SnapshotOptions, snapshot: &mut Snapshot) -> Vec<Placed> {
         let mut document = Document::new(number, Dom::new(facts.items), options);
         let mut lines = outline(&mut document);
         let dom = &document.dom;
         let requested = self.requested(number).into_iter().filter_map(|id| dom.find(id));
-        aside.extend(requested.map(|at| document.node(at).0));
+        snapshot.prose.extend([&words::shown_text(dom, 0, usize::MAX), "\n"]);
+        snapshot.aside.extend(requested.map(|at| document.node(at).0));
         if let Some(root) = lines.first_mut() {
             root.element.node.states.scrollable = dom[0].is(Flag::Scrolls) && !dom[0].is(Flag::Outside);
         }

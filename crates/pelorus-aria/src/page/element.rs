@@ -11,6 +11,9 @@ use super::{
 };
 use crate::{Format, Node, NodeId, SnapshotOptions, role};
 
+/// A longer `title` on an empty element is data for programs.
+const LONGEST_TOOLTIP: usize = 120;
+
 /// An element with a line of its own.
 pub(super) struct Described {
     pub node: Node,
@@ -38,6 +41,7 @@ pub(super) struct Document<'a> {
     pub options: &'a SnapshotOptions,
     affordances: Vec<Affordance>,
     holds_target: Vec<bool>,
+    holds_widget: Vec<bool>,
     holds_words: Vec<bool>,
     disabled: Vec<bool>,
     /// Inside an element that reads as one piece, whatever its markup.
@@ -54,6 +58,8 @@ impl<'a> Document<'a> {
             number,
             repeated: dom.any_around(|at| dom[at].is(Flag::Editable)),
             holds_target: dom.any_within(|at| affordances[at].control || affordances[at].clickable),
+            holds_widget: dom
+                .any_within(|at| (affordances[at].control && roles[at] != "link") || affordances[at].clickable),
             holds_words: dom.any_within(|at| dom.is_words(at) || dom[at].stated("alt").is_some()),
             disabled: dom.any_around(|at| dom[at].affirms("aria-disabled")),
             in_leaf: dom.any_around(is_leaf),
@@ -79,7 +85,9 @@ impl<'a> Document<'a> {
             return None;
         }
         let (node, sources) = self.node(at);
-        sources.into_iter().for_each(|source| self.repeated[source] = true);
+        for source in sources {
+            self.repeated[source] = true;
+        }
         Some(Box::new(Described {
             node,
             wants_ref: included || actionable,
@@ -91,12 +99,15 @@ impl<'a> Document<'a> {
     /// Whether an element that can't be acted on helps to read the page.
     fn tells_something(&self, at: usize) -> bool {
         let item = &self.dom[at];
-        let is_icon = || !self.holds_words[at] && item.stated("title").is_some();
+        let is_icon =
+            || !self.holds_words[at] && item.stated("title").is_some_and(|title| title.len() <= LONGEST_TOOLTIP);
         match self.roles[at] {
             "iframe" => true,
             "img" | "progressbar" | "meter" => !self.repeated[at],
             _ if self.repeated[at] || self.in_leaf[at] => false,
             NONE => false,
+            // An item of prose and links reads as well without a line around it.
+            "listitem" if !self.holds_widget[at] => item.has_aria_name() || item.has("aria-current"),
             GENERIC | "paragraph" | "list" | "rowgroup" | "cell" | "gridcell" | "rowheader" | "caption" | "term"
             | "definition" | "code" | "emphasis" | "strong" | "subscript" | "superscript" | "time" | "mark"
             | "insertion" | "math" | "document" => item.has_aria_name() || item.affirms("aria-busy") || is_icon(),
@@ -117,7 +128,7 @@ impl<'a> Document<'a> {
         let role = match (self.roles[at], item.tag()) {
             (GENERIC, "section") => "region",
             (NONE, "img") => "img",
-            (NONE, _) => GENERIC,
+            (NONE | "emphasis" | "strong" | "insertion", _) => GENERIC,
             (role, _) => role,
         };
         let exact = self.options.format == Format::Json;

@@ -86,6 +86,7 @@ pub(super) struct Item {
 pub(super) struct Extra {
     /// The `type` property of a form control; `password` also while a password is revealed.
     pub kind: String,
+    /// What a control holds; for generated content, the same with its counters worked out.
     pub value: Option<String>,
     pub form: Option<u32>,
     pub form_action: String,

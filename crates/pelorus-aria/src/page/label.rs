@@ -91,7 +91,11 @@ impl Labeller<'_> {
         let found =
             side.take(REACH).find(|other| is_wordy(*other) || (is_rival(*other) && !dom.contains(*other, at)))?;
         let apart = || dom.ancestors(found).take_while(|above| !dom.contains(*above, at)).take(LEVELS);
-        let is_taken = |above: usize| is_rival(above) || dom[above].extra().is_some_and(|extra| extra.labelling);
+        // A link may say what a box in its row is for, but hardly what to type.
+        let is_foreign = |above: usize| self.roles[above] == "link" && role::is_field(self.roles[at]);
+        let is_taken = |above: usize| {
+            is_foreign(above) || is_rival(above) || dom[above].extra().is_some_and(|extra| extra.labelling)
+        };
         if !dom[found].is_text() || apart().any(is_taken) {
             return None;
         }

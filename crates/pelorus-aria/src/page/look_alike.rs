@@ -8,14 +8,14 @@ use super::{dom::Dom, element::Described, words};
 const LARGEST_ROW: usize = 150;
 
 /// A control and its row: the largest element around it that holds none of its look-alikes.
-pub(super) struct Row {
+pub(super) struct Place {
     pub control: usize,
     pub row: usize,
     pub has_look_alikes: bool,
 }
 
 /// The rows of all elements that get a ref.
-pub(super) fn rows(dom: &Dom, described: &[Option<Box<Described>>]) -> Vec<Row> {
+pub(super) fn places(dom: &Dom, described: &[Option<Box<Described>>]) -> Vec<Place> {
     let mut kinds: FxHashMap<(&str, &str), Vec<usize>> = FxHashMap::default();
     for (at, element) in described.iter().enumerate().skip(1) {
         if let Some(element) = element.as_ref().filter(|element| element.wants_ref) {
@@ -44,7 +44,7 @@ pub(super) fn rows(dom: &Dom, described: &[Option<Box<Described>>]) -> Vec<Row> 
                 1 => around.find(|above| matches!(dom[*above].tag(), "li" | "tr")),
                 _ => around.last(),
             };
-            rows.push(Row { control, row: row.unwrap_or(control), has_look_alikes: all.len() > 1 });
+            rows.push(Place { control, row: row.unwrap_or(control), has_look_alikes: all.len() > 1 });
         }
     }
     rows

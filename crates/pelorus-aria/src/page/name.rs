@@ -51,7 +51,7 @@ struct Computation<'a> {
     dom: &'a Dom,
     roles: &'a [&'static str],
     root: usize,
-    /// Whether letters have the case that styles give them.
+    /// Whether `text-transform` and counters apply.
     styled: bool,
     name: Name,
     /// The name's length after its last word.
@@ -207,7 +207,8 @@ impl Computation<'_> {
     fn add_text(&mut self, at: usize, route: Route) {
         let item = &self.dom[at];
         self.from_text = true;
-        let generated = item.is(Flag::Generated).then(|| Generated::read(&item.data));
+        let counted = item.value().filter(|_| self.styled);
+        let generated = item.is(Flag::Generated).then(|| Generated::read(counted.unwrap_or(&item.data)));
         match (&generated, self.dom.styled(at).extra()) {
             (Some(Generated { alternative: Some(text), .. }), _) => self.add_attribute(at, route, text),
             (Some(Generated { shown, .. }), _) => self.add(at, route, shown),

@@ -1,6 +1,8 @@
 //! Lays out the described elements of a document among its text, and drops the wrappers that add nothing.
 
-use std::mem;
+use std::{hash::BuildHasher, mem};
+
+use rustc_hash::FxBuildHasher;
 
 use super::{
     element::{Described, Document},
@@ -26,10 +28,14 @@ pub(super) struct Line {
 pub(super) fn outline(document: &mut Document<'_>) -> Vec<Line> {
     let mut described: Vec<_> = (0..document.dom.end(0)).map(|at| document.describe(at)).collect();
     let mut contexts = vec![String::new(); described.len()];
-    for look_alike::Row { control, row, has_look_alikes } in look_alike::rows(&document.dom, &described) {
+    for look_alike::Place { control, row, has_look_alikes } in look_alike::places(&document.dom, &described) {
         let Some(node) = described[control].as_ref().map(|element| &element.node) else { continue };
         contexts[control] = look_alike::context(&document.dom, row, &node.name);
-        if has_look_alikes && node.role != "link" && !contexts[control].is_empty() {
+        let is_mark = !node.name.contains(char::is_alphabetic) || node.name.len() < 3;
+        // Links that read alike are mostly words in prose, unless each has an item or a card to itself.
+        let stands_apart = node.role != "link"
+            || (!is_mark && document.dom[row].is(Flag::Block) && document.roles[row] != "paragraph");
+        if has_look_alikes && stands_apart && !contexts[control].is_empty() {
             group(document, &mut described, row);
         }
     }
@@ -51,7 +57,8 @@ pub(super) fn outline(document: &mut Document<'_>) -> Vec<Line> {
 /// Gives a wrapper a line, so that what belongs together stays together.
 fn group(document: &Document<'_>, described: &mut [Option<Box<Described>>], at: usize) {
     if described[at].is_none() && !document.dom[at].is(Flag::Outside) && !roles::is_cell(document.roles[at]) {
-        described[at] = Some(Box::new(Described::plain(Node { role: "group".into(), ..document.bare_node(at) })));
+        let role = if document.roles[at] == "listitem" { "listitem" } else { "group" };
+        described[at] = Some(Box::new(Described::plain(Node { role: role.into(), ..document.bare_node(at) })));
     }
 }
 
@@ -178,7 +185,7 @@ impl Layout<'_> {
             _ if *wants_ref || !node.name.is_empty() || node.value.is_some() || node.states.busy => 0,
             "iframe" | "progressbar" | "dialog" | "alertdialog" => 0,
             _ if *children == 0 && self.document.options.include_empty => 0,
-            "listitem" | "group" | "figure" | "article" if !node.states.current => 2,
+            "listitem" | "group" | "figure" | "article" | "table" | "columnheader" if !node.states.current => 2,
             _ => 1,
         };
         let (parent, children) = (*parent, *children);
@@ -190,37 +197,44 @@ impl Layout<'_> {
 
     /// Ends the run of text. `before_inline` says that a link or the like follows on the same line.
     fn flush(&mut self, before_inline: bool) {
-        let beside_inline = mem::take(&mut self.run.after_inline) || before_inline;
+        let after_inline = mem::take(&mut self.run.after_inline);
         let Some(open) = self.open.last().copied().filter(|_| !self.run.text.is_empty()) else { return };
-        let text = if open.preformatted { self.run.text.trim().to_owned() } else { words::tidy(&self.run.text) };
+        let mut text = if open.preformatted { self.run.text.trim().to_owned() } else { words::tidy(&self.run.text) };
         self.run.text.clear();
         // Lines of their own already set links apart.
         let is_separator = text.chars().all(|c| " ,.;:|/·•()[]–—-，。、".contains(c));
-        if text.is_empty() || (is_separator && beside_inline) {
+        if text.is_empty() || (is_separator && (after_inline || before_inline)) {
             return;
+        }
+        if after_inline && [". ", ", ", "; "].iter().any(|stop| text.starts_with(stop)) {
+            text.drain(..2);
         }
         let parent = &mut self.lines[open.line].line.element.node;
         if role::is_control(&parent.role) && parent.name.contains(&text) {
             parent.name_is_text = true;
             return;
         }
-        if parent.role == "row" && self.join_cells(open.line, &text) {
+        let in_row = parent.role == "row";
+        let mut node = Node { role: Node::TEXT.into(), ..self.document.bare_node(open.block) };
+        node.cells.extend(in_row.then(|| (node.id, FxBuildHasher.hash_one(&text))));
+        if in_row && self.join_cells(open.line, &text, &node) {
             return;
         }
         // Empty cells keep their places, so that columns line up.
-        let text = "| ".repeat(self.run.cells.saturating_sub(1)) + &text;
-        let node = Node { role: Node::TEXT.into(), name: text, ..self.document.bare_node(open.block) };
+        node.name = "| ".repeat(self.run.cells.saturating_sub(1)) + &text;
+
         self.push(open.block, Described::plain(node));
     }
 
     /// Adds the text of a cell to that of the cells before it.
-    fn join_cells(&mut self, row: usize, text: &str) -> bool {
+    fn join_cells(&mut self, row: usize, text: &str, cell: &Node) -> bool {
         let last = self.lines.last_mut().filter(|last| last.parent == row).map(|last| &mut last.line.element.node);
         let Some(last) = last.filter(|last| last.is_text() && (self.run.cells > 0 || text.len() <= LONGEST_JOINED))
         else {
             return false;
         };
         last.name.extend([&" |".repeat(mem::take(&mut self.run.cells)), " ", text]);
+        last.cells.extend(&cell.cells);
         true
     }
 

@@ -28,6 +28,7 @@ pub struct Registry {
 struct PageRefs {
     document: u32,
     entries: FxHashMap<NodeId, Entry>,
+    requested: FxHashSet<NodeId>,
     /// The last ref of each frame's document.
     frames: FxHashMap<u32, Ref>,
 }
@@ -38,7 +39,6 @@ struct Entry {
     /// A hash of the role and the name.
     identity: u64,
     context: String,
-    on_request: bool,
 }
 
 /// A node that is to have a ref.
@@ -67,8 +67,8 @@ impl Registry {
 
     /// The elements of a document that got a ref only because options included them.
     pub fn requested(&self, document: u32) -> Vec<u32> {
-        let entries = self.pages.iter().flat_map(|page| &page.entries);
-        entries.filter(|(id, entry)| entry.on_request && id.document == document).map(|(id, _)| id.element).collect()
+        let requested = self.pages.iter().flat_map(|page| &page.requested);
+        requested.filter(|id| id.document == document).map(|id| id.element).collect()
     }
 
     /// Makes the page of this main document the one that refs are issued for.
@@ -94,7 +94,7 @@ impl Registry {
             claims.iter().filter_map(|claim| Some(hash((identity(claim.node), claim.context.as_ref()?)))).collect();
         if page.entries.len() > claims.len() + ABSENT && claims.iter().all(|claim| claim.context.is_some()) {
             let present: FxHashSet<_> = claims.iter().map(|claim| claim.node.id).collect();
-            page.entries.retain(|id, entry| present.contains(id) || entry.on_request);
+            page.entries.retain(|id, _| present.contains(id) || page.requested.contains(id));
         }
         for Claim { node, context, on_request } in claims {
             let identity = identity(node);
@@ -126,7 +126,8 @@ impl Registry {
                 }
             };
             let context = context.or(kept.map(|entry| entry.context)).unwrap_or_default();
-            page.entries.insert(node.id, Entry { reference, identity, context, on_request });
+            page.entries.insert(node.id, Entry { reference, identity, context });
+            page.requested.extend(on_request.then_some(node.id));
             node.reference = Some(reference);
         }
     }

@@ -32,7 +32,7 @@ pub(super) fn states(dom: &Dom, at: usize, role: &str) -> States {
     if role == GENERIC {
         return states;
     }
-    let stated = |name| item.stated(name).is_some_and(|value| !value.trim_ascii().eq_ignore_ascii_case("false"));
+    let is_set = |name| item.stated(name).is_some_and(|value| !value.trim_ascii().eq_ignore_ascii_case("false"));
     states.checked = match item.kind() {
         "checkbox" if item.is(Flag::Mixed) => Some(Toggle::Mixed),
         "checkbox" if !item.is(Flag::Checked) && toggle(item, "aria-checked") == Some(Toggle::Mixed) => {
@@ -48,11 +48,11 @@ pub(super) fn states(dom: &Dom, at: usize, role: &str) -> States {
     };
     states.level = level(item, role);
     states.selected = item.affirms("aria-selected") || (item.tag() == "option" && item.is(Flag::Checked));
-    states.current = stated("aria-current");
+    states.current = is_set("aria-current");
     states.disabled = item.is(Flag::Disabled) || item.affirms("aria-disabled");
     states.readonly = item.affirms("aria-readonly") || (item.has("readonly") && role::is_field(role));
     states.required = item.affirms("aria-required") || item.has("required");
-    states.invalid = stated("aria-invalid") || item.is(Flag::Invalid);
+    states.invalid = is_set("aria-invalid") || item.is(Flag::Invalid);
     states
 }
 

@@ -48,9 +48,9 @@ pub(super) fn transform(text: &str, transform: &str, before: &str) -> String {
             let mut capitalized = String::new();
             for c in text.chars() {
                 if in_word {
-                    capitalized.push(c)
+                    capitalized.push(c);
                 } else {
-                    capitalized.extend(c.to_uppercase())
+                    capitalized.extend(c.to_uppercase());
                 }
                 in_word = is_in_word(c);
             }

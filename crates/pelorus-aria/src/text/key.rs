@@ -30,13 +30,20 @@ pub(super) fn set_flags(states: &States) -> Vec<&'static str> {
     flags(&mut states.clone()).into_iter().filter(|(_, set)| **set).map(|(word, _)| word).collect()
 }
 
-/// `text`, ending in an ellipsis if it is longer than `limit` characters.
-pub(super) fn cut(text: &str, limit: usize) -> Cow<'_, str> {
-    if text.len() <= limit || text.chars().nth(limit).is_none() {
-        return text.into();
+/// The start of `text` that fits in `limit` characters with an ellipsis, and the rest. Words stay whole if they can.
+pub(super) fn split(text: &str, limit: usize) -> (&str, &str) {
+    let mut ends = text.char_indices().map(|(at, _)| at).skip(limit.saturating_sub(1));
+    let (Some(end), Some(_)) = (ends.next(), ends.next()) else { return (text, "") };
+    let space = text.match_indices(' ').map(|(at, _)| at).take_while(|at| *at <= end).last();
+    let (start, rest) = text.split_at(space.filter(|space| *space > end / 2).unwrap_or(end));
+    (start, rest.trim_start())
+}
+
+fn cut(text: &str, limit: usize) -> Cow<'_, str> {
+    match split(text, limit) {
+        (_, "") => text.into(),
+        (start, _) => format!("{start}…").into(),
     }
-    let start: String = text.chars().take(limit.saturating_sub(1)).collect();
-    format!("{}…", start.trim_end()).into()
 }
 
 /// The key of `node` under `name`, without the quotes that YAML may need around it.

@@ -51,7 +51,7 @@ impl Snapshot {
         for node in nodes.iter_mut().filter(|node| node.reference.is_some() && !role::is_control(&node.role)) {
             match title {
                 Some(_) => {
-                    node.clickable = !(node.role == Node::ROOT || node.role == "region" || node.states.scrollable)
+                    node.clickable = !(node.role == Node::ROOT || node.role == "region" || node.states.scrollable);
                 }
                 None => node.passive = !node.clickable,
             }
@@ -97,7 +97,7 @@ impl Reader {
             None => self.levels.push(Level { indent, parent: None }),
             Some(_) if self.levels.len() > DEEPEST => return Err(Fault::TooDeep),
             Some(level) if indent > level.indent && opened.is_some() => {
-                self.levels.push(Level { indent, parent: opened })
+                self.levels.push(Level { indent, parent: opened });
             }
             Some(_) => while self.levels.pop_if(|level| level.indent > indent).is_some() {},
         }

@@ -29,9 +29,14 @@ impl Writer<'_> {
         let only_text = child.filter(|child| child.node.is_text() && second.is_none()).map(|child| &*child.node.name);
         let has_children = child.is_some() && only_text.is_none() && !self.options.flat;
 
-        let (key, cut_text) = self.key(node);
+        // A heading that is all one link would say the same twice.
+        let is_echo = node.name_is_text
+            && node.reference.is_none()
+            && second.is_none()
+            && child.is_some_and(|child| child.node.name == node.name);
+        let (key, cut_text) = self.key(node, if is_echo { "" } else { &node.name });
         let url = node.url.as_deref().filter(|_| self.options.urls);
-        let entries = [("/url", url), ("value", node.value.as_deref()), ("", cut_text), ("", only_text)];
+        let entries = [("/url", url), ("value", node.value.as_deref()), ("", cut_text.as_deref()), ("", only_text)];
         let entries: Vec<_> = entries.into_iter().filter_map(|(word, text)| Some((word, text?))).collect();
         let inline_word = if role::has_value(&node.role) { "value" } else { "" };
         out.push_str(&key);
@@ -68,17 +73,22 @@ impl Writer<'_> {
         }
     }
 
-    /// The key, and the page text that its cut name no longer shows.
-    fn key<'n>(&self, node: &'n Node) -> (String, Option<&'n str>) {
+    /// The key, and the page text that there was no room for in its name.
+    fn key(&self, node: &Node, name: &str) -> (String, Option<String>) {
         let mut limit = if self.options.max_name_length == 0 { LONGEST_KEY } else { self.options.max_name_length };
         loop {
-            let mut key = key::write(node, &node.name, limit, self.options.states);
+            let (name, text) = match key::split(name, limit) {
+                (_, rest) if rest.is_empty() || !node.name_is_text => (name, None),
+                // Nothing has to be known by this name, so its text stays in one piece.
+                _ if node.reference.is_none() => ("", Some(name.to_owned())),
+                (_, rest) => (name, Some(format!("…{rest}"))),
+            };
+            let mut key = key::write(node, name, limit, self.options.states);
             if scalar::has_syntax(&key) {
                 key = format!("'{}'", key.replace('\'', "''"));
             }
             if key.len() <= LONGEST_KEY || key.chars().count() <= LONGEST_KEY || limit <= 1 {
-                let is_cut = node.name_is_text && node.name.chars().nth(limit).is_some();
-                return (key, is_cut.then_some(&node.name));
+                return (key, text);
             }
             limit = limit.min(LONGEST_KEY) * 3 / 4;
         }
@@ -97,9 +107,9 @@ impl Node {
             write_text(&mut line, &self.name);
             return line;
         }
-        let (key, cut_text) = Writer { options }.key(self);
+        let (key, cut_text) = Writer { options }.key(self, &self.name);
         line.push_str(&key);
-        if let Some(text) = self.value.as_deref().or(cut_text) {
+        if let Some(text) = self.value.as_deref().or(cut_text.as_deref()) {
             line.push_str(": ");
             scalar::write(&mut line, text);
         }

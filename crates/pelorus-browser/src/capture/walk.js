@@ -270,8 +270,8 @@ class Walk {
     const flags =
       Flag.generated | (inherited.flags & Flag.clipped) | (INLINE_DISPLAYS.has(style.display) ? 0 : Flag.block);
     const counted = this.describer && content.includes("counter") && (this.counters ??= new Counters());
-    const text = (counted && counted.content[part].get(element)) || content;
-    this.items.push([inherited.depth, 0, text.toWellFormed(), flags]);
+    const extra = counted ? { value: counted.content[part].get(element)?.toWellFormed() } : null;
+    this.items.push([inherited.depth, 0, content.toWellFormed(), flags, [], extra]);
     this.atBreak = false;
   }
 
@@ -295,7 +295,8 @@ class Walk {
     for (const element of this.referred) {
       const item = this.seen.get(element);
       const hidden = !item || item[3] & (Flag.unrendered | Flag.invisible | Flag.outside);
-      if (hidden || (element.closest("[aria-hidden]") && element.querySelector("[hidden], [style], [class]")))
+      const isPartial = () => [...element.querySelectorAll("*")].some((part) => !this.seen.has(part));
+      if (hidden || (element.closest("[aria-hidden=true]") && element.localName !== "label" && isPartial()))
         this.visit(element, { ...TOP, whole: true });
     }
   }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use pelorus_aria::{Snapshot, role};
+use pelorus_aria::{Snapshot, SnapshotOptions, role};
 
 use crate::table::real;
 
@@ -13,7 +13,7 @@ const COMPARED_LETTERS: usize = 40;
 pub struct Coverage {
     /// Of the controls with a ref, matched one to one by role and name.
     pub controls: f64,
-    /// Of the distinct words in names, values and text.
+    /// Of the distinct words in text and values, and in names as far as they are shown by default.
     pub words: f64,
 }
 
@@ -48,8 +48,12 @@ fn controls(snapshot: &Snapshot) -> HashMap<(&str, String), usize> {
 }
 
 fn words(snapshot: &Snapshot) -> HashSet<String> {
-    let texts =
-        snapshot.nodes.iter().flat_map(|node| [Some(&node.name), node.value.as_ref(), node.placeholder.as_ref()]);
+    let longest_name = SnapshotOptions::default().max_name_length;
+    let texts = snapshot.nodes.iter().flat_map(|node| {
+        let cut = node.name.char_indices().nth(longest_name).filter(|_| !node.is_text());
+        let name = cut.map_or(&*node.name, |(end, _)| node.name[..end].trim_end_matches(char::is_alphanumeric));
+        [Some(name), node.value.as_deref(), node.placeholder.as_deref()]
+    });
     let words = texts.flatten().flat_map(|text| text.split(|c: char| !c.is_alphanumeric()));
     words.filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
 }

@@ -65,7 +65,7 @@ fn add_targets(table: &mut Table, all: &[Ratios]) {
     let mean = |ratio: fn(&Ratios) -> f64| (all.iter().map(|it| ratio(it).ln()).sum::<f64>() / real(all.len())).exp();
     let (speed, size, saved) = (mean(|it| it.speed), mean(|it| it.tokens), 1.0 - mean(|it| it.yaml_to_json));
     let (controls, words) = (mean(|it| it.coverage.controls), mean(|it| it.coverage.words));
-    table.note("Each target is a geometric mean over the pages.");
+    table.note("Each target is a geometric mean over the pages. Words are counted once, and in a name only up to where names are cut.");
     table.target("3 times as fast as the faster peer", format!("{speed:.2}"), speed >= 3.0);
     table.target("2 times fewer tokens than agent-browser", format!("{size:.2}"), size >= 2.0);
     table.target("1.6 times fewer at least", format!("{size:.2}"), size >= 1.6);
