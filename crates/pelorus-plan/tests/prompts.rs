@@ -12,12 +12,12 @@ const PAGE: &str = r#"
   - button "Continue" [ref=e3]
 "#;
 
-fn request(goal: &Goal, page: &str, last: Option<Step>) -> Value {
+fn request(goal: &Goal, page: &str, history: &[Step]) -> Value {
     let situation = Situation {
         goal,
         snapshot: &Snapshot { url: "https://example.test/login".to_owned(), ..Snapshot::parse(page).unwrap() },
         dialog: None,
-        history: last.as_slice(),
+        history,
         secret_names: &["password".to_owned(), "username".to_owned()],
         knowledge: "The tenant is north.",
         hints: &["Use the work account".to_owned()],
@@ -38,18 +38,18 @@ fn after(diff: &str, error: Option<&str>) -> Value {
         error: error.map(str::to_owned),
         ..Step::default()
     };
-    request(&Goal::Reach("https://example.test/home".to_owned()), PAGE, Some(step))
+    request(&Goal::Reach("https://example.test/home".to_owned()), PAGE, &[step])
 }
 
 #[test]
 fn first_step_of_a_task() {
-    let request = request(&Goal::Task("Find my plan's price".to_owned()), PAGE, None);
+    let request = request(&Goal::Task("Find my plan's price".to_owned()), PAGE, &[]);
     insta::assert_snapshot!(format!("{}\n---\n{}", message(&request, 0), message(&request, 1)));
 }
 
 #[test]
 fn tools_of_a_task() {
-    let request = request(&Goal::Task(String::new()), PAGE, None);
+    let request = request(&Goal::Task(String::new()), PAGE, &[]);
     let tools: Vec<String> =
         request["tools"].as_array().unwrap().iter().map(|tool| tool["function"].to_string()).collect();
     insta::assert_snapshot!(tools.join("\n"));
@@ -75,5 +75,5 @@ fn on_a_large_page() {
     let section =
         |n: u32| format!("  - heading \"Quay {n}\" [level=2]\n  - button \"Book berth {n}\" [ref=e{}]\n", n + 10);
     let page = PAGE.to_owned() + &(1..=120).map(section).collect::<String>();
-    insta::assert_snapshot!(message(&request(&Goal::Instruction("reserve number 77".to_owned()), &page, None), 1));
+    insta::assert_snapshot!(message(&request(&Goal::Instruction("reserve number 77".to_owned()), &page, &[]), 1));
 }

@@ -144,7 +144,7 @@ fn nth(layout: &Layout<'_>, series: Vec<Fit>, number: usize, by_kind: bool) -> O
 /// People seldom mean to click a field, or the wrapper or label of a real control.
 fn doubt(role: &str, action: &Action) -> u32 {
     let is_unlikely = role::is_field(role) || !role::is_control(role);
-    if is_unlikely && !matches!(action, Action::Fill { .. }) { UNLIKELY } else { 0 }
+    if is_unlikely && !matches!(action, Action::Fill { .. } | Action::Select { .. }) { UNLIKELY } else { 0 }
 }
 
 fn describe(layout: &Layout<'_>, position: usize) -> String {

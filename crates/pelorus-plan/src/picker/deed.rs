@@ -40,9 +40,15 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
     let is_checkable = role::is_checkable(role);
     let heads_a_column =
         || layout.ancestors(position).take(3).chain([position]).any(|at| layout.role(at) == "columnheader");
+    // Only a live page tells a combobox that just opens from one that is typed into.
+    let is_drawn = role == "combobox" && node.id.document != 0 && node.field.is_none();
+    let has_options = || layout.subtree(position).take(4).any(|at| layout.select_of(at) == Some(position));
     let click = |double, button| Action::Click { r#ref, double, button, modifiers: Vec::new() };
     Some(match intent.verb {
-        Verb::Fill | Verb::Clear if takes_text(layout, position) => Action::Fill { r#ref, text: intent.text.clone() },
+        Verb::Fill | Verb::DropDown if is_drawn => Action::Select { r#ref, options: vec![intent.text.clone()] },
+        Verb::Fill | Verb::Clear if role::is_field(role) && !is_drawn && !has_options() => {
+            Action::Fill { r#ref, text: intent.text.clone() }
+        }
         Verb::Named | Verb::Choose | Verb::Check if is_checkable => Action::Check { r#ref },
         Verb::Opt if role.ends_with("radio") => Action::Check { r#ref },
         Verb::Uncheck if is_checkable && !role.ends_with("radio") => Action::Uncheck { r#ref },
@@ -59,12 +65,4 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
         Verb::Hover => Action::Hover { r#ref },
         _ => return None,
     })
-}
-
-fn takes_text(layout: &Layout<'_>, position: usize) -> bool {
-    let node = &layout.nodes[position];
-    let has_options = layout.subtree(position).take(4).any(|at| layout.select_of(at) == Some(position));
-    // Only a live page tells a combobox that is typed into from one that only opens.
-    let only_opens = node.role == "combobox" && node.id.document != 0 && node.field.is_none();
-    role::is_field(&node.role) && !has_options && !only_opens
 }

@@ -48,7 +48,7 @@ pub(super) fn cost(intent: &Intent, name: &[String], position: usize, places: &P
     }
     if !unexplained.is_empty() {
         let by_row = !is_named && role::is_checkable(role);
-        let placed = places.cost(&unexplained, terms, position, by_row);
+        let by_place = places.cost(&unexplained, terms, position, by_row);
         let is_in_head = |term: &&Term| term.in_head && term.class == Class::Content;
         let borrowed = if unexplained.iter().any(is_in_head) { HEAD_OUTSIDE_NAME } else { 0 };
         // Half a name and half a heading make a name that nothing on the page has.
@@ -57,7 +57,7 @@ pub(super) fn cost(intent: &Intent, name: &[String], position: usize, places: &P
         // "The return date" is the field "Return".
         let is_value_noun = matches!(unexplained[..], [noun] if VALUE_NOUNS.contains(&noun.word.as_str()));
         let as_value = (is_value_noun && in_name.is_whole && role::is_field(role)).then_some(OTHER_FORM);
-        total += placed.filter(|_| may_borrow).or(as_value)? + borrowed;
+        total += by_place.filter(|_| may_borrow).or(as_value)? + borrowed;
     }
     Some(Cost { total, only_rivals: in_name.says_more })
 }

@@ -38,6 +38,12 @@ pub(super) fn intents(tokens: &[Token<'_>]) -> Vec<Intent> {
     match verb_of(sentence.body) {
         Some((Verb::Fill, rest)) => intents.extend(sentence.fills(rest)),
         Some((Verb::Set, rest)) => intents.extend(sentence.settings(rest, &["to", "with", "as", "="])),
+        Some((Verb::Choose, rest)) => {
+            intents.push(sentence.intent(Verb::Choose, rest));
+            let drawn =
+                splits(rest, &["from", "in", "as", "for"]).filter_map(|(value, target)| sentence.fill(target, value));
+            intents.extend(drawn.map(|intent| Intent { verb: Verb::DropDown, ..intent }));
+        }
         Some((Verb::Check, [target @ .., joint, state]))
             if joint.is(&["as"]) && state.is(&["done", "complete", "completed", "checked"]) =>
         {

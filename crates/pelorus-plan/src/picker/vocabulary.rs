@@ -27,6 +27,8 @@ pub(super) enum Verb {
     Choose,
     /// As `Choose`, for what can only be a value: an option or a radio button.
     Opt,
+    /// Choose from a drop-down that the page draws itself, whose options show only once it is open.
+    DropDown,
     Fill,
     /// Fill or opt, with the target first: "set Size to Large".
     Set,

@@ -35,9 +35,13 @@ impl Replay {
     /// Moves past the step that another planner has just done in the recipe's place, if it has.
     fn follow(&mut self, done: &RecipeStep, before: &Snapshot, step: &Step, after: &Snapshot) {
         let mut ahead = self.file.steps().iter().skip(self.next);
-        // Clicking a banner away is a click too, so only the effect shows that a step was healed.
-        let heals = |next: &RecipeStep| next.is_like(done) && next.expect.unmet(step, after).is_none();
-        let is_same = |later: &RecipeStep| later.action_on(before).ok() == step.action;
+        let is_same = |recorded: &RecipeStep| recorded.action_on(before).ok() == step.action;
+        // Clicking a banner away is a click too, but has another effect, or leaves the step still to do.
+        let heals = |recorded: &RecipeStep| {
+            recorded.is_like(done)
+                && recorded.expect.unmet(step, after).is_none()
+                && (is_same(recorded) || recorded.action_on(after).is_err())
+        };
         if ahead.next().is_some_and(heals) {
             self.next += 1;
         } else if let Some(skipped) = ahead.position(|later| is_same(later) && heals(later)) {
