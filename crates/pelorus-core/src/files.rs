@@ -63,8 +63,10 @@ fn replace(path: &Path, contents: &[u8], mode: u32) -> Result<(), FileError> {
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
-        let mut draft =
-            tempfile::Builder::new().prefix(".pelorus-").permissions(Permissions::from_mode(mode)).tempfile_in(folder)?;
+        let mut draft = tempfile::Builder::new()
+            .prefix(".pelorus-")
+            .permissions(Permissions::from_mode(mode))
+            .tempfile_in(folder)?;
         draft.as_file_mut().write_all(contents)?;
         draft.as_file().sync_data()?;
         draft.persist(&path)?;

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use pelorus_aria::Snapshot;
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Dialog, Step};
+use crate::{Action, Dialog, SignInForm, Step};
 
 /// One rung of the ladder: it decides the next move, or passes to the planner after it.
 #[async_trait]
@@ -49,6 +49,8 @@ pub struct Situation<'a> {
     pub hints: &'a [String],
     /// Why the goal does not hold yet, as code sees it, such as that the target answered 403.
     pub remark: Option<&'a str>,
+    /// The sign-in form that stands in the way.
+    pub sign_in: Option<&'a SignInForm>,
 }
 
 /// A planner's answer.

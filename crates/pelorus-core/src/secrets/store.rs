@@ -1,0 +1,258 @@
+//! The user's secrets: filled in on the way to a page, and masked on the way back.
+
+use std::{
+    cmp::Reverse,
+    collections::{BTreeMap, HashMap},
+    fmt,
+    time::Duration,
+};
+
+use pelorus_aria::{Node, NodeId, Snapshot, Target};
+use secrecy::{ExposeSecret, SecretString};
+use url::Url;
+
+use super::{
+    PASSWORD, Scope, SecretError, TOTP, USERNAME,
+    mask::Mask,
+    one_time::OneTimeCodes,
+    placeholder,
+    placeholder::{Piece, pieces, sole_name},
+};
+
+#[derive(Clone)]
+struct Value {
+    text: SecretString,
+    /// A user name is typed only where a secret may be, but is not masked.
+    public: bool,
+}
+
+/// The user's secrets, and the rules for where they may be typed.
+#[derive(Clone, Default)]
+pub struct Secrets {
+    values: BTreeMap<String, Value>,
+    codes: OneTimeCodes,
+    /// Longest first, since one secret may hold another. A replaced value stays here.
+    masks: Vec<Mask>,
+    scope: Scope,
+    /// The fields that got a secret, with the text as the planner wrote it.
+    typed: HashMap<NodeId, String>,
+}
+
+impl Secrets {
+    /// No secrets yet; those to come may be typed within `scope`.
+    pub fn within(scope: Scope) -> Self {
+        Self { scope, ..Self::default() }
+    }
+
+    /// Makes `value` available as `{{name}}`. Under `totp` it is one code, good for one submission.
+    pub fn insert(&mut self, name: &str, value: SecretString) {
+        match name {
+            USERNAME => self.insert_public(name, value),
+            TOTP => self.codes.give(value.expose_secret()),
+            _ => {
+                self.hide(name, value.expose_secret());
+                self.values.insert(name.to_owned(), Value { text: value, public: false });
+            }
+        }
+    }
+
+    /// Makes a value such as a user name available as `{{name}}`, without masking it.
+    pub fn insert_public(&mut self, name: &str, value: SecretString) {
+        self.values.insert(name.to_owned(), Value { text: value, public: true });
+        self.spare_public_values();
+    }
+
+    /// Computes `{{totp}}` from this base32 key or `otpauth:` URL.
+    pub fn set_totp_key(&mut self, key: &SecretString) -> Result<(), SecretError> {
+        self.hide("totp_secret", key.expose_secret());
+        self.codes.set_key(key.expose_secret())
+    }
+
+    /// Masks `value` as `{{label}}`, without letting any planner type it.
+    pub fn hide(&mut self, label: &str, value: &str) {
+        self.add_mask(Mask::new(value.trim(), placeholder(label)));
+    }
+
+    /// Takes over the values and trusted hosts of `newer`. The home and the spent codes stay.
+    pub fn update(&mut self, newer: Self) {
+        self.values.extend(newer.values);
+        self.codes.take_key(newer.codes);
+        self.scope.take_hosts(newer.scope);
+        newer.masks.into_iter().for_each(|mask| self.add_mask(mask));
+    }
+
+    fn add_mask(&mut self, mask: Mask) {
+        if !mask.value().is_empty() && self.masks.iter().all(|known| known.value() != mask.value()) {
+            self.masks.push(mask);
+            self.masks.sort_by_key(|mask| Reverse(mask.value().len()));
+            self.spare_public_values();
+        }
+    }
+
+    fn spare_public_values(&mut self) {
+        let is_public =
+            |text: &str| self.values.values().any(|value| value.public && value.text.expose_secret() == text);
+        self.masks.iter_mut().filter(|mask| is_public(mask.value())).for_each(Mask::spare);
+    }
+
+    /// Binds the secrets to this URL's site, unless they are bound already.
+    pub fn set_home(&mut self, url: &Url) {
+        self.scope.settle_at(url);
+        self.masks.iter_mut().for_each(|mask| mask.spare_if_word_of([url.host_str().unwrap_or_default(), url.path()]));
+    }
+
+    /// Where the secrets may be typed.
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    /// The names that have a value.
+    pub fn names(&self) -> Vec<String> {
+        self.values.keys().cloned().chain(self.codes.is_available().then(|| TOTP.to_owned())).collect()
+    }
+
+    /// Whether `{{name}}` has a value.
+    pub fn has(&self, name: &str) -> bool {
+        self.values.contains_key(name) || (name == TOTP && self.codes.is_available())
+    }
+
+    /// The value of `{{name}}`.
+    pub fn value(&self, name: &str) -> Option<&SecretString> {
+        self.values.get(name).map(|value| &value.text)
+    }
+
+    /// Whether the user has given a one-time code that is still unspent.
+    pub fn has_given_code(&self) -> bool {
+        self.codes.is_given()
+    }
+
+    /// The value of a text that is exactly one secret's placeholder.
+    pub fn secret_named_by(&self, text: &str) -> Option<&SecretString> {
+        self.values.get(sole_name(text)?).filter(|value| !value.public).map(|value| &value.text)
+    }
+
+    /// Whether the text stands for the one-time code, or for one of its characters.
+    pub fn names_code(text: &str) -> bool {
+        pieces(text).any(|piece| matches!(piece, Piece::Placeholder { name, .. } if code_position(name).is_some()))
+    }
+
+    /// How long to wait before typing `{{totp}}`, so that it does not expire on its way.
+    pub fn code_wait(&self) -> Duration {
+        self.codes.wait()
+    }
+
+    /// Records that the code last typed has been submitted. It is never typed again.
+    pub fn spend_code(&mut self) {
+        self.codes.spend();
+    }
+
+    /// Replaces every secret in `text` with its placeholder.
+    pub fn mask(&self, text: &mut String) {
+        for mask in &self.masks {
+            mask.apply(text);
+        }
+    }
+
+    /// `text` with every secret replaced by its placeholder.
+    pub fn masked(&self, text: impl Into<String>) -> String {
+        let mut text = text.into();
+        self.mask(&mut text);
+        text
+    }
+
+    /// Takes every secret out of a snapshot.
+    pub fn redact(&mut self, snapshot: &mut Snapshot) {
+        if self.masks.is_empty() {
+            return;
+        }
+        if self.typed.is_empty() && snapshot.nodes.iter().any(Node::is_password) {
+            // A sign-in page that has had no secret yet can't be echoing one.
+            let texts = || snapshot.nodes.iter().map(|node| node.name.as_str());
+            self.masks.iter_mut().for_each(|mask| mask.spare_if_word_of(texts()));
+        }
+        snapshot.edit_text(|text| self.mask(text));
+        // A field may show its secret cut, regrouped or one character at a time, which no mask finds.
+        for node in snapshot.nodes.iter_mut().filter(|node| node.reference.is_some()) {
+            if let (Some(value), Some(written)) =
+                (node.value.as_mut().filter(|value| !value.is_empty()), self.typed.get(&node.id))
+            {
+                value.clone_from(written);
+            }
+        }
+    }
+
+    /// Whether a redacted snapshot had a secret in it, which a picture of the page would show.
+    pub fn was_shown_in(&self, snapshot: &Snapshot) -> bool {
+        let is_masked = |text: &String| text.contains("{{");
+        !self.masks.is_empty()
+            && snapshot.nodes.iter().any(|node| is_masked(&node.name) || node.value.iter().any(is_masked))
+    }
+
+    /// `text` with its placeholders filled in, if it has any and they may be typed into `target`.
+    /// Braces around an unknown name stay as they are, unless they are the whole text.
+    pub fn reveal(&mut self, text: &str, target: &Target) -> Result<Option<SecretString>, SecretError> {
+        let (mut revealed, mut any, mut hidden) = (String::new(), false, false);
+        for piece in pieces(text) {
+            match piece {
+                Piece::Placeholder { name, .. } if self.is_meant(name, text) => {
+                    let value = self.value_for(name, target)?;
+                    revealed.push_str(value.text.expose_secret());
+                    (any, hidden) = (true, hidden || !value.public);
+                }
+                Piece::Literal(written) | Piece::Placeholder { written, .. } => revealed.push_str(written),
+            }
+        }
+        if hidden {
+            self.typed.insert(target.node().id, text.to_owned());
+        } else {
+            self.typed.remove(&target.node().id);
+        }
+        Ok(any.then(|| revealed.into()))
+    }
+
+    fn is_meant(&self, name: &str, text: &str) -> bool {
+        self.has(name)
+            || [USERNAME, PASSWORD].contains(&name)
+            || code_position(name).is_some()
+            || sole_name(text).is_some()
+    }
+
+    fn value_for(&mut self, name: &str, target: &Target) -> Result<Value, SecretError> {
+        let position = code_position(name);
+        let known = self.values.get(name).cloned();
+        if known.is_none() && position.is_none() {
+            return Err(SecretError::Unknown(name.to_owned()));
+        }
+        let form_action = target.node().field.as_ref().map_or("", |field| &field.form_action);
+        self.scope.admit(target.origin(), form_action)?;
+        if let Some(value) = known {
+            if !value.public && is_password_name(name) && !target.node().is_password() {
+                return Err(SecretError::NotPasswordField { name: name.to_owned(), target: target.to_string() });
+            }
+            return Ok(value);
+        }
+        let text = self.codes.issue(position.filter(|position| *position > 0))?;
+        let code = self.codes.issued().unwrap_or_default().to_owned();
+        self.hide(TOTP, &code);
+        Ok(Value { text: text.into(), public: false })
+    }
+}
+
+/// 0 for `totp`, and N for `totp.N`.
+fn code_position(name: &str) -> Option<usize> {
+    match name.strip_prefix(TOTP)? {
+        "" => Some(0),
+        rest => rest.strip_prefix('.')?.parse().ok(),
+    }
+}
+
+fn is_password_name(name: &str) -> bool {
+    let name = name.to_lowercase();
+    name.contains("passw") || name.contains("passphrase")
+}
+
+impl fmt::Debug for Secrets {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Secrets").field("names", &self.names()).field("scope", &self.scope).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,33 @@
+//! A sign-in form that stands in the way, as the loop describes it to planners.
+
+use pelorus_aria::Ref;
+
+/// The part of a sign-in that one page asks for.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct SignInForm {
+    /// The field for the user name.
+    pub name: Option<Ref>,
+    /// The field for the password.
+    pub password: Option<Ref>,
+    /// The field for a one-time code, or one box for each of its characters.
+    pub code: Vec<Ref>,
+    /// The buttons that could send it, the likeliest first.
+    pub buttons: Vec<Ref>,
+    /// Whether the first of those stands out from the rest.
+    pub sure_of_button: bool,
+    /// Every control of the form, those above included.
+    pub controls: Vec<Ref>,
+    /// The placeholders to enter, unless something is missing or only a person can go on.
+    pub account: Option<Account>,
+}
+
+/// The names of the placeholders that hold the credentials for a form.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Account {
+    /// For the user name.
+    pub username: Option<String>,
+    /// For the password.
+    pub password: Option<String>,
+    /// For the one-time code.
+    pub code: Option<String>,
+}
