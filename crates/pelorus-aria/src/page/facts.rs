@@ -1,4 +1,4 @@
-//! What the script in a page reports of one document. `walk.js` in the browser crate writes it.
+//! What the script in a page reports of one document. `report.js` in the browser crate writes it.
 
 use serde::Deserialize;
 
@@ -28,7 +28,7 @@ pub struct Frame {
     pub outside: bool,
 }
 
-/// What styles and settings say of an item. The numbers are those of `Flag` in `walk.js`.
+/// What styles and settings say of an item. The numbers are those of `Flag` in `item.js`.
 #[derive(Clone, Copy)]
 pub(super) enum Flag {
     /// Not part of a line of text.

@@ -61,10 +61,10 @@ function readControl(element, item) {
 
 /**
  * The box or file input that a label stands in for, because the input itself is hidden.
- * @param {HTMLLabelElement} label
+ * @param {Element} label
  */
 function hiddenControlOf(label) {
-  const { control } = label;
+  const control = label instanceof HTMLLabelElement && label.control;
   const styled = control instanceof HTMLInputElement && /^(?:checkbox|radio|file)$/.test(control.type);
   return styled && !control.checkVisibility({ visibilityProperty: true }) ? control : null;
 }

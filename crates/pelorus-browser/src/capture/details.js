@@ -24,16 +24,20 @@ class Describer {
     }
   }
 
-  /** @param {Element} element */
-  describe(element) {
+  /**
+   * @param {Element} element
+   * @param {CSSStyleDeclaration} style
+   */
+  describe(element, { textTransform }) {
     const { x, y, width, height } = element.getBoundingClientRect();
     const { round } = Math;
-    return {
+    const details = {
       tag: localNameOf.call(element),
       selector: this.selector(element).toWellFormed(),
       attributes: getAttributeNames.call(element).map((name) => [name.toWellFormed(), this.mask(element, name)]),
       position: { x: round(x + scrollX), y: round(y + scrollY), width: round(width), height: round(height) },
     };
+    return { details, textTransform };
   }
 
   /**

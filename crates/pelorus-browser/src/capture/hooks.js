@@ -1,5 +1,5 @@
 // Hears what page-hooks.js learns in the page's own world.
-/* exported listeners, ariaDefaults, askPage, suspect, countSuspects */
+/* exported listeners, ariaDefaults, askPage */
 
 /** The pointer and drag events that each element listens to. @type {WeakMap<Element, string[]>} */
 const listeners = new WeakMap();
@@ -32,24 +32,3 @@ performance.addEventListener(`${pelorus.channel}fact`, (event) => {
 function askPage() {
   performance.dispatchEvent(new Event(`${pelorus.channel}ask`));
 }
-
-/** @type {WeakSet<Element>} */
-const examined = new WeakSet();
-/** @type {Element[]} */
-const suspects = [];
-
-/**
- * Notes a possible host of a closed root that came with the markup. That passes no hook, and only the browser knows.
- * @param {Element} element
- */
-function suspect(element) {
-  if (examined.has(element)) return;
-  examined.add(element);
-  suspects.push(element);
-}
-
-function countSuspects() {
-  return suspects.length;
-}
-
-Object.assign(pelorus, { takeSuspects: () => suspects.splice(0) });

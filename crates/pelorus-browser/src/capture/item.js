@@ -1,6 +1,6 @@
 // The form in which a walk reports one node. `facts.rs` in pelorus-aria reads it, and explains each part.
 /* global REF_ATTRIBUTE, ariaDefaults, getAttribute, getAttributeNames, listeners, readControl */
-/* exported Flag, CONTROL_TAGS, extraOf, attributeOf, readElement */
+/* exported Flag, CONTROL_TAGS, extraOf, shorten, readClasses, readElement */
 
 /**
  * The depth, the element's number (0 for text), the tag or text, flags, attributes, and rarer facts.
@@ -31,7 +31,7 @@ const Flag = {
 };
 
 const REPORTED_ATTRIBUTES = new Set(
-  `role id class title alt href xlink:href xlink:title label placeholder name autocomplete inputmode maxlength list
+  `role hidden title alt href xlink:href xlink:title label placeholder name autocomplete inputmode maxlength list
   size multiple switch readonly required open scope tabindex draggable inert controls disabled selected checked active
   jsaction phx-click data-action data-toggle data-bs-toggle data-dismiss data-bs-dismiss data-href data-icon
   data-placeholder data-state data-status data-selected data-active data-checked data-open data-expanded
@@ -45,14 +45,29 @@ function extraOf(item) {
 }
 
 /**
+ * Cuts off the parts at an item's end that are empty.
  * @param {Item} item
- * @param {string} name
  */
-function attributeOf(item, name) {
-  const attributes = item[4];
-  for (let index = 0; index < attributes.length; index += 2)
-    if (attributes[index] === name) return attributes[index + 1] ?? "";
-  return "";
+function shorten(item) {
+  if (!item[5]) /** @type {unknown[]} */ (item).length = item[4].length > 0 ? 5 : 4;
+}
+
+/**
+ * Adds the class and the id where they may matter: they hint at states, icons and lists of like items, and are
+ * otherwise most of a report's size.
+ * @param {Element} element
+ * @param {Item} item
+ * @param {boolean} isWordless
+ * @param {number} belowPress How many levels below something that reacts to the pointer it is.
+ */
+function readClasses(element, item, isWordless, belowPress) {
+  const classes = getAttribute.call(element, "class");
+  const stands =
+    item[2] !== "a" && (item[4].length > 0 || item[5] !== null || (item[3] & (Flag.reveals | Flag.grab)) !== 0);
+  const matters = isWordless || stands || belowPress <= 5;
+  if (classes && (matters || classes.includes("drop"))) item[4].push("class", classes.toWellFormed());
+  const id = (isWordless || item[5] !== null) && getAttribute.call(element, "id");
+  if (id) item[4].push("id", id.toWellFormed());
 }
 
 /**
@@ -62,9 +77,11 @@ function attributeOf(item, name) {
  * @param {(element: Element) => number} refer Gives the number of an element that has to be reported too.
  */
 function readElement(element, item, refer) {
-  const [, , tag, , attributes] = item;
+  const tag = item[2];
+  const attributes = item[4];
   let listens = listeners.get(element);
   for (const name of getAttributeNames.call(element)) {
+    if (name === "class" || name === "id") continue;
     if (name === "aria-labelledby") extraOf(item).labelledBy = element.ariaLabelledByElements?.map(refer) ?? [];
     else if (name === "aria-owns") extraOf(item).owns = ownedBy(element).map(pelorus.idOf);
     else if (REPORTED_ATTRIBUTES.has(name) || name.startsWith("aria-") || (name === "value" && isButton(element))) {

@@ -17,7 +17,10 @@ pub(crate) const WORLD_SCRIPT: &str = concat!(
     include_str!("controls.js"),
     include_str!("details.js"),
     include_str!("item.js"),
+    include_str!("boxes.js"),
+    include_str!("hosts.js"),
     include_str!("walk.js"),
+    include_str!("report.js"),
     "})()",
 );
 

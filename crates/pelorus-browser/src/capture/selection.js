@@ -1,5 +1,5 @@
 // Finds the elements that the settings of a snapshot name.
-/* global parentNodeOf */
+/* global Flag, parentNodeOf */
 /* exported Refusal, selectEverywhere, Chosen */
 
 /**
@@ -52,17 +52,23 @@ class Chosen {
       selectEverywhere([css, ...names.map((name) => `.${CSS.escape(name)}`)].filter(Boolean).join(", "));
     this.included = select(include, classes[0]);
     this.excluded = select(exclude, classes[1]);
-    this.scoped = scope !== null;
+
     const byNumber = typeof scope === "number" ? pelorus.elementOf(scope) : null;
     this.scope = typeof scope === "string" ? select(scope) : new Set(byNumber ? [byNumber] : []);
     // The scope may lie in a frame.
-    const frames = this.scoped ? select("iframe, frame") : [];
+    const frames = scope !== null ? select("iframe, frame") : [];
     for (const element of [...this.included, ...this.scope, ...frames]) {
       /** @type {Node | null} */
       let node = element;
       for (; node && !this.paths.has(node); node = node instanceof ShadowRoot ? node.host : parentNodeOf.call(node))
         this.paths.add(node);
     }
+  }
+
+  /** @param {Element} element */
+  flagsOf(element) {
+    if (this.included.size + this.excluded.size === 0) return 0;
+    return (this.included.has(element) ? Flag.included : 0) | (this.excluded.has(element) ? Flag.excluded : 0);
   }
 
   /**

@@ -1,9 +1,11 @@
 // Reads style sheets for what computed styles are slow to tell, or can't.
+/* global getAttribute */
 /* exported Styles */
 
 /**
  * @typedef {object} SheetFacts
  * @property {number} length The number of rules when it was read.
+ * @property {CSSRule} [first] The first of them, which a sheet that is replaced whole does not keep.
  * @property {string[]} generating What an element needs for a rule to give it text: `.class`, `#id`, a tag, or `*`.
  * @property {string[]} revealing Selectors of elements that show something else while the pointer is over them.
  */
@@ -72,8 +74,8 @@ function readSheet(sheet) {
     return { length: 0, generating: ["*"], revealing: [] };
   }
   let facts = sheetFacts.get(sheet);
-  if (facts?.length !== rules.length) {
-    facts = { length: rules.length, generating: [], revealing: [] };
+  if (facts?.length !== rules.length || facts.first !== rules[0]) {
+    facts = { length: rules.length, first: rules[0], generating: [], revealing: [] };
     readRules(rules, facts);
     sheetFacts.set(sheet, facts);
   }
@@ -99,14 +101,18 @@ class Styles {
 
   /**
    * Whether `::before` or `::after` may have text. To compute their styles costs more than all else in a walk.
+   * @param {Element} element
    * @param {string} tag
-   * @param {string} id
-   * @param {string} classes
    */
-  mayGenerate(tag, id, classes) {
+  mayGenerate(element, tag) {
     const keys = this.generating;
     if (keys.size === 0) return false;
-    if (keys.has("*") || keys.has(tag) || (id !== "" && keys.has(`#${id}`))) return true;
-    return classes !== "" && classes.split(/\s+/).some((name) => keys.has(`.${name}`));
+    if (keys.has("*") || keys.has(tag) || keys.has(`#${getAttribute.call(element, "id")}`)) return true;
+    return (
+      getAttribute
+        .call(element, "class")
+        ?.split(/\s+/)
+        .some((name) => keys.has(`.${name}`)) ?? false
+    );
   }
 }
