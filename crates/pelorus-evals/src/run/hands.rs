@@ -25,9 +25,18 @@ impl<'a> Hands<'a> {
         self.command(&["open", url]).map(drop)
     }
 
-    /// The page as a model would read it: the printed snapshot.
+    /// The page as a model would read it: the printed snapshot. A nameless control goes by the text that opens it.
     pub fn page(&self) -> Result<Snapshot> {
-        Snapshot::parse(&self.command(&["snapshot"])?).map_err(|error| Error::Wrong(format!("snapshot: {error}")))
+        let text = self.command(&["snapshot"])?;
+        let mut page = Snapshot::parse(&text).map_err(|error| Error::Wrong(format!("snapshot: {error}")))?;
+        for position in 2..page.nodes.len() {
+            if let [control, first] = &mut page.nodes[position - 1..=position]
+                && (control.clickable && control.name.is_empty() && first.is_text() && first.depth > control.depth)
+            {
+                control.name = std::mem::take(&mut first.name);
+            }
+        }
+        Ok(page)
     }
 
     /// Carries out the steps of a task file. `["shows", PATH]` only checks that the page has those lines.
