@@ -152,7 +152,8 @@ impl<'a> Layout<'a> {
         apart.all(|above| !self.nodes[above].is_interactive() && !self.is_item(above)).then_some(text)
     }
 
-    fn text_after(&self, position: usize) -> Option<usize> {
+    /// The text that directly follows the node, within its parent.
+    pub fn text_after(&self, position: usize) -> Option<usize> {
         let within = self.parents[position].map_or(self.nodes.len(), |parent| self.ends[parent]);
         self.first_text((self.ends[position]..within).take(3))
     }

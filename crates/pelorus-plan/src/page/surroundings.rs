@@ -75,14 +75,16 @@ impl Layout<'_> {
         let is_own =
             |above: &usize| ![previous, next].iter().flatten().any(|other| self.subtree(*above).contains(other));
         let own = self.subtree(self.ancestors(position).take_while(is_own).last().unwrap_or(position));
-        if !self.texts_about(position, own.clone()).is_empty() {
+        let is_named = own.start != position && !self.nodes[own.start].name.is_empty();
+        if is_named || !self.texts_about(position, own.clone()).is_empty() {
             return Some(own).filter(|own| own.len() <= LARGEST_ITEM);
         }
 
         let siblings =
             self.parent(own.start).map_or(0..self.nodes.len(), |parent| parent + 1..self.subtree(parent).end);
         let first = look_alikes[look_alikes.partition_point(|at| *at < siblings.start)];
-        let stays = |at: &usize| self.role(*at) != "heading";
+        let stays =
+            |at: &usize| self.role(*at) != "heading" && next.is_none_or(|next| !self.subtree(*at).contains(&next));
         // One heading, and then the first of several controls: the text of each must follow it.
         let heading = self.headings(first).next();
         let shares_heading = [previous, next].iter().flatten().any(|other| self.headings(*other).next() == heading);
@@ -91,7 +93,10 @@ impl Layout<'_> {
             let after = (own.end..next.unwrap_or(usize::MAX).min(siblings.end)).take(LONGEST_RUN);
             return Some(own.end..own.end + after.take_while(stays).count());
         }
-        let start = previous.map_or(0, |previous| self.subtree(previous).end).max(siblings.start);
+        let apart =
+            |other: usize| self.ancestors(other).take_while(|above| !self.subtree(*above).contains(&position)).last();
+        let start =
+            previous.map_or(0, |previous| self.subtree(apart(previous).unwrap_or(previous)).end).max(siblings.start);
         let before = start.max(own.start.saturating_sub(LONGEST_RUN))..own.start;
         Some(before.clone().rfind(|at| !stays(at)).unwrap_or(before.start)..own.start)
     }

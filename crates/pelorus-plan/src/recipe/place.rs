@@ -11,7 +11,7 @@ use crate::{page::Layout, text::clip};
 const LONGEST_TEXT: usize = 100;
 const MOST_ROW_TEXTS: usize = 8;
 
-/// A text before a button is its subject, as in "Invoice 17", if it is this short and no sentence.
+/// A text beside a button is its subject, as in "Invoice 17", if it is this short and no sentence.
 const LONGEST_SUBJECT: usize = 40;
 
 /// Times and dates, which differ from run to run.
@@ -117,7 +117,9 @@ fn row_texts(layout: &Layout<'_>, position: usize) -> Vec<String> {
             let text = layout.title(*at);
             text.chars().count() <= LONGEST_SUBJECT && !text.ends_with(['.', '!', '?'])
         };
-        row.extend(layout.text_before(position).filter(is_subject));
+        row.extend(
+            layout.text_before(position).filter(is_subject).or_else(|| layout.text_after(position).filter(is_subject)),
+        );
     }
     let cells = row.into_iter().flat_map(|at| layout.title(at).split(" | "));
     let cells = cells.map(|cell| cell.trim_matches([' ', '|'])).filter(|cell| cell.contains(char::is_alphanumeric));
