@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::pairing::Pairing;
+use super::pairing::{Pairing, Side};
 use crate::{Node, NodeId, Snapshot, SnapshotOptions, text::Writer, view::Shown};
 
 /// The most lines of a diff. A reader who needs more needs a snapshot.
@@ -63,6 +63,7 @@ impl Report<'_> {
             let tells_what_moved =
                 at > 0 && moved[at - 1] && new.parents[at] == Some(at - 1) && self.after.nodes[at - 1].name.is_empty();
             let change = match new.partners[at] {
+                None if only_wraps(self.after, new, at) => continue,
                 None => vec![Entry::Added(at)],
                 Some(was) if old.contents[was] != new.contents[at] => {
                     vec![Entry::Removed(was, node.depth), Entry::Added(at)]
@@ -85,9 +86,7 @@ impl Report<'_> {
             written[above] = true;
             // The first line of a row with no name says which row it is.
             let (node, first) = (&self.after.nodes[above], above + 1);
-            let is_row =
-                node.name.is_empty() && matches!(&*node.role, "row" | "listitem" | "group" | "article" | "generic");
-            if is_row
+            if is_wrapper(node)
                 && self.pairing.new.parents.get(first) == Some(&Some(above))
                 && !written[first]
                 && self.is_unchanged(first)
@@ -128,7 +127,7 @@ impl Report<'_> {
                 last_child[above] = Some(partner)
                     .filter(|_| (new_parent + 1..ends[new_parent]).contains(&partner))
                     .or(last_child[above]);
-            } else if !is_background(&node.id) {
+            } else if !is_background(&node.id) && !only_wraps(self.before, old, at) {
                 let before = runs.entry(last_child[above].map_or(new_parent + 1, |child| ends[child])).or_default();
                 if before.last().is_none_or(|(parent, _)| *parent != new_parent) {
                     before.push((new_parent, Vec::new()));
@@ -205,6 +204,17 @@ impl Report<'_> {
         ];
         remarks.into_iter().flatten().collect()
     }
+}
+
+fn is_wrapper(node: &Node) -> bool {
+    node.name.is_empty() && matches!(&*node.role, "row" | "listitem" | "group" | "article" | "generic")
+}
+
+/// Whether a node that only one snapshot has merely gathers what the other has too.
+fn only_wraps(snapshot: &Snapshot, side: &Side<'_>, at: usize) -> bool {
+    let node = &snapshot.nodes[at];
+    let holds_lasting = side.parents.get(at + 1) == Some(&Some(at)) && side.partners[at + 1].is_some();
+    is_wrapper(node) && node.reference.is_none() && !node.states.busy && holds_lasting
 }
 
 /// In the line of a row, only the cells that differ count.

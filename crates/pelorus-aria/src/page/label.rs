@@ -61,7 +61,7 @@ impl Labeller<'_> {
             "link" => named.map(words::tidy),
             _ => named.map(words::tidy).or_else(|| match (self.beside(at, false), own()) {
                 (Some(text), Some(own)) if self.roles[at] == GENERIC && own.len() < 30 => {
-                    Some(format!("{text} ({own})"))
+                    Some(format!("{own}, beside {text}"))
                 }
                 (text, own) => text.or(own.map(words::tidy)),
             }),

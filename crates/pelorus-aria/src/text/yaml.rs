@@ -26,7 +26,9 @@ impl Writer<'_> {
         }
         let mut below = rest.iter().take_while(|shown| shown.depth > first.depth);
         let (child, second) = (below.next(), below.next());
-        let only_text = child.filter(|child| child.node.is_text() && second.is_none()).map(|child| &*child.node.name);
+        let only_text = child
+            .filter(|child| child.node.is_text() && second.is_none() && node.role != Node::ROOT)
+            .map(|child| &*child.node.name);
         let has_children = child.is_some() && only_text.is_none() && !self.options.flat;
 
         // A heading that is all one link would say the same twice.

@@ -1,4 +1,4 @@
-use pelorus_testkit::Site;
+use pelorus_testkit::{Pelorus, Site};
 
 use crate::Page;
 
@@ -6,7 +6,7 @@ use crate::Page;
 fn wrappers_go_and_runs_of_text_join() {
     Page::new(
         "<main><div><div><h1>Tides</h1></div><p>High water is <b>at</b> <span>noon</span>, see the \
-         <a href=/t>table</a>.</p><ul><li><a href=/a>Oban</a><li>Mull <a href=/b>map</a></ul></div></main>",
+         <a href=/t>table</a>.</p><ul><li><a href=/a>Oban</a><li>Mull <button>Map</button></ul></div></main>",
     )
     .shows(
         &[],
@@ -18,7 +18,7 @@ fn wrappers_go_and_runs_of_text_join() {
           - link "Oban" [ref]
           - listitem:
             - Mull
-            - link "map" [ref]"#,
+            - button "Map" [ref]"#,
     );
 }
 
@@ -157,7 +157,7 @@ fn a_name_is_cut_but_its_text_is_not() {
     let words = "word ".repeat(30);
     let snapshot =
         Page::new(&format!("<a href=/a>{words}end</a><button aria-label='{words}hidden'></button>")).snapshot(&[]);
-    assert!(snapshot.contains(&format!("{words}end")) && !snapshot.contains("hidden"), "{snapshot}");
+    assert!(snapshot.contains(&format!(": …{}end", "word ".repeat(14))) && !snapshot.contains("hidden"), "{snapshot}");
     assert_eq!(snapshot.matches("…\" [ref=").count(), 2, "{snapshot}");
 }
 
@@ -186,4 +186,16 @@ fn a_page_past_the_limit_is_refused_and_can_be_read_in_parts() {
     page.pelorus.js("void (rest.innerHTML = '<i></i>'.repeat(200001))");
     page.pelorus.run(&["snapshot"]).exits(1).says("--scope");
     page.shows(&["--scope", "#part"], r#"- button "Small" [ref]"#);
+}
+
+#[test]
+fn expected_text_is_found_with_the_punctuation_that_a_snapshot_drops() {
+    let site = Site::page(
+        "<p>Hello, <a href=/me>Ada</a>.</p><table><tr><td>Total<td>1.5</table><b style='text-transform: uppercase'>Paid</b>",
+    );
+    let probe = |text| Pelorus::new().run(&["navigate", &site.url("/"), "--expect-text", text]);
+    for text in ["Hello, Ada.", "Total 1.5", "PAID"] {
+        probe(text).exits(0);
+    }
+    probe("Total 15").exits(1);
 }
