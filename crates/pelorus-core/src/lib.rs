@@ -13,6 +13,7 @@ mod page_error;
 mod planner;
 mod reaction;
 mod secrets;
+mod sign_in;
 mod storage;
 pub mod tools;
 
@@ -25,5 +26,6 @@ pub use page::{Effects, Location, Page, PageLog, TabInfo};
 pub use page_error::PageError;
 pub use planner::{Decision, Goal, Plan, PlanError, Planner, Situation, Stop, StopKind, Usage};
 pub use reaction::{Dialog, Notice, Reaction};
-pub use secrets::{SecretError, Secrets};
-pub use storage::{Cookie, OriginState, StorageItem, StorageState};
+pub use secrets::{PASSWORD, Scope, SecretError, Secrets, Site, TOTP, USERNAME, placeholder};
+pub use sign_in::{Account, SignInForm};
+pub use storage::{Cookie, InvalidSession, OriginState, StorageItem, StorageState};

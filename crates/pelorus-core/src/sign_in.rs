@@ -15,8 +15,6 @@ pub struct SignInForm {
     pub buttons: Vec<Ref>,
     /// Whether the first of those stands out from the rest.
     pub sure_of_button: bool,
-    /// Every control of the form, those above included.
-    pub controls: Vec<Ref>,
     /// The placeholders to enter, unless something is missing or only a person can go on.
     pub account: Option<Account>,
 }

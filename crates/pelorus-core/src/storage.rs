@@ -1,6 +1,9 @@
 //! A signed-in session, in the format of Playwright's `storageState`.
 
-use serde::{Deserialize, Serialize};
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize, de::IgnoredAny};
+use serde_json::error::Category;
 
 /// Cookies and per-origin storage. It has no `Debug`, because all of it is secret.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -11,6 +14,44 @@ pub struct StorageState {
     /// The origins that store something.
     #[serde(default)]
     pub origins: Vec<OriginState>,
+}
+
+/// Why a text is not a session. It never quotes the text, all of which is secret.
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says what its variant means")]
+pub enum InvalidSession {
+    #[error("it is not valid JSON at line {line}, column {column}")]
+    Syntax { line: usize, column: usize },
+    #[error("it is JSON, but not an object with `cookies` or `origins`")]
+    OtherJson,
+    #[error("a cookie or origin lacks a field, or has one of the wrong type, at line {line}, column {column}")]
+    Shape { line: usize, column: usize },
+}
+
+impl StorageState {
+    /// Reads a session written by pelorus, Playwright or agent-browser.
+    pub fn parse(text: &str) -> Result<Self, InvalidSession> {
+        let keys: HashMap<String, IgnoredAny> = serde_json::from_str(text).map_err(|error| match error.classify() {
+            Category::Data => InvalidSession::OtherJson,
+            _ => InvalidSession::Syntax { line: error.line(), column: error.column() },
+        })?;
+        if !keys.is_empty() && !keys.contains_key("cookies") && !keys.contains_key("origins") {
+            return Err(InvalidSession::OtherJson);
+        }
+        serde_json::from_str(text).map_err(|error| InvalidSession::Shape { line: error.line(), column: error.column() })
+    }
+
+    /// The part that belongs to a tab and not to its context, so that each new tab needs its own copy.
+    #[must_use]
+    pub fn per_tab(&self) -> Self {
+        let origins = self.origins.iter().filter(|origin| !origin.session_storage.is_empty());
+        let part = |origin: &OriginState| OriginState {
+            origin: origin.origin.clone(),
+            session_storage: origin.session_storage.clone(),
+            ..OriginState::default()
+        };
+        Self { cookies: Vec::new(), origins: origins.map(part).collect() }
+    }
 }
 
 /// One cookie.

@@ -1,1 +1,15 @@
-//! The loop of pelorus: goals, verdicts, budgets and knowledge.
+//! The loop of pelorus: goals, verdicts, guards, budgets and knowledge.
+//!
+//! A [`Navigator`] reads a page, asks its planners, acts, and judges the result by facts. It knows
+//! nothing of CDP or of model providers.
+
+mod guard;
+mod knowledge;
+mod navigator;
+mod target;
+mod wall;
+
+pub use guard::{Attempts, Bounds, Refusal};
+pub use knowledge::{Knowledge, KnowledgeError, KnowledgeSources};
+pub use navigator::{Ending, Failure, Job, Limits, Navigator, Need, Rules};
+pub use target::{InvalidPattern, UrlPattern};

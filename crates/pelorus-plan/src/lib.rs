@@ -9,6 +9,7 @@ mod page;
 mod picker;
 mod prompts;
 mod recipe;
+mod signin;
 mod text;
 
 pub use ladder::ladder;
@@ -16,3 +17,4 @@ pub use llm::{AnswerSchema, ExtractError, prompt_for};
 pub use model::{ADDRESS_VARIABLES, KEY_VARIABLES, Model, ModelSettings};
 pub use picker::{Abstention, Pick, PickReport, pick};
 pub use recipe::{RecipeError, RecipeFile};
+pub use signin::SignIn;

@@ -91,8 +91,14 @@ impl Scope {
         named || self.home.as_ref().is_some_and(|home| home.contains(url))
     }
 
-    pub(super) fn take_hosts(&mut self, newer: Self) {
-        self.hosts = newer.hosts;
+    pub(super) fn add_hosts(&mut self, newer: Self) {
+        self.hosts.extend(newer.hosts);
+        self.hosts.sort();
+        self.hosts.dedup();
+    }
+
+    pub(super) fn has_hosts_of(&self, other: &Self) -> bool {
+        other.hosts.iter().all(|host| self.hosts.contains(host))
     }
 
     /// Checks that a secret may be typed in a frame of this origin, into a form sent to `form_action`.

@@ -18,12 +18,21 @@ use super::{
     placeholder,
     placeholder::{Piece, pieces, sole_name},
 };
+use crate::{Action, Step};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    /// Typed only where a secret may be, but not masked.
+    Public,
+    Secret,
+    /// Typed only into a password field.
+    Password,
+}
 
 #[derive(Clone)]
 struct Value {
     text: SecretString,
-    /// A user name is typed only where a secret may be, but is not masked.
-    public: bool,
+    kind: Kind,
 }
 
 /// The user's secrets, and the rules for where they may be typed.
@@ -49,16 +58,23 @@ impl Secrets {
         match name {
             USERNAME => self.insert_public(name, value),
             TOTP => self.codes.give(value.expose_secret()),
-            _ => {
-                self.hide(name, value.expose_secret());
-                self.values.insert(name.to_owned(), Value { text: value, public: false });
-            }
+            _ => self.insert_masked(name, value, if is_password_name(name) { Kind::Password } else { Kind::Secret }),
         }
+    }
+
+    /// Makes a password available as `{{name}}`, whatever that name is.
+    pub fn insert_password(&mut self, name: &str, value: SecretString) {
+        self.insert_masked(name, value, Kind::Password);
+    }
+
+    fn insert_masked(&mut self, name: &str, value: SecretString, kind: Kind) {
+        self.hide(name, value.expose_secret());
+        self.values.insert(name.to_owned(), Value { text: value, kind });
     }
 
     /// Makes a value such as a user name available as `{{name}}`, without masking it.
     pub fn insert_public(&mut self, name: &str, value: SecretString) {
-        self.values.insert(name.to_owned(), Value { text: value, public: true });
+        self.values.insert(name.to_owned(), Value { text: value, kind: Kind::Public });
         self.spare_public_values();
     }
 
@@ -77,8 +93,22 @@ impl Secrets {
     pub fn update(&mut self, newer: Self) {
         self.values.extend(newer.values);
         self.codes.take_key(newer.codes);
-        self.scope.take_hosts(newer.scope);
+        self.scope.add_hosts(newer.scope);
         newer.masks.into_iter().for_each(|mask| self.add_mask(mask));
+    }
+
+    /// Whether [`update`](Self::update) with `newer` would change nothing.
+    pub fn includes(&self, newer: &Self) -> bool {
+        let has_value = |(name, value): (&String, &Value)| {
+            self.value(name).is_some_and(|own| own.expose_secret() == value.text.expose_secret())
+        };
+        let has_mask = |mask: &Mask| self.masks.iter().any(|own| own.value() == mask.value());
+        newer.values.iter().all(has_value) && newer.masks.iter().all(has_mask) && self.scope.has_hosts_of(&newer.scope)
+    }
+
+    /// Whether any secret has been typed into a page.
+    pub fn were_typed(&self) -> bool {
+        !self.typed.is_empty()
     }
 
     fn add_mask(&mut self, mask: Mask) {
@@ -90,8 +120,9 @@ impl Secrets {
     }
 
     fn spare_public_values(&mut self) {
-        let is_public =
-            |text: &str| self.values.values().any(|value| value.public && value.text.expose_secret() == text);
+        let is_public = |text: &str| {
+            self.values.values().any(|value| value.kind == Kind::Public && value.text.expose_secret() == text)
+        };
         self.masks.iter_mut().filter(|mask| is_public(mask.value())).for_each(Mask::spare);
     }
 
@@ -121,6 +152,11 @@ impl Secrets {
         self.values.get(name).map(|value| &value.text)
     }
 
+    /// Whether `{{totp}}` now stands for a code that has not been submitted.
+    pub fn has_fresh_code(&self) -> bool {
+        self.codes.clone().issue(None).is_ok()
+    }
+
     /// Whether the user has given a one-time code that is still unspent.
     pub fn has_given_code(&self) -> bool {
         self.codes.is_given()
@@ -128,7 +164,7 @@ impl Secrets {
 
     /// The value of a text that is exactly one secret's placeholder.
     pub fn secret_named_by(&self, text: &str) -> Option<&SecretString> {
-        self.values.get(sole_name(text)?).filter(|value| !value.public).map(|value| &value.text)
+        self.values.get(sole_name(text)?).filter(|value| value.kind != Kind::Public).map(|value| &value.text)
     }
 
     /// Whether the text stands for the one-time code, or for one of its characters.
@@ -136,9 +172,10 @@ impl Secrets {
         pieces(text).any(|piece| matches!(piece, Piece::Placeholder { name, .. } if code_position(name).is_some()))
     }
 
-    /// How long to wait before typing `{{totp}}`, so that it does not expire on its way.
-    pub fn code_wait(&self) -> Duration {
-        self.codes.wait()
+    /// How long to wait before typing `text`, so that the code that it begins does not expire on its way.
+    pub fn code_wait(&self, text: &str) -> Duration {
+        let begins_code = sole_name(text).and_then(code_position).is_some_and(|position| position <= 1);
+        if begins_code { self.codes.wait() } else { Duration::ZERO }
     }
 
     /// Records that the code last typed has been submitted. It is never typed again.
@@ -158,6 +195,21 @@ impl Secrets {
         let mut text = text.into();
         self.mask(&mut text);
         text
+    }
+
+    /// Masks what a step holds of its planner's words. Its reaction comes masked from the driver.
+    pub fn mask_step(&self, step: &mut Step) {
+        let texts = match &mut step.action {
+            Some(
+                Action::Open { url: text }
+                | Action::Fill { text, .. }
+                | Action::Type { text, .. }
+                | Action::Wait { text },
+            ) => Some(text),
+            Some(Action::Dialog { text, .. }) => text.as_mut(),
+            _ => None,
+        };
+        [&mut step.line].into_iter().chain(&mut step.error).chain(texts).for_each(|text| self.mask(text));
     }
 
     /// Takes every secret out of a snapshot.
@@ -197,7 +249,7 @@ impl Secrets {
                 Piece::Placeholder { name, .. } if self.is_meant(name, text) => {
                     let value = self.value_for(name, target)?;
                     revealed.push_str(value.text.expose_secret());
-                    (any, hidden) = (true, hidden || !value.public);
+                    (any, hidden) = (true, hidden || value.kind != Kind::Public);
                 }
                 Piece::Literal(written) | Piece::Placeholder { written, .. } => revealed.push_str(written),
             }
@@ -226,7 +278,7 @@ impl Secrets {
         let form_action = target.node().field.as_ref().map_or("", |field| &field.form_action);
         self.scope.admit(target.origin(), form_action)?;
         if let Some(value) = known {
-            if !value.public && is_password_name(name) && !target.node().is_password() {
+            if value.kind == Kind::Password && !target.node().is_password() {
                 return Err(SecretError::NotPasswordField { name: name.to_owned(), target: target.to_string() });
             }
             return Ok(value);
@@ -234,7 +286,7 @@ impl Secrets {
         let text = self.codes.issue(position.filter(|position| *position > 0))?;
         let code = self.codes.issued().unwrap_or_default().to_owned();
         self.hide(TOTP, &code);
-        Ok(Value { text: text.into(), public: false })
+        Ok(Value { text: text.into(), kind: Kind::Secret })
     }
 }
 

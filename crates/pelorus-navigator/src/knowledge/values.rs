@@ -1,0 +1,242 @@
+//! Takes the variables and the credentials out of a note's prose, and leaves placeholders.
+
+use std::sync::LazyLock;
+
+use pelorus_core::{Account, PASSWORD, Secrets, TOTP, USERNAME, placeholder};
+use regex::{Captures, Regex};
+use secrecy::{ExposeSecret, SecretString};
+
+use super::{KnowledgeError, KnowledgeSources};
+
+const SECRET_WORDS: &[&str] = &[
+    "secret",
+    "token",
+    "apikey",
+    "api_key",
+    "api key",
+    "credential",
+    "private_key",
+    "privatekey",
+    "access_key",
+    "jwt",
+    "bearer",
+];
+const NAME_WORDS: &[&str] = &["username", "user", "login", "email", "e-mail", "user name", "account"];
+
+/// `${env.NAME}` or `${config.a.b}`.
+static VARIABLE: LazyLock<Option<Regex>> =
+    LazyLock::new(|| Regex::new(r"\$\{\s*(env|config)\.([0-9A-Za-z_.-]+)\s*\}").ok());
+
+/// A key of up to three words, a colon or equals sign, and a quoted value or a word, in any Markdown emphasis.
+static PAIR: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let key = r#"(?<key>[A-Za-z][0-9A-Za-z_-]*(?: [A-Za-z][0-9A-Za-z_-]*){0,2})[*`"']*[ \t]*[:=](?:\*\*|__)?[ \t]*"#;
+    Regex::new(&format!(r#"{key}(?<value>`[^`\n]+`|"[^"\n]+"|'[^'\n]+'|[^ \t\n]+)"#)).ok()
+});
+
+/// What a key or a variable's name says of its value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Name,
+    Password,
+    TotpKey,
+    /// `name / password`.
+    Both,
+    Secret,
+}
+
+impl Kind {
+    fn of(key: &str) -> Option<Self> {
+        let key = key.to_lowercase();
+        let words: Vec<&str> = key.split([' ', '_']).collect();
+        let ends_in = |known: &[&str]| {
+            known.iter().any(|word| key.strip_suffix(word).is_some_and(|rest| !rest.ends_with(char::is_alphabetic)))
+        };
+        if words.contains(&"totp") && (words.len() == 1 || ends_in(&["secret", "key", "seed"])) {
+            Some(Self::TotpKey)
+        } else if key.ends_with("password") || ends_in(&["passwd", "pass", "pwd", "passphrase", "passcode", "passwort"])
+        {
+            Some(Self::Password)
+        } else if ends_in(&["credentials"]) {
+            Some(Self::Both)
+        } else if ends_in(NAME_WORDS) {
+            Some(Self::Name)
+        } else {
+            let is_secret = SECRET_WORDS.iter().any(|word| key.ends_with(word) || key.contains(&format!("{word}_")));
+            (is_secret || ends_in(&["auth", "cert", "pin", "secret key", "access key"])).then_some(Self::Secret)
+        }
+    }
+}
+
+/// Moves the values of all notes into the secrets.
+pub(super) struct Values<'a> {
+    sources: &'a KnowledgeSources,
+    secrets: &'a mut Secrets,
+}
+
+impl<'a> Values<'a> {
+    pub fn new(sources: &'a KnowledgeSources, secrets: &'a mut Secrets) -> Self {
+        Self { sources, secrets }
+    }
+
+    /// The prose with placeholders, and the first credentials that it gives.
+    pub fn take_from(&mut self, source_name: &str, prose: &str) -> Result<(String, Account), KnowledgeError> {
+        let mut account = Account::default();
+        let mut lines = Vec::new();
+        for line in prose.lines() {
+            let line = self.take_pairs(source_name, line, &mut account)?;
+            lines.push(self.take_variables(source_name, &line, None)?);
+        }
+        Ok((lines.join("\n"), account))
+    }
+
+    fn take_pairs(&mut self, source_name: &str, line: &str, account: &mut Account) -> Result<String, KnowledgeError> {
+        let (mut done, mut rest) = (String::new(), line);
+        while let Some((key, found)) = PAIR
+            .as_ref()
+            .and_then(|pair| pair.captures(rest))
+            .and_then(|pair| Some((pair.name("key")?, pair.name("value")?)))
+        {
+            let (before, tail) = rest.split_at(found.start());
+            done.push_str(before);
+            rest = tail;
+            let Some(kind) = Kind::of(key.as_str()) else { continue };
+            let (written, after) = extent(kind, found.as_str(), tail);
+            rest = after;
+            let pair = written
+                .split_once(" / ")
+                .or_else(|| written.split_once('/').filter(|_| kind == Kind::Both && !written.contains("//")));
+            done.push_str(&match (kind, pair) {
+                (Kind::Both | Kind::Name, Some((name, password))) => {
+                    let name = self.take(source_name, Kind::Name, USERNAME, name, account)?;
+                    format!("{name} / {}", self.take(source_name, Kind::Password, PASSWORD, password, account)?)
+                }
+                (Kind::Both, None) => written.to_owned(),
+                _ => self.take(source_name, kind, key.as_str(), written, account)?,
+            });
+        }
+        Ok(done + rest)
+    }
+
+    /// What stands in the note in place of one value.
+    fn take(
+        &mut self,
+        source_name: &str,
+        kind: Kind,
+        key: &str,
+        written: &str,
+        account: &mut Account,
+    ) -> Result<String, KnowledgeError> {
+        let value = unquoted(written.trim());
+        let shown = if value.contains("${") || value.starts_with("{{") {
+            self.take_variables(source_name, value, Some(kind))?
+        } else if kind == Kind::Secret && value.len() < 4 {
+            value.to_owned()
+        } else {
+            placeholder(&self.name_literal(source_name, kind, key, value)?)
+        };
+        let name = shown.strip_prefix("{{").and_then(|rest| rest.strip_suffix("}}")).map(str::to_owned);
+        match kind {
+            Kind::Name => account.username = account.username.take().or(name),
+            Kind::Password => account.password = account.password.take().or(name),
+            _ => {}
+        }
+        // A user name is no secret, and a model may need to read it.
+        Ok(if kind == Kind::Name && !value.contains("${") { written.to_owned() } else { shown })
+    }
+
+    fn name_literal(
+        &mut self,
+        source_name: &str,
+        kind: Kind,
+        key: &str,
+        value: &str,
+    ) -> Result<String, KnowledgeError> {
+        let stem = match kind {
+            Kind::Name => USERNAME.to_owned(),
+            Kind::Password | Kind::Both => PASSWORD.to_owned(),
+            Kind::TotpKey => TOTP.to_owned(),
+            Kind::Secret => key.to_lowercase().replace([' ', '-'], "_"),
+        };
+        let is_free = |name: &String| self.secrets.value(name).is_none_or(|known| known.expose_secret() == value);
+        let name = std::iter::once(stem.clone())
+            .chain((2..).map(|number| format!("{stem}_{number}")))
+            .find(is_free)
+            .unwrap_or(stem);
+        self.store(source_name, Some(kind), &name, &value.into())
+    }
+
+    fn store(
+        &mut self,
+        source_name: &str,
+        kind: Option<Kind>,
+        name: &str,
+        value: &SecretString,
+    ) -> Result<String, KnowledgeError> {
+        match kind {
+            Some(Kind::TotpKey) if self.secrets.has(TOTP) => self.secrets.hide("totp_secret", value.expose_secret()),
+            Some(Kind::TotpKey) => self
+                .secrets
+                .set_totp_key(value)
+                .map_err(|cause| KnowledgeError::Secret { source_name: source_name.to_owned(), cause })?,
+            Some(Kind::Name) => self.secrets.insert_public(name, value.clone()),
+            Some(Kind::Password) => self.secrets.insert_password(name, value.clone()),
+            _ => self.secrets.insert(name, value.clone()),
+        }
+        Ok(if kind == Some(Kind::TotpKey) { TOTP } else { name }.to_owned())
+    }
+
+    fn take_variables(&mut self, source_name: &str, text: &str, kind: Option<Kind>) -> Result<String, KnowledgeError> {
+        let Some(variable) = text.contains("${").then(|| VARIABLE.as_ref()).flatten() else {
+            return Ok(text.to_owned());
+        };
+        let mut failure = None;
+        let replaced = variable.replace_all(text, |found: &Captures| match found.extract() {
+            (_, ["config", name]) => self
+                .sources
+                .config
+                .get(name)
+                .filter(|_| Kind::of(&name.replace('.', "_")).is_none_or(|kind| kind == Kind::Name))
+                .cloned()
+                .unwrap_or_default(),
+            (_, [_, name]) => self.take_variable(source_name, name, kind).unwrap_or_else(|error| {
+                failure.get_or_insert(error);
+                String::new()
+            }),
+        });
+        failure.map_or(Ok(replaced.into_owned()), Err)
+    }
+
+    fn take_variable(&mut self, source_name: &str, name: &str, kind: Option<Kind>) -> Result<String, KnowledgeError> {
+        let value = self.sources.variables.get(name).filter(|value| !value.expose_secret().is_empty());
+        let value = value
+            .ok_or_else(|| KnowledgeError::Unset { source_name: source_name.to_owned(), name: name.to_owned() })?;
+        let own_name = match name {
+            "PELORUS_USERNAME" => USERNAME,
+            "PELORUS_PASSWORD" => PASSWORD,
+            name => name,
+        };
+        self.store(source_name, kind.or(Kind::of(name)), own_name, value).map(|name| placeholder(&name))
+    }
+}
+
+/// The value that starts `tail`, and what follows it. `word` is its first word, or all of it if quoted.
+fn extent<'a>(kind: Kind, word: &'a str, tail: &'a str) -> (&'a str, &'a str) {
+    let after = tail.get(word.len()..).unwrap_or_default();
+    let length = if matches!(kind, Kind::Both | Kind::Name) && after.starts_with(" / ") {
+        word.len() + 3 + after.get(3..).and_then(|rest| rest.split(' ').next()).map_or(0, str::len)
+    } else if unquoted(word) != word || (after.trim().is_empty() && kind != Kind::Name && !word.starts_with("${")) {
+        word.len()
+    } else if kind == Kind::Name || word.ends_with([',', ';']) || word.starts_with("${") {
+        word.trim_end_matches([',', ';', '.']).len()
+    } else if after.contains([':', '(']) || after.starts_with(" -") {
+        word.len()
+    } else {
+        // A passphrase has spaces.
+        tail.trim_end().len()
+    };
+    tail.split_at_checked(length).unwrap_or((tail, ""))
+}
+
+fn unquoted(text: &str) -> &str {
+    ["`", "\"", "'", "**"].iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
+}

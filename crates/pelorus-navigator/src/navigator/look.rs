@@ -1,0 +1,204 @@
+//! Reads the page and judges it by facts, after waiting as long as those facts say it is not there yet.
+
+use std::{sync::Arc, time::Duration};
+
+use pelorus_aria::{Snapshot, SnapshotOptions};
+use pelorus_core::{Goal, Notice, PageError, Reaction};
+use tokio::time::Instant;
+use url::Url;
+
+use super::{Ending, Navigator};
+use crate::{
+    target::Place,
+    wall::{Arrival, Fullness, Wall, fullness},
+};
+
+/// For a spinner whose request is under way.
+const WHILE_BUSY: Duration = Duration::from_secs(12);
+/// For a nearly blank page whose request may be a long poll.
+const WHILE_SPARSE: Duration = Duration::from_secs(5);
+/// For what a socket or a slow timer may yet bring to a page that has settled.
+const FOR_A_PUSH: Duration = Duration::from_millis(2500);
+const SLICE: Duration = Duration::from_millis(500);
+const GLANCE: Duration = Duration::from_millis(50);
+
+/// Why a page is not what was asked for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Shortfall {
+    Wall,
+    Status(u16),
+    Address,
+    Text(String),
+}
+
+/// A page, and what code makes of it.
+#[derive(Clone)]
+pub(super) struct View {
+    pub snapshot: Arc<Snapshot>,
+    /// Unmasked, so that no secret changes a verdict.
+    pub url: Url,
+    pub status: Option<u16>,
+    pub wall: Option<Wall>,
+    pub shortfall: Option<Shortfall>,
+}
+
+impl View {
+    pub fn document(&self) -> Option<u32> {
+        self.snapshot.nodes.first().map(|root| root.id.document)
+    }
+
+    pub fn has_sign_in_form(&self) -> bool {
+        self.wall.as_ref().is_some_and(|wall| wall.form.is_some())
+    }
+}
+
+/// What has just happened, which decides what is worth waiting for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum After {
+    Loading,
+    Submitting,
+    Acting,
+    /// A planner says that its task is done.
+    Finishing,
+}
+
+impl Navigator<'_> {
+    /// The page as it is now.
+    pub(super) async fn glance(&mut self) -> Result<View, Ending> {
+        match self.driver.current().await {
+            Ok(snapshot) => self.seen = snapshot,
+            Err(PageError::DialogOpen(_)) => {}
+            // The verdict on a page too large to read rests on its address and status alone.
+            Err(PageError::TooLarge { .. }) if self.is_probe() && self.rules.expect_text.is_empty() => {
+                self.seen = Arc::new(Snapshot {
+                    nodes: vec![pelorus_aria::Node::text("(too large a page to be a sign-in form)", 0)],
+                    ..Snapshot::default()
+                });
+            }
+            Err(error) => return Err(error.into()),
+        }
+        let location = self.driver.page().location();
+        if let Some(cause) = location.error.filter(|_| self.entry.heading_for_target && self.history.is_empty()) {
+            return Err(PageError::Navigation { url: location.url, cause }.into());
+        }
+        let url = Url::parse(&location.url)
+            .or_else(|_| Url::parse("about:blank"))
+            .map_err(|error| Ending::failed("no-page", error.to_string()))?;
+        let snapshot = Arc::clone(&self.seen);
+        let target = self.job.url.as_ref().filter(|_| self.entry.heading_for_target);
+        let wall = Arrival { url: &url, status: location.status, target, last_wall: self.entry.last_wall.as_ref() }
+            .wall(&snapshot);
+        let mut view = View { snapshot, url, status: location.status, wall, shortfall: None };
+        view.shortfall = self.shortfall(&view).await?;
+        Ok(view)
+    }
+
+    pub(super) fn is_probe(&self) -> bool {
+        matches!(self.job.goal, Goal::Reach(_))
+    }
+
+    pub(super) fn place(&self, url: &Url) -> Place {
+        self.job.url.as_ref().map_or(Place::Target, |target| Place::of(url, target))
+    }
+
+    async fn shortfall(&mut self, view: &View) -> Result<Option<Shortfall>, Ending> {
+        let pattern = self.rules.expect_url.as_ref();
+        let right_address = pattern.map_or(!self.is_probe() || self.place(&view.url) != Place::Elsewhere, |pattern| {
+            pattern.matches(&view.url)
+        });
+        if self.is_probe() {
+            // A glob that the target itself matches does not ask for the wall in its place.
+            let names_wall =
+                pattern.is_some_and(|pattern| self.job.url.as_ref().is_some_and(|target| !pattern.matches(target)));
+            let asked_for = right_address && (names_wall || self.place(&view.url) == Place::Target);
+            let status = view.status.filter(|status| *status >= 400);
+            if view.wall.is_some() && !(asked_for && status.is_none() && !self.wants_in(view)) {
+                return Ok(Some(Shortfall::Wall));
+            }
+            if let Some(status) = status {
+                return Ok(Some(Shortfall::Status(status)));
+            }
+        }
+        if !right_address {
+            return Ok(Some(Shortfall::Address));
+        }
+        let mut missing: Vec<&String> =
+            self.rules.expect_text.iter().filter(|text| !view.snapshot.shows(text)).collect();
+        if !missing.is_empty() && self.driver.secrets().was_shown_in(&view.snapshot) {
+            let unmasked = self.driver.page().snapshot(&SnapshotOptions::default()).await?;
+            missing.retain(|text| !unmasked.shows(text));
+            // The driver did not see that reading, and must not trust its own last one.
+            self.driver.secrets_mut();
+        }
+        Ok(missing.first().map(|text| Shortfall::Text((*text).clone())))
+    }
+
+    /// Looks at the page until there is no reason left to wait. What happens meanwhile joins `reaction`.
+    pub(super) async fn look(&mut self, after: After, reaction: &mut Reaction) -> Result<View, Ending> {
+        let started = Instant::now();
+        let spare = self.deadline.saturating_duration_since(started);
+        let mut view = self.glance().await?;
+        let mut fresh = true;
+        loop {
+            let patience = self.patience(&view, after, reaction, spare);
+            if started.elapsed() >= patience || self.driver.page().dialog().is_some() {
+                self.waited_on = if patience.is_zero() { self.waited_on } else { view.document() };
+                break;
+            }
+            if reaction.is_settled() && !std::mem::take(&mut fresh) {
+                tokio::time::sleep(GLANCE).await;
+                if !self.driver.page().has_changed().await {
+                    continue;
+                }
+            }
+            let more = self.driver.settle(SLICE).await?;
+            join(reaction, more);
+            view = self.glance().await?;
+        }
+        if after == After::Loading && fullness(&view.snapshot) == Fullness::Sparse && reaction.is_settled() && fresh {
+            // A word or two may be a placeholder whose timer is still running. With no timer this returns at once.
+            join(reaction, self.driver.settle(FOR_A_PUSH.min(spare / 3)).await?);
+            view = self.glance().await?;
+        }
+        Ok(view)
+    }
+
+    fn patience(&self, view: &View, after: After, reaction: &Reaction, spare: Duration) -> Duration {
+        let pending = !reaction.is_settled();
+        let moved = reaction.notices.iter().any(|notice| matches!(notice, Notice::Navigated { .. }));
+        let failed = reaction
+            .notices
+            .iter()
+            .any(|notice| matches!(notice, Notice::RequestFailed { .. } | Notice::DialogAnswered { .. }));
+        let unanswered = after == After::Submitting
+            && view.has_sign_in_form()
+            && !moved
+            && !failed
+            && !self.entry.has_advanced(view);
+        let judged = self.is_probe() && after != After::Acting || after == After::Finishing;
+        let wanted = match (fullness(&view.snapshot), &view.shortfall) {
+            _ if unanswered && pending => return spare * 2 / 3,
+            _ if unanswered => FOR_A_PUSH,
+            _ if view.has_sign_in_form() || (self.waited_on == view.document() && after != After::Finishing) => {
+                Duration::ZERO
+            }
+            (_, Some(Shortfall::Status(status))) if !matches!(status, 401 | 403) => Duration::ZERO,
+            (Fullness::Empty | Fullness::Busy, _) if pending => WHILE_BUSY,
+            (Fullness::Sparse, _) if pending => WHILE_SPARSE,
+            (_, Some(_)) if pending && judged => WHILE_SPARSE,
+            (Fullness::Empty | Fullness::Busy, _) if after != After::Acting || moved => FOR_A_PUSH,
+            (_, Some(Shortfall::Text(_))) if judged => FOR_A_PUSH,
+            _ => Duration::ZERO,
+        };
+        wanted.min(spare / 2)
+    }
+}
+
+fn join(reaction: &mut Reaction, more: Reaction) {
+    reaction.notices.retain(|notice| !matches!(notice, Notice::Unsettled { .. }));
+    reaction.notices.extend(more.notices);
+    reaction.sent |= more.sent;
+    if !more.diff.is_empty() {
+        reaction.diff = [reaction.diff.trim_end(), &more.diff].join("\n").trim_start_matches('\n').to_owned();
+    }
+}

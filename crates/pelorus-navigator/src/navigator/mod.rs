@@ -1,0 +1,17 @@
+//! The one loop behind `navigate`, `run` and `act`: look, plan, act, and judge.
+
+mod ending;
+mod look;
+mod reach;
+mod repetition;
+mod report;
+mod rules;
+mod sign_in;
+mod state;
+mod step;
+mod task;
+mod turn;
+
+pub use ending::{Ending, Failure, Need};
+pub use rules::{Job, Limits, Rules};
+pub use state::Navigator;

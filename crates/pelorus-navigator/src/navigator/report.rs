@@ -1,0 +1,95 @@
+//! What a navigator tells of its work.
+
+use std::time::Duration;
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use pelorus_core::{Event, Outcome, PageLog, Verdict};
+
+use super::{Ending, Navigator};
+
+/// A failure is reported within two seconds of the deadline, picture or not.
+const TIME_FOR_A_PICTURE: Duration = Duration::from_millis(900);
+
+pub(super) fn milliseconds(time: Duration) -> u64 {
+    u64::try_from(time.as_millis()).unwrap_or(u64::MAX)
+}
+
+impl Navigator<'_> {
+    /// Sends an event in this job's name. It must hold no secret.
+    pub fn emit(&self, event: &Event) {
+        self.job.events.emit(self.job.number, event);
+    }
+
+    /// How the page answered the last step that it had a say in.
+    pub fn last_answer(&self) -> Option<String> {
+        self.history.iter().rfind(|step| step.error.is_none()).map(|step| step.reaction.to_string())
+    }
+
+    /// Emits the page's log, and a picture if it failed, and gives the result.
+    pub async fn conclude(&mut self, ending: &Ending) -> Verdict {
+        for mut entry in self.driver.page().take_log() {
+            let (PageLog::Console(text) | PageLog::Network(text)) = &mut entry;
+            self.driver.secrets().mask(text);
+            self.emit(&Event::PageLog(entry));
+        }
+        let verdict = self.verdict(ending);
+        if !ending.is_success()
+            && verdict.status.is_some()
+            && let Ok(Some(png)) = tokio::time::timeout(TIME_FOR_A_PICTURE, self.picture()).await
+        {
+            self.emit(&Event::Screenshot { png: BASE64_STANDARD.encode(png) });
+        }
+        verdict
+    }
+
+    /// There is none of a page that shows a secret, since a picture can't be masked.
+    async fn picture(&mut self) -> Option<Vec<u8>> {
+        let snapshot = self.driver.current().await.ok()?;
+        if self.driver.secrets().was_shown_in(&snapshot) {
+            return None;
+        }
+        self.driver.page().screenshot(None).await.ok()
+    }
+
+    fn verdict(&mut self, ending: &Ending) -> Verdict {
+        let location = self.driver.page().location();
+        let secrets = self.driver.secrets();
+        let url = self.job.url.as_ref().map_or(location.url.as_str(), |url| url.as_str());
+        let facts = Verdict {
+            url: secrets.masked(url),
+            final_url: secrets.masked(location.url.as_str()),
+            status: location.status,
+            diff: self.last_answer().filter(|_| !ending.is_success()),
+            notes: self.notes.clone(),
+            steps: u32::try_from(self.history.len()).unwrap_or(u32::MAX),
+            usage: self.usage,
+            duration_ms: milliseconds(self.job.spent),
+            ..Verdict::default()
+        };
+        ending.verdict(facts)
+    }
+}
+
+impl Ending {
+    /// `facts`, with this as their outcome.
+    pub fn verdict(&self, facts: Verdict) -> Verdict {
+        match self.clone() {
+            Self::Reached => Verdict { outcome: Outcome::Reached, ..facts },
+            Self::Done(answer) => Verdict { outcome: Outcome::Done, answer, ..facts },
+            Self::Stopped(need) => Verdict {
+                outcome: Outcome::Stopped,
+                reason: Some(need.stop.reason),
+                code: Some(need.code.to_owned()),
+                kind: Some(need.stop.kind),
+                ..facts
+            },
+            Self::Failed(failure) => Verdict {
+                outcome: Outcome::Failed,
+                reason: Some(failure.reason),
+                code: Some(failure.code.to_owned()),
+                fault: failure.fault,
+                ..facts
+            },
+        }
+    }
+}

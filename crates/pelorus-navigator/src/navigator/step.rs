@@ -1,0 +1,156 @@
+//! One step: check a planner's action against the guards, do it, and record what came of it.
+
+use pelorus_core::{
+    ActError, Action, BoundAction, Event, Notice, PageError, Reaction, SecretError, Secrets, Step, StopKind,
+};
+use tokio::time::Instant;
+
+use super::{
+    Ending, Failure, Navigator,
+    look::{After, Shortfall, View},
+    repetition::MOST_REPEATS,
+    report::milliseconds,
+    sign_in::Landing,
+};
+use crate::{
+    Refusal,
+    guard::Authority,
+    wall::{Passed, Purpose, forms, offers_sign_out},
+};
+
+/// How often a planner may be told that a sign-in is not submitted before the run stops.
+const MOST_GUARD_REFUSALS: usize = 3;
+
+impl Navigator<'_> {
+    /// Does what was `asked`, or records why it can't be used, and returns the page after it.
+    pub(super) async fn take_step(
+        &mut self,
+        mut step: Step,
+        asked: Result<Action, String>,
+        before: &View,
+        by_model: bool,
+    ) -> Result<View, Ending> {
+        let started = Instant::now();
+        let submitted = self.attempts.submitted();
+        let mut refusal = None;
+        match asked {
+            Ok(action) => match self.perform(action, before, &mut step).await {
+                Ok(reaction) => step.reaction = reaction,
+                Err(refused) => step.error = Some(format!("{}: {}", refusal.insert(refused.clone()).code(), refused)),
+            },
+            Err(reason) => {
+                (step.line, step.error) = ("INVALID".to_owned(), Some(format!("act-invalid-decision: {reason}")))
+            }
+        }
+        let submitted = self.attempts.submitted() > submitted;
+        if let Some(form) = before.wall.as_ref().and_then(|wall| wall.form.as_ref()).filter(|_| step.error.is_none()) {
+            self.entry.last_wall = Some(Passed::new(form, &before.snapshot, &before.url));
+        }
+        let ending = refusal.and_then(|refusal| self.ending_for(&refusal, before));
+        let after = match &ending {
+            Some(ending) => Err(ending.clone()),
+            None => self.look(if submitted { After::Submitting } else { After::Acting }, &mut step.reaction).await,
+        };
+        step.duration_ms += milliseconds(started.elapsed());
+        self.driver.secrets().mask_step(&mut step);
+        self.emit(&Event::Step(step.clone()));
+        let stuck = by_model && self.repetition.is_stuck(&step, &before.snapshot);
+        let line = step.line.clone();
+        let seen = after.as_ref().unwrap_or(before);
+        self.job.planners.iter_mut().for_each(|planner| planner.observe(&before.snapshot, &step, &seen.snapshot));
+        if let Ok(after) = &after {
+            self.note_landing(submitted, &step.reaction, before, after);
+        }
+        let last_error = step.error.as_ref().map(|error| format!(" ({error})")).unwrap_or_default();
+        self.history.push(step);
+        let after = after?;
+        if stuck && !(self.is_probe() && after.shortfall.is_none()) {
+            return Err(match self.attempts.has_refusal() && after.wall.is_some() {
+                true => self.stop_after_refusal(&after),
+                false => Ending::failed(
+                    "repeating",
+                    format!(
+                        "the model repeated the same step on the same page {MOST_REPEATS} times, and got nowhere: {line}{last_error}"
+                    ),
+                ),
+            });
+        }
+        self.view = Some(after.clone());
+        Ok(after)
+    }
+
+    async fn perform(&mut self, action: Action, page: &View, step: &mut Step) -> Result<Reaction, Refusal> {
+        let mut bound = BoundAction::new(action.clone(), &page.snapshot);
+        step.line = bound.as_ref().map_or_else(|_| action.verb().to_uppercase(), ToString::to_string);
+        step.action = Some(action.clone());
+        let mut user_words = self.user_words();
+        if matches!(action, Action::Open { .. } | Action::Upload { .. }) {
+            bound =
+                BoundAction::new(self.rules.bounds.admit(action, &page.url, &self.sites, &user_words)?, &page.snapshot);
+        }
+        let bound = bound?;
+        if let (Action::Fill { text, .. } | Action::Type { text, .. }, [target]) = (bound.action(), bound.targets()) {
+            if target.node().is_password()
+                && self.is_probe()
+                && !is_in_the_way(page, page.snapshot.position(target.reference()))
+            {
+                return Err(Refusal::NoSignIn);
+            }
+            if Secrets::names_code(text) {
+                tokio::time::sleep(self.driver.secrets().code_wait(text)).await;
+            }
+            // A note may give a fixed code in its prose.
+            if !target.node().is_password() {
+                user_words += &self.rules.knowledge.text(&[&page.url], &page.snapshot);
+            }
+        }
+        self.attempts.act(self.driver, &bound, Authority::Planner { user_words: &user_words }).await
+    }
+
+    /// The end of the run, if no planner could work around the refusal.
+    fn ending_for(&self, refusal: &Refusal, page: &View) -> Option<Ending> {
+        let is_guard = |step: &&Step| step.error.as_ref().is_some_and(|error| error.starts_with(refusal.code()));
+        let is_last = self.history.iter().filter(is_guard).count() + 1 >= MOST_GUARD_REFUSALS;
+        let stop = |kind| Some(Ending::stopped(kind, refusal.code(), refusal.to_string(), self.worth_asking(page)));
+        match refusal {
+            Refusal::TooManyTries | Refusal::Act(ActError::Secret(SecretError::CodeSpent)) => {
+                stop(StopKind::Credentials)
+            }
+            Refusal::Unchanged | Refusal::Guess if is_last => stop(StopKind::Credentials),
+            Refusal::Act(ActError::Secret(SecretError::Unknown(name))) => is_last.then(|| {
+                Ending::stopped(StopKind::MissingKnowledge, refusal.code(), refusal.to_string(), vec![name.clone()])
+            }),
+            Refusal::Act(ActError::Secret(_)) => stop(StopKind::Blocked),
+            Refusal::Act(ActError::Page(error))
+                if error.is_fault() || matches!(error, PageError::Crashed | PageError::Unresponsive) =>
+            {
+                Some(Ending::Failed(Failure { code: error.code(), reason: error.to_string(), fault: error.is_fault() }))
+            }
+            _ => None,
+        }
+    }
+
+    fn note_landing(&mut self, submitted: bool, reaction: &Reaction, before: &View, after: &View) {
+        let moved =
+            reaction.notices.iter().any(|notice| matches!(notice, Notice::Navigated { .. } | Notice::TabClosed { .. }));
+        // A provider's button, or a link for guests, gets in without a password.
+        let let_in = before.wall.is_some() && after.wall.is_none() && offers_sign_out(&after.snapshot);
+        self.entry.submitted |= submitted || let_in;
+        if submitted {
+            self.attempts.note_progress(&after.snapshot);
+        }
+        if !self.entry.heading_for_target {
+            self.attempts.judge_by_landing(&after.snapshot, after.status, submitted.then_some(reaction));
+        } else if self.entry.submitted && (submitted || moved) {
+            let failed = reaction.notices.iter().any(|notice| matches!(notice, Notice::RequestFailed { .. }));
+            self.entry.landing = Some(Landing { by_script: before.document() == after.document() && !failed });
+        }
+    }
+}
+
+/// Whether a password field may be what stands between a probe and its target.
+fn is_in_the_way(page: &View, field: Option<usize>) -> bool {
+    let form = forms(&page.snapshot).into_iter().find(|form| field.is_some_and(|field| form.span.contains(&field)));
+    let barred = page.wall.is_some() || !matches!(page.shortfall, Some(Shortfall::Text(_)));
+    barred && form.is_none_or(|form| form.purpose != Purpose::Other)
+}

@@ -1,0 +1,69 @@
+//! Which button sends a form, among those that show the password or lead to a provider.
+
+use pelorus_aria::{Node, NodeId};
+
+use super::markup::{Mark, Words};
+
+const SIDE_ISSUES: &[&str] = &[
+    "show",
+    "hide",
+    "toggle",
+    "reveal",
+    "visibility",
+    "with",
+    "via",
+    "using",
+    "sso",
+    "passkey",
+    "back",
+    "cancel",
+    "resend",
+];
+
+/// The positions of the buttons that could send the form, the likeliest first, and whether that one
+/// stands out. `candidates` are the nodes from the form's last field to its end.
+pub(super) fn rank<'a>(
+    candidates: impl Iterator<Item = (usize, &'a Node)>,
+    form: Option<NodeId>,
+) -> (Vec<usize>, bool) {
+    let mut scored: Vec<(usize, i8)> =
+        candidates.filter_map(|(position, node)| Some((position, score(node, form)?))).collect();
+    scored.sort_by_key(|(_, score)| -score);
+    let sure = match scored.as_slice() {
+        [(_, only)] => *only >= 0,
+        [(_, best), (_, second), ..] => best > second && *best > 0,
+        [] => false,
+    };
+    (scored.into_iter().filter(|(_, score)| *score >= 0).map(|(position, _)| position).collect(), sure)
+}
+
+fn score(node: &Node, form: Option<NodeId>) -> Option<i8> {
+    let kind = node.field.as_ref().map_or("", |field| &field.kind);
+    let owner = node.field.as_ref().and_then(|field| field.form);
+    let scripted_link =
+        node.role == "link" && node.url.as_ref().is_none_or(|url| url.ends_with('#') || url.starts_with("javascript:"));
+    let toggles = node.states.pressed.is_some() || node.states.expanded.is_some();
+    if !(node.role == "button" || node.clickable || scripted_link)
+        || toggles
+        || kind == "reset"
+        || (owner.is_some() && owner != form)
+    {
+        return None;
+    }
+    let (said, markup) = (Words::of(&node.name), Words::of_control(node));
+    let submits = owner.is_some() && matches!(kind, "submit" | "image");
+    let signs_in = (said.len() <= 2 && said.mark() == Some(Mark::SignIn))
+        || markup.mark() == Some(Mark::SignIn)
+        || markup.has(&["submit"]);
+    let side_issue = said.has(SIDE_ISSUES) || markup.has(SIDE_ISSUES);
+    let wordless = !node.name.chars().any(char::is_alphabetic);
+    let points = [
+        (submits, 3),
+        (node.role == "button", 1),
+        (signs_in, 2),
+        (wordless, -2),
+        (side_issue, -5),
+        (said.mark() == Some(Mark::OtherBusiness), -2),
+    ];
+    Some(points.into_iter().filter_map(|(holds, points)| holds.then_some(points)).sum())
+}

@@ -1,0 +1,120 @@
+//! How much a page holds, and where.
+
+use std::ops::Range;
+
+use pelorus_aria::{Node, Snapshot};
+
+use super::markup::Words;
+
+/// The landmarks that frame every page of a site.
+const FRAMING: &[&str] = &["banner", "navigation", "complementary", "contentinfo", "menu", "menubar"];
+
+// Amounts of text, in bytes.
+const NEXT_TO_NOTHING: usize = 25;
+const A_FEW_LINES: usize = 200;
+const A_SIDE_PANEL: usize = 500;
+const A_PAGE_OF_TERMS: usize = 1500;
+
+/// Whether a page looks as if it has arrived.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Fullness {
+    /// Nothing at all.
+    Empty,
+    /// A spinner or the like, and little else.
+    Busy,
+    /// A word or two.
+    Sparse,
+    Full,
+}
+
+/// The nodes outside the site's framing, with their positions.
+fn content(snapshot: &Snapshot) -> impl Iterator<Item = (usize, &Node)> {
+    let mut framing_depth = None;
+    snapshot.nodes.iter().enumerate().filter(move |(_, node)| {
+        framing_depth = framing_depth.filter(|depth| node.depth > *depth);
+        if framing_depth.is_none() && FRAMING.contains(&node.role.as_ref()) {
+            framing_depth = Some(node.depth);
+        }
+        framing_depth.is_none() && node.role != Node::ROOT
+    })
+}
+
+/// Links weigh half, since sites without landmarks frame their pages with them.
+fn weight(node: &Node) -> usize {
+    match node.role.as_ref() {
+        "option" => 0,
+        "link" => node.name.len() / 2,
+        _ => node.name.len(),
+    }
+}
+
+fn holds_less_than(snapshot: &Snapshot, limit: usize, counts: impl Fn(usize) -> bool) -> bool {
+    let mut total = 0;
+    content(snapshot).filter(|(position, _)| counts(*position)).all(|(_, node)| {
+        total += weight(node);
+        total < limit
+    })
+}
+
+pub(crate) fn fullness(snapshot: &Snapshot) -> Fullness {
+    let is_spinner = |node: &Node| {
+        let trails_off =
+            node.name.ends_with('…') || node.name.ends_with("...") || node.name.eq_ignore_ascii_case("loading");
+        node.states.busy
+            || (node.role == "progressbar" && node.value.is_none())
+            || (trails_off && node.reference.is_none())
+    };
+    if snapshot.nodes.iter().all(|node| node.role == Node::ROOT) {
+        Fullness::Empty
+    } else if holds_less_than(snapshot, A_FEW_LINES, |_| true) && content(snapshot).any(|(_, node)| is_spinner(node)) {
+        Fullness::Busy
+    } else if holds_less_than(snapshot, NEXT_TO_NOTHING, |_| true) && !asks_something(snapshot) {
+        Fullness::Sparse
+    } else {
+        Fullness::Full
+    }
+}
+
+/// Whether the page's content has a field or a button.
+pub(crate) fn asks_something(snapshot: &Snapshot) -> bool {
+    content(snapshot).any(|(_, node)| node.reference.is_some() && (node.field.is_some() || node.role == "button"))
+}
+
+/// Whether the page has a way to sign out, and so is shown to someone who has signed in.
+pub(crate) fn offers_sign_out(snapshot: &Snapshot) -> bool {
+    snapshot.nodes.iter().filter(|node| matches!(node.role.as_ref(), "link" | "button" | "menuitem")).any(|node| {
+        let address = node.url.as_deref().or(node.field.as_ref().map(|field| field.form_action.as_str()));
+        // A return address in the query may name any page.
+        let address = address.and_then(|address| address.split(['&', '%']).next());
+        let short_name = Some(node.name.as_str()).filter(|name| name.len() < 20);
+        address.into_iter().chain(short_name).any(|text| Words::of(text).sign_out())
+    })
+}
+
+/// Whether the page has no more text than a sign-in page has.
+pub(super) fn is_short(snapshot: &Snapshot) -> bool {
+    holds_less_than(snapshot, A_PAGE_OF_TERMS, |_| true)
+}
+
+/// Whether the page is mainly the form at `span`.
+pub(super) fn is_mainly(snapshot: &Snapshot, span: &Range<usize>) -> bool {
+    let parents = snapshot.parents();
+    let ancestors = std::iter::successors(Some(span.start), |position| parents.get(*position).copied().flatten());
+    let roles: Vec<&str> = ancestors.filter_map(|position| Some(snapshot.nodes.get(position)?.role.as_ref())).collect();
+    if roles.iter().any(|role| role.ends_with("dialog")) {
+        return true;
+    }
+    let headings = || content(snapshot).filter(|(_, node)| node.role == "heading").map(|(position, _)| position);
+    let (above, below) = (
+        headings().take_while(|heading| *heading < span.start).last(),
+        headings().find(|heading| *heading >= span.end),
+    );
+    let opens_content = |node: &Node| matches!(node.role.as_ref(), "main" | "article") || node.states.level == Some(1);
+    let first_content = snapshot.nodes.iter().position(opens_content).or(below.filter(|_| above.is_none()));
+    let in_header = above.is_none() && first_content.is_some_and(|first| first >= span.end);
+    if in_header || roles.iter().any(|role| FRAMING.contains(role)) {
+        return below.is_none() && holds_less_than(snapshot, NEXT_TO_NOTHING, |position| !span.contains(&position));
+    }
+    let section = above.unwrap_or_default()..below.unwrap_or(usize::MAX);
+    is_short(snapshot) && holds_less_than(snapshot, A_SIDE_PANEL, |position| !section.contains(&position))
+}

@@ -1,0 +1,13 @@
+//! Reads sign-in forms from the structure of a page, and tells a wall from a page that merely has one.
+
+mod buttons;
+mod entries;
+mod form;
+mod layout;
+mod markup;
+mod verdict;
+
+pub(crate) use form::{Form, Purpose, Stage, forms, forms_knowing};
+pub(crate) use layout::{Fullness, asks_something, fullness, offers_sign_out};
+pub(crate) use markup::is_sign_in_address;
+pub(crate) use verdict::{Arrival, Passed, Wall};

@@ -1,0 +1,5 @@
+//! The embedded sign-in planner.
+
+mod planner;
+
+pub use planner::SignIn;

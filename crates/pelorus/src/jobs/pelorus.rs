@@ -1,0 +1,82 @@
+//! The library's front door.
+
+use std::sync::Arc;
+
+use pelorus_core::{Event, EventSink, Planner, Secrets};
+use pelorus_navigator::Rules;
+use pelorus_plan::Model;
+
+use super::prepare::Prepared;
+use crate::{Error, Settings, User};
+
+type MakePlanner = dyn Fn() -> Box<dyn Planner> + Send + Sync;
+
+/// Runs jobs with one set of settings. It is cheap to clone, and holds no browser.
+///
+/// Dropping the future of a job cancels the job and ends its browser.
+#[derive(Clone)]
+pub struct Pelorus {
+    prepared: Arc<Prepared>,
+    pub(super) events: Arc<dyn EventSink>,
+    pub(super) user: Option<Arc<dyn User>>,
+    pub(super) plug_ins: Vec<Arc<MakePlanner>>,
+}
+
+struct Unheard;
+
+impl EventSink for Unheard {
+    fn emit(&self, _job: usize, _event: &Event) {}
+}
+
+impl Pelorus {
+    /// Checks the settings and reads the knowledge files. It starts no browser and calls no model.
+    pub fn new(settings: Settings) -> Result<Self, Error> {
+        Ok(Self {
+            prepared: Arc::new(Prepared::new(settings)?),
+            events: Arc::new(Unheard),
+            user: None,
+            plug_ins: Vec::new(),
+        })
+    }
+
+    /// Sends every event to `events` as it happens.
+    #[must_use]
+    pub fn with_events(self, events: Arc<dyn EventSink>) -> Self {
+        Self { events, ..self }
+    }
+
+    /// Asks `user` for help at a stop, which otherwise ends the job.
+    #[must_use]
+    pub fn with_user(self, user: Arc<dyn User>) -> Self {
+        Self { user: Some(user), ..self }
+    }
+
+    /// Puts a planner of your own before the built-in ones. `make` is called for each URL or task.
+    /// Its actions pass the same guards as a model's.
+    #[must_use]
+    pub fn with_planner(mut self, make: impl Fn() -> Box<dyn Planner> + Send + Sync + 'static) -> Self {
+        self.plug_ins.push(Arc::new(make));
+        self
+    }
+
+    /// Replaces every secret of the settings and the knowledge files in `text` with its placeholder.
+    pub fn mask(&self, text: &mut String) {
+        self.secrets().mask(text);
+    }
+
+    pub(super) fn settings(&self) -> &Settings {
+        &self.prepared.settings
+    }
+
+    pub(super) fn secrets(&self) -> &Secrets {
+        &self.prepared.secrets
+    }
+
+    pub(super) fn rules(&self) -> &Rules {
+        &self.prepared.rules
+    }
+
+    pub(super) fn model(&self) -> Option<&Model> {
+        self.prepared.model.as_ref()
+    }
+}

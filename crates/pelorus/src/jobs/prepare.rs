@@ -1,0 +1,91 @@
+//! Checks the settings, and builds from them what every job needs.
+
+use std::time::Duration;
+
+use base64::{Engine, prelude::BASE64_STANDARD};
+use pelorus_core::{PASSWORD, Scope, Secrets, USERNAME};
+use pelorus_navigator::{Bounds, Knowledge, Limits, Rules, UrlPattern};
+use pelorus_plan::{KEY_VARIABLES, Model};
+use percent_encoding::percent_decode_str;
+use secrecy::{ExposeSecret, SecretString};
+
+use crate::{Error, Settings};
+
+const TIMEOUT: Duration = Duration::from_secs(30);
+const TIMEOUT_WITH_MODEL: Duration = Duration::from_mins(5);
+/// Shorter values of headers and keys are taken for labels, such as `staging` or `none`.
+const SHORTEST_TOKEN: usize = 8;
+
+pub(super) struct Prepared {
+    pub settings: Settings,
+    pub secrets: Secrets,
+    pub rules: Rules,
+    pub model: Option<Model>,
+}
+
+impl Prepared {
+    pub fn new(mut settings: Settings) -> Result<Self, Error> {
+        // CI sets a variable that has no value to nothing, and an empty password must never be submitted.
+        settings.username.take_if(|name| name.is_empty());
+        for secret in [&mut settings.password, &mut settings.totp_secret] {
+            secret.take_if(|secret| secret.expose_secret().is_empty());
+        }
+        settings.knowledge.variables.extend(settings.secrets.clone());
+        let mut secrets = secrets_of(&settings)?;
+        let rules = Rules {
+            knowledge: Knowledge::load(&settings.knowledge, &mut secrets)?,
+            expect_text: settings.expect_text.clone(),
+            expect_url: settings.expect_url.as_deref().map(UrlPattern::new).transpose()?,
+            wants_in: settings.password.is_some() || settings.username.is_some() || settings.session.is_some(),
+            limits: Limits {
+                timeout: settings.timeout.unwrap_or(if settings.model.is_some() {
+                    TIMEOUT_WITH_MODEL
+                } else {
+                    TIMEOUT
+                }),
+                steps: settings.max_steps,
+                tokens: settings.token_limit,
+                wait_up: settings.wait_up,
+            },
+            bounds: Bounds {
+                hosts: Scope::of_hosts(settings.trust_hosts.iter().chain(&settings.allow_hosts))?,
+                files: settings.allow_files.clone(),
+            },
+        };
+        let model = settings.model.as_ref().map(Model::new).transpose()?;
+        Ok(Self { settings, secrets, rules, model })
+    }
+}
+
+fn secrets_of(settings: &Settings) -> Result<Secrets, Error> {
+    let mut secrets = Secrets::within(Scope::of_hosts(&settings.trust_hosts)?);
+    let credentials =
+        [(USERNAME, settings.username.as_deref().map(SecretString::from)), (PASSWORD, settings.password.clone())];
+    let named = settings.secrets.iter().map(|(name, value)| (name.as_str(), value.clone()));
+    for (name, value) in credentials.into_iter().filter_map(|(name, value)| Some((name, value?))).chain(named) {
+        secrets.insert(name, value);
+    }
+    if let Some(key) = &settings.totp_secret {
+        secrets.set_totp_key(key)?;
+    }
+    if let Some((name, password)) = &settings.basic_auth {
+        secrets.hide("basic_auth", password.expose_secret());
+        secrets.hide("basic_auth", &BASE64_STANDARD.encode(format!("{name}:{}", password.expose_secret())));
+    }
+    for url in [&settings.browser.proxy, &settings.browser.cdp_url, &settings.base_url].into_iter().flatten() {
+        secrets.hide("url_password", &percent_decode_str(url.password().unwrap_or_default()).decode_utf8_lossy());
+    }
+    // Of `Bearer abc`, the token may come back alone.
+    let headers = settings
+        .headers
+        .iter()
+        .filter_map(|(_, value)| Some(("header", value.expose_secret().split(' ').next_back()?)));
+    let variables = settings.model.iter().flat_map(|model| &model.variables);
+    let keys = variables
+        .filter(|(name, _)| KEY_VARIABLES.contains(&name.as_str()))
+        .map(|(_, key)| ("model_key", key.expose_secret()));
+    for (label, token) in headers.chain(keys).filter(|(_, token)| token.len() >= SHORTEST_TOKEN) {
+        secrets.hide(label, token);
+    }
+    Ok(secrets)
+}

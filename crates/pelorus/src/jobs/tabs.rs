@@ -1,0 +1,84 @@
+//! Opens contexts and tabs that know the user's secrets and the site that those belong to.
+
+use pelorus_aria::SnapshotOptions;
+use pelorus_browser::{Browser, Context, ContextOptions, SiteAccess};
+use pelorus_core::{Driver, PageError, Secrets, StorageState};
+use percent_encoding::percent_decode_str;
+use secrecy::ExposeSecret;
+use url::Url;
+
+use crate::Pelorus;
+
+/// What every tab of one job or open browser has in common.
+#[derive(Clone)]
+pub(super) struct Tabs {
+    pub secrets: Secrets,
+    pub options: ContextOptions,
+    pub snapshot: SnapshotOptions,
+}
+
+impl Tabs {
+    /// For a task, whose planners answer dialogs and read the page as the user has set.
+    pub fn new(pelorus: &Pelorus, first_url: Option<&Url>) -> Self {
+        let settings = pelorus.settings();
+        let options = ContextOptions {
+            answer_dialogs: false,
+            navigation_timeout: Some(pelorus.rules().limits.timeout),
+            downloads: settings.downloads.clone(),
+            site: None,
+        };
+        let mut tabs = Self { secrets: pelorus.secrets().clone(), options, snapshot: settings.snapshot.clone() };
+        if let Some(home) = settings.home.as_ref().or(first_url) {
+            tabs.set_home(pelorus, home);
+        }
+        tabs
+    }
+
+    /// For probes, whose verdicts must not depend on what a snapshot is set to leave out.
+    pub fn for_probes(self) -> Self {
+        Self {
+            options: ContextOptions { answer_dialogs: true, ..self.options },
+            snapshot: SnapshotOptions::default(),
+            ..self
+        }
+    }
+
+    /// Binds the credentials and headers to this URL's site, unless they are bound already.
+    pub fn set_home(&mut self, pelorus: &Pelorus, url: &Url) {
+        self.secrets.set_home(url);
+        self.hide_password_of(url);
+        let settings = pelorus.settings();
+        let login = settings.basic_auth.clone().or_else(|| settings.username.clone().zip(settings.password.clone()));
+        let basic_auth = login.map(|(name, password)| (name, password.expose_secret().to_owned()));
+        let headers: Vec<_> =
+            settings.headers.iter().map(|(name, value)| (name.clone(), value.expose_secret().to_owned())).collect();
+        if let Some(home) = self.secrets.scope().home().filter(|_| basic_auth.is_some() || !headers.is_empty()) {
+            self.options.site = Some(SiteAccess { origins: home.origins(), headers, basic_auth });
+        }
+    }
+
+    /// Masks the password of a URL such as `https://ada:secret@example.com`.
+    pub fn hide_password_of(&mut self, url: &Url) {
+        self.secrets.hide("url_password", &percent_decode_str(url.password().unwrap_or_default()).decode_utf8_lossy());
+    }
+
+    /// A fresh context, and its first tab with `session` loaded.
+    pub async fn first(
+        &self,
+        browser: &Browser,
+        session: Option<&StorageState>,
+    ) -> Result<(Context, Driver), PageError> {
+        let context = browser.context(self.options.clone()).await?;
+        let driver = self.another(&context, session).await?;
+        Ok((context, driver))
+    }
+
+    /// One more tab in `context`.
+    pub async fn another(&self, context: &Context, session: Option<&StorageState>) -> Result<Driver, PageError> {
+        let mut driver = Driver::new(Box::new(context.page().await?), self.secrets.clone(), self.snapshot.clone());
+        if let Some(session) = session.filter(|session| **session != StorageState::default()) {
+            driver.page().load_storage_state(session).await?;
+        }
+        Ok(driver)
+    }
+}
