@@ -1,0 +1,122 @@
+//! One job from its arguments to its exit status.
+
+use std::{path::PathBuf, sync::Arc};
+
+use pelorus::{Pelorus, Settings};
+use pelorus_core::Verdict;
+
+use super::{results::Results, url_list};
+use crate::{
+    cli::{NavigateJob, TaskJob},
+    config::Config,
+    failure::{Exit, Failure},
+    grid::Lease,
+    output::{Printer, Steps, Stream, github, junit, logs, verdict},
+    runs, signals, stop_prompt,
+};
+
+pub async fn navigate(arguments: NavigateJob, config: &Config, printer: &Printer) -> Result<Exit, Failure> {
+    let mut settings = arguments.expectations.apply(config.settings()?);
+    let resolver = Pelorus::new(config.unplanned_settings()?)?;
+    let mut urls =
+        arguments.urls.iter().map(|url| resolver.resolve(url).map(String::from)).collect::<Result<Vec<_>, _>>()?;
+    for list in &arguments.lists {
+        urls.extend(url_list::read(list, &resolver)?);
+    }
+    let Some(first) = urls.first() else {
+        return Err(Failure::usage("the list has no URL; write one a line, with # before a comment"));
+    };
+    if let Some(shard) = arguments.shard {
+        // Every shard gives the credentials to the same origin, whichever URL it starts with.
+        settings.home = first.parse().ok();
+        urls = shard.select(urls);
+    }
+    Job { urls, task: None, junit: arguments.junit, resolver }.carry_out(settings, config, printer).await
+}
+
+pub async fn run(arguments: TaskJob, config: &Config, printer: &Printer) -> Result<Exit, Failure> {
+    let settings = arguments.expectations.apply(config.settings()?);
+    let resolver = Pelorus::new(config.unplanned_settings()?)?;
+    let url = arguments.url.or_else(|| settings.base_url.clone().map(String::from));
+    let url = url.ok_or_else(|| Failure::usage("say where the task starts, with --url URL"))?;
+    let urls = vec![resolver.resolve(&url)?.into()];
+    Job { urls, task: Some(arguments.task), junit: arguments.junit, resolver }
+        .carry_out(settings, config, printer)
+        .await
+}
+
+struct Job {
+    urls: Vec<String>,
+    task: Option<String>,
+    junit: Option<PathBuf>,
+    /// Knows the base URL and the secrets.
+    resolver: Pelorus,
+}
+
+impl Job {
+    async fn carry_out(self, settings: Settings, config: &Config, printer: &Printer) -> Result<Exit, Failure> {
+        let results = Arc::new(Results::new(self.urls.len(), printer));
+        let mut lease = Lease::default();
+        let ended = signals::until_signal(self.drive(settings, config, &results, &mut lease)).await;
+        lease.release().await;
+
+        let verdicts = results.finish(|job| self.unfinished(job, ended.as_ref().err()));
+        if let Err(failure) = &ended {
+            printer.error(&failure.message);
+        }
+        if verdicts.len() != 1 {
+            printer.plain(Stream::Err, &verdict::tally(&verdicts));
+        }
+        github::publish(&verdicts, printer);
+        let exit =
+            ended.map_or_else(|failure| failure.exit, |()| verdicts.iter().map(Exit::from).max().unwrap_or_default());
+        let task = self.task.as_ref().map(|task| self.masked(task));
+        match self.junit.map_or(Ok(()), |path| junit::write(&path, task.as_deref(), &verdicts)) {
+            Ok(()) => Ok(exit),
+            Err(failure) => {
+                printer.error(&failure.message);
+                Ok(exit.max(failure.exit))
+            }
+        }
+    }
+
+    /// The verdicts come to `results` as events.
+    async fn drive(
+        &self,
+        mut settings: Settings,
+        config: &Config,
+        results: &Arc<Results>,
+        lease: &mut Lease,
+    ) -> Result<(), Failure> {
+        if self.urls.is_empty() {
+            return Ok(());
+        }
+        let printer = results.printer();
+        *lease = Lease::take(config, &mut settings.browser).await?;
+        let steps = Steps { printer: printer.clone(), stream: Stream::Err, diffs: config.verbose };
+        let events = runs::recording(config, vec![Arc::new(steps), Arc::<Results>::clone(results)]);
+        let runtime = stop_prompt::attach(Pelorus::new(settings)?.with_events(events), printer);
+        logs::mask_for(&runtime);
+        match (&self.task, self.urls.first()) {
+            (Some(task), Some(url)) => drop(runtime.run(task, url).await?),
+            _ => drop(runtime.navigate(&self.urls).await?),
+        }
+        Ok(())
+    }
+
+    fn unfinished(&self, job: usize, failure: Option<&Failure>) -> Verdict {
+        Verdict {
+            url: self.urls.get(job).map(|url| self.masked(url)).unwrap_or_default(),
+            reason: failure.map(|failure| failure.message.clone()),
+            code: failure.map(|failure| failure.code.to_owned()),
+            fault: failure.is_none_or(|failure| failure.exit != Exit::Refused),
+            ..Verdict::default()
+        }
+    }
+
+    fn masked(&self, text: &str) -> String {
+        let mut text = text.to_owned();
+        self.resolver.mask(&mut text);
+        text
+    }
+}

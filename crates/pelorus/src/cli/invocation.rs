@@ -1,0 +1,110 @@
+//! A whole command line.
+
+use std::{ffi::OsString, path::PathBuf};
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::{Command, Globals};
+
+/// Drives a browser: reaches URLs and signs in, carries out tasks, and lends its hands to agents
+#[derive(Parser)]
+#[command(name = "pelorus", version, args_override_self = true, max_term_width = 110, after_help = EXAMPLES)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub mode: Mode,
+    #[command(flatten)]
+    pub globals: Globals,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  pelorus navigate https://app.example.com/admin --session auth.json
+  pelorus run 'Click \"New order\"' --url https://app.example.com
+  pelorus open example.com && pelorus snapshot && pelorus click e3
+
+Credentials come from PELORUS_USERNAME, PELORUS_PASSWORD and PELORUS_TOTP_SECRET, or from .env.
+Exit status: 0 done; 1 the site, the page or the task said no; 2 pelorus could not do its job.";
+
+#[derive(Subcommand)]
+#[expect(clippy::large_enum_variant, reason = "there is one for each command line")]
+pub enum Mode {
+    #[command(flatten)]
+    Command(Command),
+    /// Take commands and plain instructions, one a line
+    #[command(after_help = "Example:\n  pelorus shell localhost:8000 --headed")]
+    Shell {
+        /// The page to start on
+        url: Option<String>,
+    },
+    /// Serve the Model Context Protocol on stdio
+    #[command(after_help = "Example:\n  claude mcp add pelorus -- pelorus mcp --url https://app.example.com")]
+    Mcp {
+        /// The site that the credentials belong to
+        #[arg(long)]
+        url: Option<String>,
+    },
+    /// Choose the action for an instruction from a saved snapshot, with no model or browser
+    #[command(after_help = "Example:\n  pelorus plan 'Click Save' --snapshot page.yaml --json")]
+    Plan {
+        instruction: String,
+        /// A snapshot written by pelorus or Playwright; - reads stdin
+        #[arg(long, value_name = "FILE")]
+        snapshot: PathBuf,
+    },
+    /// Write a run as one HTML page
+    #[command(after_help = "Example:\n  pelorus report --output report.html")]
+    Report {
+        /// A run's name in .pelorus/runs, or its folder [default: the latest]
+        run: Option<PathBuf>,
+        /// Where to write the page [default: report.html in the run's folder]
+        #[arg(short, long, value_name = "FILE")]
+        output: Option<PathBuf>,
+    },
+    /// Check the configuration, browser, sandbox and model
+    Doctor,
+    /// Print a completion script
+    #[command(after_help = "Example:\n  source <(pelorus completions bash)")]
+    Completions { shell: clap_complete::Shell },
+    /// Be the process that keeps a browser open
+    #[command(hide = true)]
+    Keep,
+}
+
+impl Cli {
+    /// Parses a command line whose options may stand before or after the command.
+    pub fn read(arguments: impl IntoIterator<Item = OsString>) -> Result<Self, clap::Error> {
+        let mut arguments: Vec<OsString> = arguments.into_iter().collect();
+        let mut grammar = Self::command();
+        if let Some(up_to_command) = command_position(&grammar, &arguments).and_then(|at| arguments.get_mut(1..=at)) {
+            up_to_command.rotate_right(1);
+        }
+        clap::FromArgMatches::from_arg_matches_mut(&mut grammar.try_get_matches_from_mut(arguments)?)
+    }
+}
+
+/// Where the command is, if only options and their values come before it.
+fn command_position(grammar: &clap::Command, arguments: &[OsString]) -> Option<usize> {
+    let option = |word: &str| {
+        let all = grammar.get_arguments().chain(grammar.get_subcommands().flat_map(clap::Command::get_arguments));
+        let mut valued = all.filter(|option| option.get_action().takes_values());
+        valued.find(|option| match word.strip_prefix("--") {
+            Some(long) => option.get_long() == Some(long),
+            None => option.get_short().is_some_and(|short| word.ends_with(short)),
+        })
+    };
+    let is_command = |word: &OsString| grammar.find_subcommand(word).is_some();
+    let mut words = arguments.iter().enumerate().skip(1).peekable();
+    while let Some((position, word)) = words.next() {
+        let text = word.to_str()?;
+        if !text.starts_with('-') {
+            return is_command(word).then_some(position);
+        }
+        if let Some(option) = option(text) {
+            let is_optional = option.get_num_args().is_some_and(|count| count.min_values() == 0);
+            words.next_if(|(_, value)| {
+                !(is_optional && (is_command(value) || value.as_encoded_bytes().starts_with(b"-")))
+            });
+        }
+    }
+    None
+}

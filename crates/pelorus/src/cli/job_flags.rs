@@ -1,0 +1,61 @@
+//! The arguments of `navigate` and `run`.
+
+use std::path::PathBuf;
+
+use pelorus::Settings;
+
+use super::Shard;
+
+#[derive(Clone, Default, clap::Args)]
+pub struct NavigateJob {
+    /// A URL, or a path below the base URL
+    #[arg(value_name = "URL", required_unless_present = "lists")]
+    pub urls: Vec<String>,
+    /// Read more URLs from a file, one a line, with # for comments; - reads stdin
+    #[arg(long = "urls", value_name = "FILE")]
+    pub lists: Vec<PathBuf>,
+    /// Probe only the Ith of N shares of the URLs
+    #[arg(long, value_name = "I/N")]
+    pub shard: Option<Shard>,
+    /// Write the results as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    #[command(flatten)]
+    pub expectations: Expectations,
+}
+
+#[derive(Clone, Default, clap::Args)]
+pub struct TaskJob {
+    /// What to do, in plain words
+    #[arg(allow_hyphen_values = true)]
+    pub task: String,
+    /// The page to start on [default: the base URL]
+    #[arg(long)]
+    pub url: Option<String>,
+    /// Write the result as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    pub junit: Option<PathBuf>,
+    #[command(flatten)]
+    pub expectations: Expectations,
+}
+
+/// What a job must bring about, and the way there if it is known.
+#[derive(Clone, Default, clap::Args)]
+pub struct Expectations {
+    /// A text that the page must show at the end (repeatable)
+    #[arg(long, value_name = "TEXT")]
+    pub expect_text: Vec<String>,
+    /// A glob that the final URL must match
+    #[arg(long, value_name = "PATTERN")]
+    pub expect_url: Option<String>,
+    /// Replay these steps if the file exists, and write them after success
+    #[arg(long, value_name = "FILE")]
+    pub recipe: Option<PathBuf>,
+}
+
+impl Expectations {
+    pub fn apply(&self, settings: Settings) -> Settings {
+        let Self { expect_text, expect_url, recipe } = self.clone();
+        Settings { expect_text, expect_url, recipe, ..settings }
+    }
+}

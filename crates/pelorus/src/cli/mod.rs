@@ -1,0 +1,15 @@
+//! The grammar of the command line, which the shell and MCP share.
+
+mod command;
+mod globals;
+mod invocation;
+mod job_flags;
+mod shard;
+mod snapshot_flags;
+
+pub use command::Command;
+pub use globals::Globals;
+pub use invocation::{Cli, Mode};
+pub use job_flags::{Expectations, NavigateJob, TaskJob};
+pub use shard::Shard;
+pub use snapshot_flags::SnapshotFlags;

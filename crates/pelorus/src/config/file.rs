@@ -1,0 +1,45 @@
+//! Reads `pelorus.toml`.
+
+use std::{collections::BTreeMap, path::Path};
+
+use super::{ConfigError, Options};
+
+/// Settings that may hold a password, and so are kept from knowledge files.
+const PRIVATE: [&str; 5] = ["basic_auth", "cdp_url", "grid", "model_url", "proxy"];
+
+#[derive(Default)]
+pub struct ConfigFile {
+    pub options: Options,
+    /// What `${config.a.b}` stands for in a knowledge file.
+    pub scalars: BTreeMap<String, String>,
+}
+
+pub fn parse(path: &Path, text: &str) -> Result<ConfigFile, ConfigError> {
+    // The parser's own report quotes the line, which may be a password put in the wrong file.
+    let located = |error: toml::de::Error| {
+        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
+        let line = before.filter(|byte| *byte == b'\n').count() + 1;
+        ConfigError::Line {
+            path: path.to_owned(),
+            line,
+            cause: error.message().replace("unknown field", "unknown key"),
+        }
+    };
+    let options: Options = toml::from_str(text).map_err(located)?;
+    let mut scalars = BTreeMap::new();
+    collect_scalars("", toml::from_str(text).map_err(located)?, &mut scalars);
+    scalars.retain(|key, _| !PRIVATE.contains(&key.as_str()));
+    Ok(ConfigFile { options: options.relative_to(path.parent().unwrap_or(Path::new(""))), scalars })
+}
+
+fn collect_scalars(prefix: &str, table: toml::Table, scalars: &mut BTreeMap<String, String>) {
+    for (key, value) in table {
+        let key = format!("{prefix}{key}");
+        match value {
+            toml::Value::Table(inner) => collect_scalars(&format!("{key}."), inner, scalars),
+            toml::Value::Array(_) => {}
+            toml::Value::String(text) => drop(scalars.insert(key, text)),
+            other => drop(scalars.insert(key, other.to_string())),
+        }
+    }
+}

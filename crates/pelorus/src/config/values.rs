@@ -1,0 +1,57 @@
+//! The kinds of value that a setting may have, read alike from flags, variables and TOML.
+
+use std::{str::FromStr, time::Duration};
+
+use serde::Deserialize;
+use url::Url;
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Seconds(pub Duration);
+
+#[derive(Debug, thiserror::Error)]
+#[error("give a number of seconds from 0 to {}, such as 30 or 0.5", Seconds::MOST)]
+pub struct InvalidSeconds;
+
+impl Seconds {
+    const MOST: f64 = 10_000_000.0;
+}
+
+impl TryFrom<f64> for Seconds {
+    type Error = InvalidSeconds;
+
+    fn try_from(seconds: f64) -> Result<Self, InvalidSeconds> {
+        Duration::try_from_secs_f64(seconds).ok().filter(|_| seconds <= Self::MOST).map(Self).ok_or(InvalidSeconds)
+    }
+}
+
+impl FromStr for Seconds {
+    type Err = InvalidSeconds;
+
+    fn from_str(text: &str) -> Result<Self, InvalidSeconds> {
+        let number = text.trim();
+        number.strip_suffix('s').unwrap_or(number).parse::<f64>().map_err(|_| InvalidSeconds)?.try_into()
+    }
+}
+
+/// Where a service listens. `host:port` means plain HTTP, as it does to curl.
+#[derive(Clone, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Address(pub Url);
+
+impl FromStr for Address {
+    type Err = url::ParseError;
+
+    fn from_str(text: &str) -> Result<Self, url::ParseError> {
+        let scheme = if text.contains("://") { "" } else { "http://" };
+        Url::parse(&format!("{scheme}{}", text.trim())).map(Self)
+    }
+}
+
+impl TryFrom<String> for Address {
+    type Error = url::ParseError;
+
+    fn try_from(text: String) -> Result<Self, url::ParseError> {
+        text.parse()
+    }
+}

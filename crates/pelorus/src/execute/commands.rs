@@ -1,0 +1,247 @@
+//! What each command does on the page, and what it prints.
+
+use std::path::{self, Path};
+
+use pelorus::OpenBrowser;
+use pelorus_aria::SnapshotOptions;
+use pelorus_core::{Action, Notice, PageError, Reaction, Secrets, Verdict, read_text, write_atomic};
+use serde_json::{Value, json};
+
+use super::{Caller, Way};
+use crate::{
+    cli::{Command, NavigateJob, SnapshotFlags, TaskJob},
+    failure::{Exit, Failure},
+    output::{Stream, excerpt, junit, one_line, verdict},
+    runs,
+};
+
+const LARGEST_SCHEMA: u64 = 1 << 20;
+
+/// One command's use of the browser.
+pub struct Turn<'a> {
+    pub browser: &'a mut OpenBrowser,
+    pub caller: &'a Caller,
+    /// Whether the browser was open before this command.
+    pub was_open: bool,
+}
+
+impl Turn<'_> {
+    pub async fn run(mut self, command: Command) -> Result<Exit, Failure> {
+        // The loop keeps its own deadline, which stands still while the user is being asked.
+        let Some(limit) = self.caller.config.options.timeout.filter(|_| !command.is_planned()) else {
+            return self.dispatch(command).await;
+        };
+        let late = PageError::Timeout(format!("the command, after {:?}; --timeout sets the limit", limit.0));
+        tokio::time::timeout(limit.0, self.dispatch(command)).await.map_err(|_| late)?
+    }
+
+    pub async fn picture(&mut self, refs: bool) -> Result<Vec<u8>, Failure> {
+        let driver = self.browser.driver().await?;
+        let marks = if refs { Some(driver.current().await?) } else { None };
+        Ok(driver.page().screenshot(marks.as_deref()).await?)
+    }
+
+    async fn dispatch(&mut self, command: Command) -> Result<Exit, Failure> {
+        match command {
+            Command::Navigate(job) => return self.navigate(job).await,
+            Command::Run(job) => return self.run_task(job).await,
+            Command::Act { instruction } => return self.act(&instruction).await,
+            Command::Extract { what, schema } => self.extract(&what, schema.as_deref()).await?,
+            Command::Open { url } | Command::Action(Action::Open { url }) => self.open(url).await?,
+            Command::Action(action) => self.perform(action).await?,
+            Command::Snapshot { from: Some(file), flags } => {
+                return crate::offline::snapshot(&file, &self.snapshot_options(&flags), &self.caller.printer);
+            }
+            Command::Snapshot { from: None, flags } => self.snapshot(&flags).await?,
+            Command::Tabs => self.tabs().await?,
+            Command::Js { code } => self.evaluate(&code).await?,
+            Command::Screenshot { file, refs } => {
+                write_atomic(&file, &self.picture(refs).await?)?;
+                self.tell_saved(&file);
+            }
+            Command::Save { file } => self.save(&file).await?,
+            Command::Close => {}
+        }
+        Ok(Exit::Done)
+    }
+
+    async fn navigate(&mut self, job: NavigateJob) -> Result<Exit, Failure> {
+        if !job.lists.is_empty() || job.shard.is_some() {
+            return Err(Failure::usage("--urls and --shard are for `pelorus navigate`, outside the shell"));
+        }
+        let mut verdicts = Vec::new();
+        for url in job.urls {
+            let verdict = self.browser.navigate(&url).await?;
+            self.tell(&verdict);
+            verdicts.push(verdict);
+        }
+        if !self.caller.printer.json
+            && let Ok(page) = self.page_start().await
+        {
+            self.caller.printer.plain(Stream::Out, &page);
+        }
+        job.junit.map_or(Ok(()), |path| junit::write(&path, None, &verdicts))?;
+        Ok(verdicts.iter().map(Exit::from).max().unwrap_or_default())
+    }
+
+    async fn run_task(&mut self, mut job: TaskJob) -> Result<Exit, Failure> {
+        let verdict = self.browser.run(&job.task, job.url.as_deref()).await?;
+        let exit = self.tell(&verdict);
+        self.browser.driver().await?.secrets().mask(&mut job.task);
+        job.junit.map_or(Ok(()), |path| junit::write(&path, Some(&job.task), &[verdict]))?;
+        Ok(exit)
+    }
+
+    async fn act(&mut self, instruction: &str) -> Result<Exit, Failure> {
+        let verdict = self.browser.act(instruction).await?;
+        if self.caller.printer.json || !verdict::is_success(&verdict) || verdict.answer.is_some() {
+            self.tell(&verdict);
+        }
+        Ok(Exit::from(&verdict))
+    }
+
+    async fn extract(&mut self, what: &str, schema: Option<&Path>) -> Result<(), Failure> {
+        let read = |file: &Path| {
+            let invalid = |cause| Failure::fault("file", format!("{} is not JSON: {cause}", file.display()));
+            serde_json::from_str(&read_text(file, LARGEST_SCHEMA)?).map_err(invalid)
+        };
+        let value = self.browser.extract(what, schema.map(read).transpose()?).await?;
+        self.caller.printer.result(&format!("{value:#}"), &value);
+        Ok(())
+    }
+
+    async fn open(&mut self, url: String) -> Result<(), Failure> {
+        let mut reaction = if self.caller.way == Way::Mcp {
+            self.browser.perform_untrusted(Action::Open { url }).await?.reaction
+        } else {
+            // A new browser has loaded the session, and loading it again unasked would undo newer cookies.
+            let session = self.caller.config.flags.session.as_deref().filter(|_| self.was_open);
+            self.browser.open(&url, session).await?
+        };
+        // All of the page is new, so it reads better than its diff. Behind a dialog it can't be read.
+        let page = self.page_start().await.unwrap_or_default();
+        reaction.diff.clone_from(&page);
+        if self.caller.printer.json {
+            return self.tell_as_json(None, &reaction, "page").await;
+        }
+        self.caller.printer.plain(Stream::Out, &reaction.to_string());
+        Ok(())
+    }
+
+    async fn perform(&mut self, mut action: Action) -> Result<(), Failure> {
+        if let Action::Upload { files, .. } = &mut action {
+            for file in files {
+                *file = path::absolute(&file).map_err(|cause| Failure::usage(format!("no file to upload: {cause}")))?;
+            }
+        }
+        let mut step = match self.caller.way {
+            Way::Mcp => self.browser.perform_untrusted(action).await?,
+            Way::CommandLine | Way::Shell => self.browser.perform(action).await?,
+        };
+        if self.caller.config.options.downloads.is_none()
+            && step.reaction.notices.iter().any(|notice| matches!(notice, Notice::Downloaded { .. }))
+        {
+            // The browser has made `.pelorus`, without the file that keeps it out of git.
+            drop(runs::own_folder());
+        }
+        step.reaction.diff = excerpt(&step.reaction.diff);
+        if self.caller.printer.json {
+            return self.tell_as_json(Some(&step.line), &step.reaction, "diff").await;
+        }
+        self.caller.printer.plain(Stream::Out, &step.line);
+        self.caller.printer.diff(Stream::Out, "", &step.reaction.to_string());
+        Ok(())
+    }
+
+    async fn snapshot(&mut self, flags: &SnapshotFlags) -> Result<(), Failure> {
+        let options = self.snapshot_options(flags);
+        let snapshot = self.browser.driver().await?.snapshot(&options).await?;
+        self.caller.printer.snapshot(&snapshot, &options);
+        Ok(())
+    }
+
+    fn snapshot_options(&self, flags: &SnapshotFlags) -> SnapshotOptions {
+        let mut options = flags.apply(self.caller.config.options.snapshot.clone().unwrap_or_default());
+        if self.caller.printer.json {
+            options.format = pelorus_aria::Format::Json;
+        }
+        options
+    }
+
+    async fn page_start(&mut self) -> Result<String, Failure> {
+        let page = self.browser.driver().await?.current().await?;
+        let configured = self.caller.config.options.snapshot.clone().unwrap_or_default();
+        Ok(excerpt(&page.render(&SnapshotOptions { format: pelorus_aria::Format::Yaml, ..configured })))
+    }
+
+    async fn tabs(&mut self) -> Result<(), Failure> {
+        let driver = self.browser.driver().await?;
+        for mut tab in driver.page().tabs().await? {
+            driver.secrets().mask(&mut tab.url);
+            driver.secrets().mask(&mut tab.title);
+            let mark = if tab.current { " (current)" } else { "" };
+            self.caller.printer.result(&format!("{}: {:?} {}{mark}", tab.number, tab.title, one_line(&tab.url)), &tab);
+        }
+        Ok(())
+    }
+
+    async fn evaluate(&mut self, code: &str) -> Result<(), Failure> {
+        let driver = self.browser.driver().await?;
+        let value = driver.page().evaluate(code).await?;
+        self.caller.printer.value(&masked(value, driver.secrets()));
+        Ok(())
+    }
+
+    async fn save(&mut self, file: &Path) -> Result<(), Failure> {
+        if !self.was_open {
+            return Err(Failure::new(
+                false,
+                "nothing-to-save",
+                "no page is open, so nothing was saved; run `open URL` first",
+            ));
+        }
+        self.browser.save(file).await?;
+        self.tell_saved(file);
+        Ok(())
+    }
+
+    fn tell(&self, verdict: &Verdict) -> Exit {
+        verdict::print(verdict, &self.caller.printer);
+        verdict.into()
+    }
+
+    fn tell_saved(&self, file: &Path) {
+        let file = file.to_string_lossy();
+        self.caller.printer.result(&format!("saved {file}"), &json!({"outcome": "done", "file": file}));
+    }
+
+    async fn tell_as_json(&mut self, step: Option<&str>, reaction: &Reaction, text_key: &str) -> Result<(), Failure> {
+        let driver = self.browser.driver().await?;
+        let mut location = driver.page().location();
+        driver.secrets().mask(&mut location.url);
+        self.caller.printer.value(&json!({
+            "outcome": "done",
+            "step": step,
+            "url": location.url,
+            "status": location.status,
+            "notices": reaction.notices,
+            text_key: reaction.diff,
+        }));
+        Ok(())
+    }
+}
+
+/// Masks each part by itself, so that the whole stays valid JSON.
+fn masked(value: Value, secrets: &Secrets) -> Value {
+    let mask = |mut text: String| {
+        secrets.mask(&mut text);
+        text
+    };
+    match value {
+        Value::String(text) => mask(text).into(),
+        Value::Number(number) if mask(number.to_string()) != number.to_string() => mask(number.to_string()).into(),
+        Value::Array(items) => items.into_iter().map(|item| masked(item, secrets)).collect(),
+        Value::Object(fields) => fields.into_iter().map(|(key, field)| (mask(key), masked(field, secrets))).collect(),
+        other => other,
+    }
+}

@@ -1,0 +1,25 @@
+//! Why a kept-open browser could not be reached.
+
+use std::{io, path::PathBuf};
+
+use crate::failure::Failure;
+
+#[derive(Debug, thiserror::Error)]
+pub enum KeptError {
+    #[error("{} is not a folder of yours with mode 700, so its sockets can't be trusted; remove it, or set XDG_RUNTIME_DIR", .0.display())]
+    NotPrivate(PathBuf),
+    #[error("could not keep a browser at {}: {cause}; set XDG_RUNTIME_DIR to a folder that you can write to", path.display())]
+    Socket { path: PathBuf, cause: io::Error },
+    #[error("could not use the working folder: {0}")]
+    Folder(io::Error),
+    #[error("the kept-open browser died before it answered; run the command again to start a new one")]
+    Gone,
+    #[error("`keep` is only for pelorus itself to start ({0}); use `open URL`")]
+    NoSocket(io::Error),
+}
+
+impl From<KeptError> for Failure {
+    fn from(error: KeptError) -> Self {
+        Self::fault("kept-browser", error)
+    }
+}

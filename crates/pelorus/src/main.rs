@@ -1,0 +1,72 @@
+//! The `pelorus` command. Every way in parses into one [`cli::Command`]; see `docs/commands.md`.
+
+mod batch;
+mod cli;
+mod config;
+mod doctor;
+mod execute;
+mod failure;
+mod grid;
+mod kept;
+mod mcp;
+mod offline;
+mod output;
+mod runs;
+mod shell;
+mod signals;
+mod stop_prompt;
+
+use std::{env, process::ExitCode};
+
+use cli::{Cli, Command, Mode};
+use config::{Config, Environment};
+use failure::{Exit, Failure};
+use output::{Printer, logs, stdio};
+
+fn main() -> ExitCode {
+    let cli = Cli::read(env::args_os()).unwrap_or_else(|error| error.exit());
+    let printer = Printer::stdio(cli.globals.json);
+    let exit = printer.conclude(dispatch(cli, &printer));
+    match stdio::lost_result() {
+        Some(cause) => printer.conclude(Err(Failure::fault("file", format!("could not write the result: {cause}")))),
+        None => exit,
+    }
+    .into()
+}
+
+fn dispatch(Cli { globals, mode }: Cli, printer: &Printer) -> Result<Exit, Failure> {
+    if let Some(folder) = &globals.path {
+        let refused = |cause| Failure::usage(format!("could not work in {}: {cause}", folder.display()));
+        env::set_current_dir(folder).map_err(refused)?;
+    }
+    let config = || {
+        logs::send_to(printer, globals.verbose);
+        Config::load(&globals, Environment::of_process())
+    };
+    match mode {
+        Mode::Command(Command::Navigate(job)) => block_on(batch::navigate(job, &config()?, printer)),
+        Mode::Command(Command::Run(job)) => block_on(batch::run(job, &config()?, printer)),
+        Mode::Command(Command::Snapshot { from: Some(file), flags }) => {
+            offline::snapshot(&file, &flags.apply(config()?.options.snapshot.unwrap_or_default()), printer)
+        }
+        Mode::Command(command) => Ok(kept::call(&globals.name()?, command.is_close(), printer)?),
+        Mode::Keep => block_on(kept::serve()),
+        Mode::Shell { url } => block_on(shell::run(url, config()?, printer)),
+        Mode::Mcp { url } => block_on(mcp::serve(url, config()?)),
+        Mode::Plan { instruction, snapshot } => offline::plan(&instruction, &snapshot, printer),
+        Mode::Report { run, output } => runs::report(run.as_deref(), output, printer),
+        Mode::Doctor => {
+            block_on(doctor::examine(config(), Config::without_files(&globals, Environment::of_process()), printer))
+        }
+        Mode::Completions { shell } => Ok(offline::completions(shell, printer)),
+    }
+}
+
+fn block_on(work: impl Future<Output = Result<Exit, Failure>>) -> Result<Exit, Failure> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.map_err(|cause| Failure::fault("system", format!("could not start: {cause}")))?;
+    let result = runtime.block_on(work);
+    // A thread that waits on stdin must not keep the process alive.
+    runtime.shutdown_background();
+    result
+}

@@ -1,0 +1,6 @@
+//! The Model Context Protocol on stdio.
+
+mod server;
+mod tools;
+
+pub use server::serve;

@@ -1,0 +1,44 @@
+//! The commands that need no browser.
+
+use std::path::Path;
+
+use clap::CommandFactory;
+use pelorus_aria::{Snapshot, SnapshotOptions};
+use pelorus_core::{FileError, read_text};
+use pelorus_plan::{PickReport, pick};
+
+use crate::{
+    cli::Cli,
+    failure::{Exit, Failure},
+    output::{Printer, Stream},
+};
+
+const LARGEST_SNAPSHOT: u64 = 64 << 20;
+
+pub fn snapshot(file: &Path, options: &SnapshotOptions, printer: &Printer) -> Result<Exit, Failure> {
+    printer.snapshot(&read_snapshot(file)?.scoped(options).map_err(Failure::usage)?, options);
+    Ok(Exit::Done)
+}
+
+pub fn plan(instruction: &str, snapshot: &Path, printer: &Printer) -> Result<Exit, Failure> {
+    let report = PickReport::from(&pick(instruction, &read_snapshot(snapshot)?));
+    printer.result(&report.to_string(), &report);
+    Ok(Exit::Done)
+}
+
+pub fn completions(shell: clap_complete::Shell, printer: &Printer) -> Exit {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "pelorus", &mut script);
+    printer.plain(Stream::Out, &String::from_utf8_lossy(&script));
+    Exit::Done
+}
+
+/// Reads a text file, or stdin for `-`.
+pub fn read_input(file: &Path, limit: u64) -> Result<String, FileError> {
+    read_text(if file == Path::new("-") { Path::new("/dev/stdin") } else { file }, limit)
+}
+
+fn read_snapshot(file: &Path) -> Result<Snapshot, Failure> {
+    Snapshot::parse(&read_input(file, LARGEST_SNAPSHOT)?)
+        .map_err(|error| Failure::fault("snapshot-unreadable", format!("{}, {error}", file.display())))
+}

@@ -1,0 +1,61 @@
+//! Annotations and the step summary of GitHub Actions.
+
+use std::{env, fmt::Write as _, fs::OpenOptions, io::Write as _};
+
+use pelorus_core::Verdict;
+
+use super::{Printer, Stream, one_line, printable, verdict};
+
+/// GitHub drops a step's summary if it passes 1 MiB.
+const MOST_ROWS: usize = 500;
+const LONGEST_CELL: usize = 300;
+
+/// Does nothing outside GitHub Actions.
+pub fn publish(verdicts: &[Verdict], printer: &Printer) {
+    if env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
+        // The runner reads commands from both streams.
+        let stream = if printer.json { Stream::Err } else { Stream::Out };
+        for failed in verdicts.iter().filter(|verdict| !verdict::is_success(verdict)) {
+            let message = one_line(&format!("{}: {}", failed.url, verdict::reason(failed))).replace('%', "%25");
+            printer.plain(stream, &format!("::error title=pelorus {}::{message}", verdict::word(failed.outcome)));
+        }
+    }
+    if let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
+        let file = OpenOptions::new().append(true).create(true).open(&path);
+        if let Err(cause) = file.and_then(|mut file| file.write_all(summary(verdicts).as_bytes())) {
+            tracing::warn!("could not write the step summary to {}: {cause}", path.display());
+        }
+    }
+}
+
+fn summary(verdicts: &[Verdict]) -> String {
+    let mut page = format!("### pelorus: {}\n\n", verdict::tally(verdicts));
+    page += "| Outcome | URL | Status | Time | Reason |\n| --- | --- | --- | --- | --- |\n";
+    let mut failures_first: Vec<_> = verdicts.iter().collect();
+    failures_first.sort_by_key(|verdict| verdict::is_success(verdict));
+    for verdict in failures_first.into_iter().take(MOST_ROWS) {
+        let status = verdict.status.map(|status| status.to_string()).unwrap_or_default();
+        let (outcome, url, reason) =
+            (verdict::word(verdict.outcome), cell(&verdict.url), cell(&verdict::reason(verdict)));
+        let _ = writeln!(page, "| {outcome} | {url} | {status} | {} ms | {reason} |", verdict.duration_ms);
+    }
+    if verdicts.len() > MOST_ROWS {
+        let _ = writeln!(page, "\n{} more results are in the log.", verdicts.len() - MOST_ROWS);
+    }
+    page + "\n"
+}
+
+/// Text that Markdown can read as nothing but text.
+fn cell(text: &str) -> String {
+    let mut cell = String::new();
+    for letter in printable(&one_line(text)).chars().take(LONGEST_CELL) {
+        match letter {
+            '<' => cell += "&lt;",
+            '>' => cell += "&gt;",
+            '&' => cell += "&amp;",
+            '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '$' | '!' => cell.extend(['\\', letter]),
+            _ => cell.push(letter),
+        }
+    }
+    cell
+}

@@ -1,0 +1,46 @@
+//! Results as JUnit XML: one test case for each URL or task.
+
+use std::{path::Path, time::Duration};
+
+use pelorus_core::{Verdict, write_atomic};
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::{printable, verdict};
+use crate::failure::Failure;
+
+pub fn write(path: &Path, task: Option<&str>, verdicts: &[Verdict]) -> Result<(), Failure> {
+    let name = if task.is_some() { "run" } else { "navigate" };
+    let mut suite = TestSuite::new(name);
+    for verdict in verdicts {
+        let mut case = TestCase::new(text(task.unwrap_or(&verdict.url)), status(verdict));
+        case.set_classname(format!("pelorus.{name}")).set_time(Duration::from_millis(verdict.duration_ms));
+        let remarks: Vec<_> = verdict.answer.iter().chain(&verdict.notes).map(|remark| text(remark)).collect();
+        if !remarks.is_empty() {
+            case.set_system_out(remarks.join("\n"));
+        }
+        suite.add_test_case(case);
+    }
+    let mut report = Report::new("pelorus");
+    report.add_test_suite(suite);
+    let xml =
+        report.to_string().map_err(|error| Failure::fault("file", format!("could not write JUnit XML: {error}")))?;
+    Ok(write_atomic(path, xml.as_bytes())?)
+}
+
+fn status(verdict: &Verdict) -> TestCaseStatus {
+    if verdict::is_success(verdict) {
+        return TestCaseStatus::success();
+    }
+    let reason = verdict::reason(verdict);
+    let details = format!("{reason}\nended at {}\n{}", verdict.final_url, verdict.diff.as_deref().unwrap_or_default());
+    let mut status =
+        TestCaseStatus::non_success(if verdict.fault { NonSuccessKind::Error } else { NonSuccessKind::Failure });
+    status.set_message(text(&reason)).set_description(text(details.trim_end()));
+    status.set_type(verdict.code.as_deref().unwrap_or(verdict::word(verdict.outcome)));
+    status
+}
+
+/// XML has no spelling at all for most control characters, nor for these two.
+fn text(text: &str) -> String {
+    printable(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+}

@@ -1,0 +1,80 @@
+//! Log lines: only those of pelorus's own crates, since others may log what they send, and masked.
+
+use std::{
+    io,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
+
+use pelorus::Pelorus;
+use tracing::{Level, Metadata};
+use tracing_subscriber::{Layer, filter::dynamic_filter_fn, fmt, layer::SubscriberExt, util::SubscriberInitExt};
+
+use super::{Printer, Stream};
+
+struct Reader {
+    printer: Printer,
+    level: Level,
+    /// Knows the secrets.
+    runtime: Option<Pelorus>,
+}
+
+static READER: Mutex<Option<Reader>> = Mutex::new(None);
+
+/// Sends logs to `printer` from now on. A kept-open browser does so for each caller in turn.
+pub fn send_to(printer: &Printer, verbosity: u8) {
+    let level = match verbosity {
+        0 => Level::WARN,
+        1 => Level::DEBUG,
+        _ => Level::TRACE,
+    };
+    let mut reader = reader();
+    let is_first = reader.is_none();
+    *reader = Some(Reader { printer: printer.clone(), level, runtime: reader.take().and_then(|last| last.runtime) });
+    drop(reader);
+    if is_first {
+        let lines = fmt::layer().without_time().with_target(false).with_writer(|| Line);
+        let filter = dynamic_filter_fn(|event, _| is_wanted(event)).with_callsite_filter(|event| {
+            if event.target().starts_with("pelorus") {
+                tracing::subscriber::Interest::sometimes()
+            } else {
+                tracing::subscriber::Interest::never()
+            }
+        });
+        let _ = tracing_subscriber::registry().with(lines.with_filter(filter)).try_init();
+    }
+}
+
+/// Masks this runtime's secrets in all later lines.
+pub fn mask_for(runtime: &Pelorus) {
+    if let Some(reader) = reader().as_mut() {
+        reader.runtime = Some(runtime.clone());
+    }
+}
+
+fn reader() -> MutexGuard<'static, Option<Reader>> {
+    READER.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn is_wanted(event: &Metadata<'_>) -> bool {
+    event.target().starts_with("pelorus") && reader().as_ref().is_some_and(|reader| *event.level() <= reader.level)
+}
+
+/// The formatter writes each line whole, so no secret is split between two writes.
+struct Line;
+
+impl io::Write for Line {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        if let Some(reader) = reader().as_ref() {
+            let mut line = String::from_utf8_lossy(bytes).into_owned();
+            if let Some(runtime) = &reader.runtime {
+                runtime.mask(&mut line);
+            }
+            reader.printer.plain(Stream::Err, line.trim_start());
+        }
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,18 @@
+//! All that the user reads: results, live steps, logs, and the files for CI.
+
+mod excerpt;
+pub mod github;
+pub mod junit;
+pub mod logs;
+
+mod printable;
+mod printer;
+pub mod stdio;
+mod steps;
+pub mod verdict;
+
+pub use excerpt::excerpt;
+pub use printable::{one_line, printable};
+pub use printer::{Colors, Printer};
+pub use stdio::Stream;
+pub use steps::Steps;

@@ -1,0 +1,76 @@
+//! A verdict in words.
+
+use console::Style;
+use pelorus_core::{Outcome, Verdict};
+
+use super::{Printer, Stream, excerpt, one_line};
+
+pub fn word(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Reached => "reached",
+        Outcome::Done => "done",
+        Outcome::Stopped => "stopped",
+        Outcome::Failed => "failed",
+    }
+}
+
+pub fn is_success(verdict: &Verdict) -> bool {
+    verdict.exit_code() == 0
+}
+
+/// Why it did not succeed, on one line; empty if it did.
+pub fn reason(verdict: &Verdict) -> String {
+    one_line(verdict.reason.as_deref().unwrap_or_default())
+}
+
+/// Such as `3 of 4 succeeded`.
+pub fn tally(verdicts: &[Verdict]) -> String {
+    format!("{} of {} succeeded", verdicts.iter().filter(|verdict| is_success(verdict)).count(), verdicts.len())
+}
+
+/// Prints the result. An answer has stdout to itself, so that a script can capture it.
+pub fn print(verdict: &Verdict, printer: &Printer) {
+    if printer.json {
+        return printer.value(verdict);
+    }
+    let answer = verdict.answer.as_deref().filter(|_| is_success(verdict));
+    let stream = if answer.is_some() { Stream::Err } else { Stream::Out };
+    let color = if is_success(verdict) { Style::new().green() } else { Style::new().red() };
+    let url = format!(" {} ", one_line(&verdict.url));
+    printer.styled(
+        stream,
+        &[(color.bold(), word(verdict.outcome)), (Style::new(), &url), (Style::new().dim(), &facts(verdict))],
+    );
+    if !is_success(verdict) {
+        printer.plain(stream, &format!("  {}", reason(verdict)));
+    }
+    if !verdict.final_url.is_empty() && verdict.final_url != verdict.url {
+        printer.plain(stream, &format!("  ended at {}", one_line(&verdict.final_url)));
+    }
+    for note in &verdict.notes {
+        printer.plain(stream, &format!("  {}", one_line(note)));
+    }
+    if let Some(diff) = verdict.diff.as_deref().filter(|diff| !diff.is_empty()) {
+        printer.plain(stream, "  the page's answer to the last step:");
+        printer.diff(stream, "    ", &excerpt(diff));
+    }
+    if let Some(answer) = answer {
+        printer.plain(Stream::Out, answer);
+    }
+}
+
+/// Such as `(200, 3 steps, 412 ms)`.
+fn facts(verdict: &Verdict) -> String {
+    let count = |number: u32, what: &str| match number {
+        0 => None,
+        1 => Some(format!("1 {what}")),
+        _ => Some(format!("{number} {what}s")),
+    };
+    let facts = [
+        verdict.status.map(|status| status.to_string()),
+        count(verdict.steps, "step"),
+        count(verdict.usage.model_calls, "model call"),
+        Some(format!("{} ms", verdict.duration_ms)),
+    ];
+    format!("({})", facts.into_iter().flatten().collect::<Vec<_>>().join(", "))
+}

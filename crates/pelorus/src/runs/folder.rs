@@ -1,0 +1,64 @@
+//! The `.pelorus` folder: private, ignored by git, and kept from growing.
+
+use std::{
+    fs::{self, DirBuilder},
+    io,
+    os::unix::fs::DirBuilderExt,
+    path::{Path, PathBuf},
+};
+
+use jiff::Timestamp;
+
+const OWN_FOLDER: &str = ".pelorus";
+const KEPT_RUNS: usize = 50;
+/// A run's name starts with its time in UTC, so names sort by age.
+const NAME_FORMAT: &str = "%Y%m%dT%H%M%S%.3fZ";
+
+pub fn runs_folder() -> PathBuf {
+    Path::new(OWN_FOLDER).join("runs")
+}
+
+pub fn downloads_folder() -> PathBuf {
+    Path::new(OWN_FOLDER).join("downloads")
+}
+
+/// `.pelorus` in the working folder, made if it is missing.
+pub fn own_folder() -> io::Result<PathBuf> {
+    let folder = PathBuf::from(OWN_FOLDER);
+    make_private(&folder)?;
+    let ignore = folder.join(".gitignore");
+    if ignore.symlink_metadata().is_err() {
+        fs::write(ignore, "*\n")?;
+    }
+    Ok(folder)
+}
+
+/// Makes the folder of a new run, and removes the oldest ones.
+pub fn new_run(started: Timestamp) -> io::Result<PathBuf> {
+    own_folder()?;
+    let run = runs_folder().join(format!("{}-{}", started.strftime(NAME_FORMAT), std::process::id()));
+    make_private(&run)?;
+    for old in newest_first().into_iter().skip(KEPT_RUNS) {
+        // Another job may be pruning too.
+        drop(fs::remove_dir_all(old));
+    }
+    Ok(run)
+}
+
+/// The runs that pelorus named itself. One that the user has renamed is theirs to keep.
+pub fn newest_first() -> Vec<PathBuf> {
+    let is_run = |name: &str| {
+        name.split_once('-').is_some_and(|(time, process)| {
+            process.parse::<u32>().is_ok() && jiff::civil::DateTime::strptime(NAME_FORMAT, time).is_ok()
+        })
+    };
+    let entries = fs::read_dir(runs_folder()).into_iter().flatten().flatten();
+    let mut runs: Vec<_> =
+        entries.filter(|run| run.file_name().to_str().is_some_and(is_run)).map(|run| run.path()).collect();
+    runs.sort_unstable_by(|first, second| second.cmp(first));
+    runs
+}
+
+fn make_private(folder: &Path) -> io::Result<()> {
+    DirBuilder::new().recursive(true).mode(0o700).create(folder)
+}

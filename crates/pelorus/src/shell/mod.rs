@@ -1,0 +1,8 @@
+//! The interactive shell: commands and plain instructions, one a line.
+
+mod completion;
+mod input;
+mod line;
+mod session;
+
+pub use session::run;
