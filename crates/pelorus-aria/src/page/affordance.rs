@@ -79,7 +79,7 @@ pub(super) fn affordances(dom: &Dom, roles: &[&'static str]) -> Vec<Affordance> 
         found.clickable = match () {
             () if found.control || is_label(item) => false,
             () if claimed[at] => item.listens(&PRESS_EVENTS),
-            () if holds_control[at] => holds_free_words[at] && is_pressable(item, role),
+            () if holds_control[at] => holds_free_words[at] && (is_pressable(item, role) || answers_hover(item)),
             () => is_pressable(item, role) || invites(item, role),
         };
     }
@@ -99,11 +99,14 @@ fn is_pressable(item: &Item, role: &str) -> bool {
     item.is(Flag::Pointer) || item.listens(&PRESS_EVENTS) || (role == "row" && item.has("aria-selected"))
 }
 
+fn answers_hover(item: &Item) -> bool {
+    item.is(Flag::Reveals) || item.listens(&HOVER_EVENTS)
+}
+
 /// The weaker signs, which count only where no control inside explains them.
 fn invites(item: &Item, role: &str) -> bool {
     let in_tab_order = item.attribute("tabindex").is_some_and(|index| !index.trim_ascii().starts_with('-'));
-    item.is(Flag::Reveals)
-        || item.listens(&HOVER_EVENTS)
+    answers_hover(item)
         || ACTION_ATTRIBUTES.iter().any(|name| item.has(name))
         || (in_tab_order && !item.is(Flag::Scrolls) && !matches!(role, "tabpanel" | "region" | "dialog" | "main"))
         || (matches!(item.tag(), "video" | "audio") && item.has("controls"))
@@ -119,7 +122,7 @@ fn takes_drops(item: &Item) -> bool {
 fn is_area(item: &Item, role: &str) -> bool {
     match role {
         "region" | "application" => true,
-        "group" | "list" | "listitem" | "article" | "figure" => item.has_aria_name(),
+        "group" | "list" | "listitem" | "article" | "figure" | "cell" => item.has_aria_name(),
         GENERIC => item.has_aria_name() && item.is(Flag::Block),
         _ => false,
     }

@@ -39,6 +39,7 @@ struct Entry {
     /// A hash of the role and the name.
     identity: u64,
     context: String,
+    had_look_alikes: bool,
 }
 
 /// A node that is to have a ref.
@@ -92,12 +93,17 @@ impl Registry {
         let rows_before: FxHashSet<_> = earlier.map(|entry| hash((entry.identity, &entry.context))).collect();
         let rows_now: FxHashSet<_> =
             claims.iter().filter_map(|claim| Some(hash((identity(claim.node), claim.context.as_ref()?)))).collect();
+        let mut counts: FxHashMap<u64, usize> = FxHashMap::default();
+        for claim in &claims {
+            *counts.entry(identity(claim.node)).or_default() += 1;
+        }
         if page.entries.len() > claims.len() + ABSENT && claims.iter().all(|claim| claim.context.is_some()) {
             let present: FxHashSet<_> = claims.iter().map(|claim| claim.node.id).collect();
             page.entries.retain(|id, _| present.contains(id) || page.requested.contains(id));
         }
         for Claim { node, context, on_request } in claims {
             let identity = identity(node);
+            let has_look_alikes = counts.get(&identity) > Some(&1);
             // Frameworks keep a row's elements and move the content, so "Delete" may now delete something else.
             let is_recycled = |before: &str, now: &str| {
                 let moved =
@@ -108,7 +114,8 @@ impl Registry {
                     && (moved || look_alike::is_other_content(before, now))
             };
             let kept = page.entries.remove(&node.id).filter(|entry| {
-                entry.identity == identity && !context.as_ref().is_some_and(|now| is_recycled(&entry.context, now))
+                let context = context.as_ref().filter(|_| has_look_alikes || entry.had_look_alikes);
+                entry.identity == identity && !context.is_some_and(|now| is_recycled(&entry.context, now))
             });
             let reference = match &kept {
                 Some(entry) => entry.reference,
@@ -125,8 +132,10 @@ impl Registry {
                     *last
                 }
             };
+            let had_look_alikes =
+                has_look_alikes || (context.is_none() && kept.as_ref().is_some_and(|entry| entry.had_look_alikes));
             let context = context.or(kept.map(|entry| entry.context)).unwrap_or_default();
-            page.entries.insert(node.id, Entry { reference, identity, context });
+            page.entries.insert(node.id, Entry { reference, identity, context, had_look_alikes });
             page.requested.extend(on_request.then_some(node.id));
             node.reference = Some(reference);
         }

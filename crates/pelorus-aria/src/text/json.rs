@@ -2,11 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::{budget, key};
-use crate::{Node, Position, Ref, Snapshot, SnapshotOptions, Toggle, view::Shown};
+use crate::{Node, NodeId, Position, Ref, Snapshot, SnapshotOptions, Toggle, view::Shown};
 
 #[derive(Serialize)]
 struct Page<'a> {
@@ -45,8 +46,14 @@ pub(super) fn render(snapshot: &Snapshot, view: &[Shown<'_>], options: &Snapshot
     let (url, title) = (&snapshot.url, &snapshot.title);
     let mut page = Page { timestamp: jiff::Timestamp::now(), url, title, elements: Vec::new(), left_out: None };
     let mut budget = budget::Budget::new(options, &serde_json::to_string(&page).unwrap_or_default());
+    let mut blocks = text_blocks(view);
     for (at, shown) in view.iter().enumerate().skip(options.offset) {
-        let Ok(element) = to_raw_value(&element(snapshot, shown, options)) else { continue };
+        let mut element = element(snapshot, shown, options);
+        if shown.node.is_text() && shown.node.details.is_some() {
+            let Some(text) = blocks.remove(&shown.node.id) else { continue };
+            element.text = text.join(" ");
+        }
+        let Ok(element) = to_raw_value(&element) else { continue };
         if !budget.admits(element.get()) {
             page.left_out = Some(budget::left_out(view, at));
             break;
@@ -54,6 +61,18 @@ pub(super) fn render(snapshot: &Snapshot, view: &[Shown<'_>], options: &Snapshot
         page.elements.push(element);
     }
     serde_json::to_string(&page).unwrap_or_default() + "\n"
+}
+
+/// The text of each block that has no node of its own. No element of the page is listed twice.
+fn text_blocks<'a>(view: &[Shown<'a>]) -> FxHashMap<NodeId, Vec<&'a str>> {
+    let mut blocks: FxHashMap<NodeId, Vec<&str>> = FxHashMap::default();
+    for Shown { node, .. } in view.iter().filter(|shown| shown.node.is_text()) {
+        blocks.entry(node.id).or_default().push(&node.name);
+    }
+    for Shown { node, .. } in view.iter().filter(|shown| !shown.node.is_text() && shown.node.role != Node::ROOT) {
+        blocks.remove(&node.id);
+    }
+    blocks
 }
 
 fn element<'a>(snapshot: &Snapshot, shown: &Shown<'a>, options: &SnapshotOptions) -> Element<'a> {

@@ -40,8 +40,8 @@ function readStyleRule(rule, facts) {
     );
   }
   if (list.includes(":hover ")) {
-    const { display, visibility } = rule.style;
-    if ((display === "" || display === "none") && visibility !== "visible") return;
+    const { display, visibility, maxHeight } = rule.style;
+    if ((display === "" || display === "none") && visibility !== "visible" && maxHeight === "") return;
     for (const [, trigger] of list.matchAll(/(?:^|, )([^,()&]*[^,()&\s]):hover /g))
       if (trigger) facts.revealing.push(trigger);
   }

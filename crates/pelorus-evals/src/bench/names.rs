@@ -28,9 +28,7 @@ pub fn measure(bench: &Bench) -> Result<Table> {
         let snapshot: Value =
             serde_json::from_str(&tool.run(&["snapshot", "--format", "json", "--include", &selector])?)?;
         let mut right = 0;
-        for element in
-            snapshot["elements"].as_array().into_iter().flatten().filter(|element| element["ref"].is_string())
-        {
+        for element in snapshot["elements"].as_array().into_iter().flatten() {
             match &element["attributes"][EXPECTED] {
                 Value::Null => {}
                 expected if *expected == element["name"] => right += 1,

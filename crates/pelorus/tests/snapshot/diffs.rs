@@ -54,6 +54,14 @@ fn a_change_in_a_row_comes_with_the_start_of_that_row() {
 }
 
 #[test]
+fn a_clock_in_a_row_neither_shows_nor_hides_a_change_beside_it() {
+    let body =
+        "<table><tr><td id=clock>0<td id=state>Idle</table><script>setInterval(() => clock.innerText++, 5)</script>";
+    assert_eq!(diff(body, ""), "");
+    assert!(diff(body, "state.innerText = 'Busy'").contains("| Busy"));
+}
+
+#[test]
 fn another_page_is_shown_whole_with_nothing_of_the_old_one() {
     let page =
         Page::of(Site::pages(&[("/", "<p>Old news</p><a href=/next>On</a>"), ("/next", "<button>Fresh</button>")]));

@@ -27,6 +27,14 @@ fn selectors_are_unique_where_ids_are_not() {
 }
 
 #[test]
+fn no_element_is_listed_twice_and_no_text_is_lost() {
+    let page = Page::new("<p>Before <a href=/a>link</a> after</p><nav id=n>Menu <b>text</b></nav>");
+    let listed: Vec<_> =
+        page.elements(&[])[1..].iter().map(|element| json!([element["tag"], element["text"]])).collect();
+    assert_eq!(json!(listed), json!([["p", "Before after"], ["a", "link"], ["nav", "Menu text"]]));
+}
+
+#[test]
 fn a_checkable_element_always_says_whether_it_is_ticked() {
     let page = Page::new(
         "<input type=checkbox><input type=radio checked><input type=checkbox id=m checked><script>m.indeterminate = true</script>",

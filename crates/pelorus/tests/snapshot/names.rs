@@ -4,10 +4,7 @@ use crate::Page;
 #[track_caller]
 fn check(key: &str, body: &str) {
     let elements = Page::new(body).elements(&["--include", "[data-expect]"]);
-    let marked: Vec<_> = elements
-        .iter()
-        .filter(|element| element["ref"].is_string() && element["attributes"]["data-expect"].is_string())
-        .collect();
+    let marked: Vec<_> = elements.iter().filter(|element| element["attributes"]["data-expect"].is_string()).collect();
     assert_eq!(marked.len(), body.matches("data-expect").count());
     for element in marked {
         assert_eq!(element[key].as_str().unwrap_or_default(), element["attributes"]["data-expect"], "{element}");

@@ -32,6 +32,22 @@ fn a_control_whose_row_now_holds_something_else_loses_its_ref() {
 }
 
 #[test]
+fn the_last_row_left_does_not_inherit_the_ref_of_one_that_went() {
+    let page = Page::new(ROWS);
+    let before = deletes(&page);
+    page.pelorus.js("names[0].innerText = 'Budget', names[1].parentNode.remove()");
+    assert!(!before.contains(&deletes(&page)[0]));
+}
+
+#[test]
+fn a_control_with_no_look_alike_keeps_its_ref_whatever_is_beside_it() {
+    let page = Page::new("<ul><li><span id=state>Idle</span> <button>Delete</button></ul>");
+    let before = deletes(&page);
+    page.pelorus.js("state.innerText = 'Running'");
+    assert_eq!(deletes(&page), before);
+}
+
+#[test]
 fn a_new_name_means_a_new_ref_and_the_old_one_never_returns() {
     let page = Page::new("<button id=b>Play</button>");
     let first = page.pelorus.find_ref("Play");
