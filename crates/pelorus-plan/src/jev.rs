@@ -2,6 +2,7 @@
 //! value to fill in comes from the instruction, or the step is left to the language model.
 
 use async_trait::async_trait;
+use pelorus_aria::{Node, role};
 use pelorus_core::{Action, Decision, Goal, Plan, PlanError, Planner, Situation, Usage};
 use serde_json::{Map, Value, json};
 
@@ -57,7 +58,8 @@ impl Planner for JevPlanner {
         let layout = Layout::new(situation.snapshot);
         let goal = goal_text(situation.goal);
         let mut candidates = rank(&layout, Interest { text: goal, last: None });
-        candidates.retain(|at| layout.nodes[*at].is_interactive() && !layout.nodes[*at].states.disabled);
+        let is_control = |node: &Node| node.is_interactive() && (node.clickable || role::is_control(&node.role));
+        candidates.retain(|at| is_control(&layout.nodes[*at]) && !layout.nodes[*at].states.disabled);
         candidates.truncate(MOST_OPTIONS);
         candidates.sort_unstable();
         if candidates.is_empty() {

@@ -33,8 +33,14 @@ pub fn measure(bench: &Bench) -> Result<Table> {
     }
     table.target(&format!("at most {budget} tokens"), largest, largest <= budget);
 
+    Ok(table)
+}
+
+pub fn measure_ranking(bench: &Bench) -> Result<Table> {
+    let budget = ModelSettings::default().prompt_tokens;
+    let mut table = Table::new("Ranking for the prompt", ["Instruction whose element is not shown"]);
     let Some(folder) = &bench.picks else {
-        table.note("Not measured: whether the right element is shown; name a corpus with --picks");
+        table.note("Not measured: name a corpus with --picks");
         return Ok(table);
     };
     let mut cases = read_cases(folder)?;
@@ -56,7 +62,7 @@ pub fn measure(bench: &Bench) -> Result<Table> {
         if case.refs.iter().any(|reference| prompt.contains(&format!("[ref={reference}]"))) {
             shown += 1;
         } else {
-            table.note(format!("Not shown for {:?}", case.instruction));
+            table.row([&case.instruction]);
         }
     }
     let share = 100.0 * real(shown) / real(cases.len());

@@ -1,0 +1,15 @@
+//! The planners through the binary: picker, lists, recipes, Jev and language models.
+#![cfg(test)]
+
+mod budget;
+mod django;
+mod extract;
+mod failures;
+mod jev;
+mod lists;
+mod picker;
+mod providers;
+mod recipes;
+mod retry_prompt;
+mod support;
+mod tasks;

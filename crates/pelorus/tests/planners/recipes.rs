@@ -1,0 +1,150 @@
+//! Recording, replaying and healing.
+
+use pelorus_testkit::*;
+
+use crate::support::{FORM, TASK, run};
+
+const RECIPE: [&str; 3] = ["--recipe", "recipe.toml", "--json"];
+const DELETE: &str = "click Delete for Globex";
+
+fn subscriber(button: &'static str) -> Model {
+    Model::start(move |prompt| match prompt.text() {
+        text if text.contains("Thank you") => Reply::done("Thank you"),
+        text if text.contains("FILL") => prompt.click(button),
+        _ => prompt.fill("textbox \"Email\"", "ada@example.test"),
+    })
+}
+
+/// A pelorus whose folder holds the recipe for [`TASK`].
+fn recorded() -> Pelorus {
+    let (pelorus, model) = (Pelorus::new(), subscriber("\"Subscribe\""));
+    run(&pelorus, TASK, &Site::page(FORM), &[&RECIPE[..], &["--model", "m", "--model-url", &model.url()]].concat())
+        .exits(0);
+    pelorus
+}
+
+/// Each name with a Delete button, in a `shape` such as `<li>NAME BUTTON</li>`.
+fn invoices(wrapper: &str, shape: &str, names: &[&str]) -> Site {
+    let item = |name: &&str| {
+        let button = format!("<button onclick=\"report('{name}'); out.textContent = 'Deleted'\">Delete</button>");
+        shape.replace("NAME", name).replace("BUTTON", &button)
+    };
+    Site::page(&format!(
+        "<h1>Invoices</h1><{wrapper}>{}</{wrapper}><p id=out></p>",
+        names.iter().map(item).collect::<String>()
+    ))
+}
+
+#[test]
+fn a_replay_asks_no_model_and_repeats_no_answer() {
+    let (pelorus, model) = (recorded(), subscriber("\"Subscribe\""));
+    let file = pelorus.read("recipe.toml");
+    assert!(!file.contains("Thank you") && !file.contains("ref"), "{file}");
+
+    let moved = Site::page(&format!("<nav><a href=/>Home</a> <button>Menu</button></nav>{FORM}"));
+    let pelorus = pelorus.model(&model);
+    let result = run(&pelorus, TASK, &moved, &RECIPE).exits(0).json();
+    assert_eq!((&result["outcome"], result.get("answer")), (&"done".into(), None));
+    assert_eq!(moved.events(), ["subscribed ada@example.test"]);
+    assert!(model.prompts().is_empty());
+    assert_eq!(pelorus.read("recipe.toml"), file);
+}
+
+#[test]
+fn a_changed_page_stops_the_replay_or_is_healed_by_the_model() {
+    let (pelorus, site) = (recorded(), Site::page(&FORM.replace(">Subscribe<", ">Join<")));
+    let file = pelorus.read("recipe.toml");
+    run(&pelorus, TASK, &site, &RECIPE).exits(1).says("step 2").says("Subscribe");
+    assert_eq!((site.events().len(), pelorus.read("recipe.toml")), (0, file));
+
+    let model = subscriber("\"Join\"");
+    let pelorus = pelorus.model(&model);
+    assert_eq!(run(&pelorus, TASK, &site, &RECIPE).exits(0).json()["model_calls"], 1);
+    assert_eq!(run(&pelorus, TASK, &site, &RECIPE).exits(0).json()["model_calls"], 0);
+    assert_eq!(site.events().len(), 2);
+}
+
+#[test]
+fn a_step_with_another_effect_is_no_success() {
+    let pelorus = Pelorus::new();
+    let task = "click Subscribe; click Preview";
+    run(&pelorus, task, &Site::page(FORM), &RECIPE).exits(0);
+    let broken = Site::page(&FORM.replace("Thank you", "The list is full"));
+    assert_eq!(run(&pelorus, task, &broken, &RECIPE).exits(1).says("Thank you").json()["steps"], 1);
+}
+
+#[test]
+fn a_target_is_found_by_its_row_and_never_by_its_position() {
+    let shapes = [
+        ("table", "<tr><td>NAME<td>BUTTON"),
+        ("ul", "<li>BUTTON NAME"),
+        ("div", "<div><span>NAME</span> BUTTON</div>"),
+        ("div", "<div>BUTTON <span>NAME</span></div>"),
+        ("div", "<div><h3>NAME</h3><p>Due soon.</p>BUTTON</div>"),
+    ];
+    for (wrapper, shape) in shapes {
+        let pelorus = Pelorus::new();
+        let replay = |names: &[&str], code| {
+            let site = invoices(wrapper, shape, names);
+            run(&pelorus, DELETE, &site, &RECIPE).exits(code);
+            site.events()
+        };
+        assert_eq!(replay(&["Acme", "Globex", "Initech"], 0), ["Globex"], "{shape}");
+        assert_eq!(replay(&["Globex", "Umbrella", "Acme"], 0), ["Globex"], "{shape}");
+        for names in [&["Acme", "Globex Europe"][..], &["Globex", "Globex"], &["Acme"]] {
+            assert!(replay(names, 1).is_empty(), "{shape} {names:?}");
+        }
+    }
+}
+
+#[test]
+fn a_lone_target_is_not_replayed_onto_another_lone_row() {
+    for (wrapper, shape) in
+        [("table", "<tr><td>NAME<td>BUTTON"), ("div", "<div>NAME BUTTON</div>"), ("div", "<div>BUTTON NAME</div>")]
+    {
+        let (pelorus, other) = (Pelorus::new(), invoices(wrapper, shape, &["Acme"]));
+        run(&pelorus, "click Delete", &invoices(wrapper, shape, &["Globex"]), &RECIPE).exits(0);
+        run(&pelorus, "click Delete", &other, &RECIPE).exits(1);
+        assert!(other.events().is_empty(), "{shape}");
+    }
+}
+
+#[test]
+fn a_sign_in_is_recorded_with_placeholders_and_skipped_when_the_session_holds() {
+    let app = SampleApp::start();
+    let pelorus = Pelorus::new().credentials(SampleApp::USERNAME, SampleApp::PASSWORD);
+    let navigate =
+        |more: &[&str]| pelorus.run(&[&["navigate", &app.url("/dashboard")], &RECIPE[..], more].concat()).exits(0);
+    navigate(&[]);
+    let file = pelorus.read("recipe.toml");
+    assert!(file.contains("{{password}}") && !file.contains(SampleApp::PASSWORD), "{file}");
+    navigate(&["--session", "session.json"]);
+    assert_eq!(navigate(&["--session", "session.json"]).json()["steps"], 0);
+    assert_eq!(pelorus.read("recipe.toml"), file);
+}
+
+#[test]
+fn a_recipe_that_cannot_be_used_is_named_and_left_alone() {
+    let (pelorus, site) = (recorded(), Site::page(FORM));
+    let good = pelorus.read("recipe.toml");
+    run(&pelorus, "Get Bob on the list", &site, &RECIPE).exits(2).says("another task");
+    let faults = [
+        (good.replace("version = 1", "version = 9"), "newer"),
+        (good.replace("text =", "txet ="), "txet"),
+        (good.replace("\"click\"", "\"clack\""), "clack"),
+        (format!("{good}\n[[step"), "line"),
+    ];
+    for (text, cause) in faults {
+        pelorus.write("recipe.toml", &text);
+        run(&pelorus, TASK, &site, &RECIPE).exits(2).says("recipe.toml").says(cause);
+        assert_eq!(pelorus.read("recipe.toml"), text);
+    }
+    assert!(site.events().is_empty());
+}
+
+#[test]
+fn a_run_that_fails_writes_no_recipe() {
+    let pelorus = Pelorus::new();
+    run(&pelorus, "click Preview; click Nowhere", &Site::page(FORM), &RECIPE).exits(1);
+    assert!(!pelorus.dir().join("recipe.toml").exists());
+}
