@@ -50,7 +50,7 @@ impl Browser {
             None => Process::start(options).map(|(process, transport)| (Some(process), transport))?,
         };
         let shared = Shared::follow(transport, options.proxy.clone());
-        match (shared.browser.ask_within::<IgnoredAny, _>(START_PATIENCE, Shared::auto_attach("page")).await, process) {
+        match (shared.browser.ask_within::<IgnoredAny, _>(START_PATIENCE, Shared::auto_attach()).await, process) {
             (Ok(_), process) => Ok(Self { shared, process: Mutex::new(process) }),
             (Err(_), Some(process)) => Err(process.failure().await),
             (Err(error), None) => {

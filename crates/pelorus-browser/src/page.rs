@@ -1,18 +1,26 @@
 //! A set of tabs, of which one is current: the browser's side of [`Page`].
 
 use std::{
+    collections::HashSet,
     sync::atomic::{AtomicU32, Ordering},
     time::Duration,
 };
 
 use async_trait::async_trait;
 use chromiumoxide::cdp::{browser_protocol::target::GetTargetInfoParams, js_protocol::runtime::EvaluateParams};
-use pelorus_aria::{Snapshot, SnapshotOptions};
+use pelorus_aria::{NodeId, Snapshot, SnapshotOptions};
 use pelorus_core::{BoundAction, Dialog, Effects, Location, Page, PageError, PageLog, StorageState, TabInfo};
 use serde::Deserialize;
 use serde_json::json;
 
-use crate::{Context, capture::Capture, document::Evaluated, settle::Patience, storage, tab::Tab};
+use crate::{
+    Context,
+    capture::Capture,
+    document::{Document, Evaluated},
+    settle::Patience,
+    storage,
+    tab::Tab,
+};
 
 /// How often to read a page again whose document was replaced under the reading.
 const READ_ATTEMPTS: u32 = 4;
@@ -97,9 +105,8 @@ impl Page for BrowserPage {
         if tab.with(|tab| tab.revision == *revision && !tab.main_frame().navigation.is_pending()) != Some(true) {
             return true;
         }
-        let replies =
-            tab.unless_blocked(async { Ok(tab.call_everywhere::<bool>("hasChanged", json!([])).await) }).await;
-        replies.map_or(true, |replies| replies.iter().any(|(_, changed)| *changed == Ok(true)))
+        let replies = tab.call_everywhere::<bool>("hasChanged", json!([])).await;
+        replies.map_or(true, |replies| replies.iter().any(|(_, changed)| *changed))
     }
 
     async fn act(&mut self, action: &BoundAction) -> Result<Effects, PageError> {
@@ -110,6 +117,14 @@ impl Page for BrowserPage {
     async fn settle(&mut self, ceiling: Duration) -> Result<Effects, PageError> {
         self.read_at = None;
         self.finish_step(Patience::extra(ceiling), false).await
+    }
+
+    async fn background(&mut self) -> HashSet<NodeId> {
+        let replies = self.tab.call_everywhere("backgroundIds", json!([]));
+        let nodes = |(document, elements): (Document, Vec<u32>)| {
+            elements.into_iter().map(move |element| NodeId { document: document.number, element })
+        };
+        replies.await.into_iter().flatten().flat_map(nodes).collect()
     }
 
     fn location(&self) -> Location {

@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use chromiumoxide::cdp::browser_protocol::page::StopLoadingParams;
 use futures::future::join_all;
-use pelorus_aria::NodeId;
 use pelorus_core::{Effects, Notice, PageError};
 use serde::Deserialize;
 use serde_json::json;
@@ -50,7 +49,8 @@ struct Report {
     unfinished: Option<String>,
     failures: Vec<FailedRequest>,
     vanished: Vec<String>,
-    background: Vec<u32>,
+    /// The page has called `window.close()`, which the browser acts on a moment later.
+    closing: bool,
 }
 
 #[derive(Deserialize)]
@@ -63,14 +63,7 @@ struct FailedRequest {
 impl Tab {
     /// Starts a step: whatever is already under way is background from here on.
     pub async fn begin_step(&self) -> Result<(), PageError> {
-        self.unless_blocked(async {
-            let replies = self.call_everywhere::<()>("beginStep", json!([])).await;
-            let hangs = replies
-                .iter()
-                .any(|(document, reply)| document.frame == self.id && *reply == Err(PageError::Unresponsive));
-            if hangs { Err(PageError::Unresponsive) } else { Ok(()) }
-        })
-        .await
+        self.call_everywhere::<()>("beginStep", json!([])).await.map(drop)
     }
 
     /// Waits until the step's work is over. Returns false if the ceiling came first.
@@ -159,16 +152,8 @@ impl Tab {
 
     /// Adds what the documents saw to `effects`.
     pub async fn report(&self, patience: Patience, settled: bool, effects: &mut Effects) -> Result<(), PageError> {
-        let reports = self.unless_blocked(async {
-            Ok(self.call_everywhere::<Report>("stepReport", json!([patience.horizon.as_millis()])).await)
-        });
         let mut unfinished = None;
-        for (document, report) in reports.await? {
-            let report = match report {
-                Err(PageError::Unresponsive) if document.frame == self.id => return Err(PageError::Unresponsive),
-                Err(_) => continue,
-                Ok(report) => report,
-            };
+        for (_, report) in self.call_everywhere::<Report>("stepReport", json!([patience.horizon.as_millis()])).await? {
             effects.notices.extend(report.failures.into_iter().map(|FailedRequest { url, status }| {
                 Notice::RequestFailed {
                     url,
@@ -176,9 +161,9 @@ impl Tab {
                 }
             }));
             effects.glimpses.extend(report.vanished);
-            effects
-                .background
-                .extend(report.background.into_iter().map(|element| NodeId { document: document.number, element }));
+            if report.closing {
+                timeout(Patience::LOAD.ceiling, self.wait_for(|_| None)).await.unwrap_or(Ok(()))?;
+            }
             unfinished = unfinished.or(report.unfinished);
         }
         if !settled {

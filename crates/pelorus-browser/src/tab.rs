@@ -6,7 +6,7 @@ use chromiumoxide::cdp::{
     browser_protocol::{dom, page, target},
     js_protocol::runtime,
 };
-use futures::future::join_all;
+use futures::future::try_join_all;
 use pelorus_core::PageError;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
@@ -64,14 +64,16 @@ impl Tab {
             ..target::CreateTargetParams::new("about:blank")
         };
         let Created { target_id } = shared.browser.ask(blank).await?;
-        shared
-            .wait_for(|state| {
-                let tab = state.tab(&target_id)?;
-                tab.page = page;
-                tab.announced = true;
-                Some(Self::of(shared, tab))
-            })
-            .await
+        let claim = shared.wait_for(|state| {
+            let tab = state.tab(&target_id)?;
+            tab.page = page;
+            tab.announced = true;
+            Some(Self::of(shared, tab))
+        });
+        let tab = claim.await?;
+        // A navigation could overtake the tab's set-up, and load a page with no hooks in it.
+        tab.session.send(runtime::EnableParams::default()).await?;
+        Ok(tab)
     }
 
     pub fn of(shared: &Arc<Shared>, state: &TabState) -> Self {
@@ -163,16 +165,18 @@ impl Tab {
             || self.with(|tab| tab.frames.get(&document.frame).map(|frame| frame.hung)) == Some(Some(false))
     }
 
-    /// Calls a function of our script in every document at once.
+    /// Calls a function of our script in every document at once, and returns the answers that came.
+    /// A document may go, or a frame hang, at any time; only a main document that hangs is an error.
     pub async fn call_everywhere<T: DeserializeOwned>(
         &self,
         function: &str,
         arguments: Value,
-    ) -> Vec<(Document, Result<T, PageError>)> {
+    ) -> Result<Vec<(Document, T)>, PageError> {
         let calls = self.documents().into_iter().map(|document| {
             let reply = document.call(function, arguments.clone());
             async move {
-                let reply = if document.frame == self.id {
+                let is_main = document.frame == self.id;
+                let reply = if is_main {
                     reply.await
                 } else {
                     let patience = if self.is_responsive(&document) { FRAME_PATIENCE } else { FRAME_PATIENCE / 50 };
@@ -180,10 +184,14 @@ impl Tab {
                 };
                 let hung = matches!(reply, Err(PageError::Unresponsive));
                 self.with(|tab| tab.frames.get_mut(&document.frame).map(|frame| frame.hung = hung));
-                (document, reply)
+                if hung && is_main {
+                    Err(PageError::Unresponsive)
+                } else {
+                    Ok(reply.ok().map(|answer| (document, answer)))
+                }
             }
         });
-        join_all(calls).await
+        Ok(self.unless_blocked(try_join_all(calls)).await?.into_iter().flatten().collect())
     }
 
     async fn frame_document(&self, frame: &Arc<str>) -> Result<Option<Document>, PageError> {

@@ -39,6 +39,11 @@ impl BoundAction {
         self.secret.as_ref().map(ExposeSecret::expose_secret)
     }
 
+    fn spells_password(&self, text: &str) -> bool {
+        let is_placeholder = text.starts_with("{{") && text.ends_with("}}");
+        !text.is_empty() && !is_placeholder && self.targets.iter().any(|target| target.node().is_password())
+    }
+
     pub(crate) fn with_secret(self, secret: Option<SecretString>) -> Self {
         Self { secret, ..self }
     }
@@ -58,6 +63,9 @@ impl fmt::Display for BoundAction {
                 ];
                 let held = modifiers.iter().map(|key| format!("{key:?}"));
                 how.into_iter().flatten().chain(held).try_for_each(|word| write!(f, " {}", word.to_lowercase()))
+            }
+            Action::Fill { text, .. } | Action::Type { text, .. } if self.spells_password(text) => {
+                f.write_str(" (hidden)")
             }
             Action::Fill { text, .. }
             | Action::Type { text, .. }

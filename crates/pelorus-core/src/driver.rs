@@ -1,7 +1,7 @@
 //! The one way to a page. It binds refs, fills in secrets on the way in and masks them on the way
 //! out, and turns the snapshots on either side of an action into its reaction.
 
-use std::{sync::Arc, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use pelorus_aria::{Diff, Snapshot, SnapshotOptions};
 
@@ -109,14 +109,16 @@ impl Driver {
         // A planner may have taken its time, and the page may have recycled the element since.
         let action = BoundAction::new(action.action().clone(), &before)?.with_secret(secret);
         let effects = self.page.act(&action).await.map_err(|error| self.masked(error))?;
-        Ok(self.reaction(&before, effects).await?)
+        // These cause nothing, so what the page did by itself is their very result.
+        let all_changes = matches!(action.action(), Action::Wait { .. } | Action::Tab { .. });
+        Ok(self.reaction(&before, effects, all_changes).await?)
     }
 
     /// Waits longer for what the last action left unfinished.
     pub async fn settle(&mut self, ceiling: Duration) -> Result<Reaction, PageError> {
         let before = self.last.clone().unwrap_or_default();
         let effects = self.page.settle(ceiling).await.map_err(|error| self.masked(error))?;
-        self.reaction(&before, effects).await
+        self.reaction(&before, effects, false).await
     }
 
     /// A refused action may have read the page for itself, so what we hold may be out of date unnoticed.
@@ -128,8 +130,13 @@ impl Driver {
         error
     }
 
-    async fn reaction(&mut self, before: &Arc<Snapshot>, effects: Effects) -> Result<Reaction, PageError> {
-        let Effects { mut notices, glimpses, background, sent } = effects;
+    async fn reaction(
+        &mut self,
+        before: &Arc<Snapshot>,
+        effects: Effects,
+        all_changes: bool,
+    ) -> Result<Reaction, PageError> {
+        let Effects { mut notices, glimpses, sent } = effects;
         notices.iter_mut().flat_map(Notice::texts_mut).for_each(|text| self.secrets.mask(text));
         let after = match self.snapshot(&self.options.clone()).await {
             Ok(after) => after,
@@ -146,7 +153,12 @@ impl Driver {
                 notices.push(Notice::CameAndWent { text });
             }
         }
-        let diff = Diff::between(before, &after, &background);
-        Ok(Reaction { notices, diff: if diff.is_empty() { String::new() } else { diff.to_string() }, sent })
+        let background = if all_changes { HashSet::new() } else { self.page.background().await };
+        let changes = Diff::between(before, &after, &background);
+        let mut diff = changes.to_string();
+        if changes.is_empty() && !diff.is_empty() {
+            notices.push(Notice::Redrawn { remarks: std::mem::take(&mut diff) });
+        }
+        Ok(Reaction { notices, diff, sent })
     }
 }

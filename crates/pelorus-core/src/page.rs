@@ -26,6 +26,9 @@ pub trait Page: Send + Sync {
     /// Waits longer for what the last action left unfinished.
     async fn settle(&mut self, ceiling: Duration) -> Result<Effects, PageError>;
 
+    /// The nodes that have changed for reasons of their own, as a clock does, since the snapshot before the last action.
+    async fn background(&mut self) -> HashSet<NodeId>;
+
     /// Where the current tab is.
     fn location(&self) -> Location;
 
@@ -58,8 +61,6 @@ pub struct Effects {
     pub notices: Vec<Notice>,
     /// Texts that appeared at some moment, whether or not they stayed.
     pub glimpses: Vec<String>,
-    /// Nodes that changed for reasons of their own, such as a clock.
-    pub background: HashSet<NodeId>,
     /// Whether anything may have gone to a server, for whatever cause.
     pub sent: bool,
 }

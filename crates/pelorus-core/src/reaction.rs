@@ -47,6 +47,8 @@ pub enum Notice {
     ValueChanged { value: Option<String> },
     /// A box is now this far along. If it did not move, it was at that end already.
     Scrolled { percent: u8, moved: bool },
+    /// The page looks the same, but was drawn anew with other refs.
+    Redrawn { remarks: String },
     /// The step reached its ceiling with this still under way.
     Unsettled { waiting_for: String },
 }
@@ -62,7 +64,7 @@ impl Notice {
                 vec![text]
             }
             Self::ValueChanged { value } => value.iter_mut().collect(),
-            Self::Scrolled { .. } => Vec::new(),
+            Self::Scrolled { .. } | Self::Redrawn { .. } => Vec::new(),
         }
     }
 }
@@ -86,6 +88,7 @@ impl fmt::Display for Notice {
             Self::ValueChanged { value: None } => f.write_str("the page changed the value"),
             Self::Scrolled { percent, moved: true } => write!(f, "scrolled to {percent}%"),
             Self::Scrolled { percent, moved: false } => write!(f, "already at {percent}%"),
+            Self::Redrawn { remarks } => f.write_str(remarks.trim_end()),
             Self::Unsettled { waiting_for } => write!(f, "not settled: still waiting for {waiting_for:?}"),
         }
     }
@@ -107,10 +110,12 @@ impl Reaction {
     /// Whether the page did not react at all.
     pub fn is_empty(&self) -> bool {
         self.diff.is_empty()
-            && self
-                .notices
-                .iter()
-                .all(|notice| matches!(notice, Notice::Unsettled { .. } | Notice::Scrolled { moved: false, .. }))
+            && self.notices.iter().all(|notice| {
+                matches!(
+                    notice,
+                    Notice::Unsettled { .. } | Notice::Redrawn { .. } | Notice::Scrolled { moved: false, .. }
+                )
+            })
     }
 
     /// Whether the page finished what the action started.

@@ -51,6 +51,17 @@ impl Element {
         let control = Self { id: field.id, ..self.clone() };
         Ok((field, control))
     }
+
+    /// Keys follow the focus, and a secret's must not follow it into another frame or a plainer field.
+    async fn require_focus_nearby(&self) -> Result<(), PageError> {
+        if self.call("isFocusNearby", []).await? {
+            return Ok(());
+        }
+        Err(PageError::NotTaken(format!(
+            "the page moved the focus away from {}, so the secret was not typed on",
+            self.reference
+        )))
+    }
 }
 
 impl BrowserPage {
@@ -96,6 +107,9 @@ impl BrowserPage {
         }
         // Editors learn of the selection from an event, which must come before the text.
         element.document.call::<()>("nextTask", json!([])).await.ok();
+        if is_secret {
+            control.require_focus_nearby().await?;
+        }
         if text.is_empty() {
             keyboard::press(&self.tab, "Delete").await?;
         } else {
@@ -105,7 +119,7 @@ impl BrowserPage {
         Ok(Some(ReadBack { field: control, text: text.to_owned(), is_secret }))
     }
 
-    pub(super) async fn type_into(&mut self, element: &Element, text: &str) -> Result<(), PageError> {
+    pub(super) async fn type_into(&mut self, element: &Element, text: &str, is_secret: bool) -> Result<(), PageError> {
         let (field, control) = element.field().await?;
         if field.read_only {
             return Err(PageError::ReadOnly(element.reference));
@@ -121,6 +135,9 @@ impl BrowserPage {
                     return Err(PageError::NotTaken("the page left before all of the text was typed".to_owned()));
                 }
                 breathed => breathed?,
+            }
+            if is_secret {
+                control.require_focus_nearby().await?;
             }
             keyboard::type_character(&self.tab, character).await?;
         }

@@ -36,7 +36,9 @@ impl BrowserPage {
             (Action::Fill { text, .. }, [element]) => {
                 return self.fill(element, bound.secret().unwrap_or(text), bound.secret().is_some()).await;
             }
-            (Action::Type { text, .. }, [element]) => self.type_into(element, bound.secret().unwrap_or(text)).await,
+            (Action::Type { text, .. }, [element]) => {
+                self.type_into(element, bound.secret().unwrap_or(text), bound.secret().is_some()).await
+            }
             (Action::Select { options, .. }, [element]) => self.select(element, options).await,
             (Action::Upload { files, .. }, [element]) => self.upload(element, files).await,
             (Action::Scroll { to, .. }, [element]) => self.scroll(element, *to).await,

@@ -1,5 +1,7 @@
 //! The mouse: moving, pressing, and making sure that a press lands.
 
+use std::time::Duration;
+
 use chromiumoxide::cdp::browser_protocol::input::{self, DispatchMouseEventParams, DispatchMouseEventType as Kind};
 use futures::future::{join_all, try_join_all};
 use pelorus_core::{Modifier, MouseButton, PageError};
@@ -13,7 +15,9 @@ use super::{
 use crate::BrowserPage;
 
 /// How often to aim again when the page moves between aiming and pressing.
-const PRESS_ATTEMPTS: usize = 4;
+const PRESS_ATTEMPTS: u32 = 5;
+/// Time for a hover effect, such as a swapped image, to finish before the next attempt. It grows with each.
+const PRESS_PAUSE: Duration = Duration::from_millis(40);
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Click<'a> {
@@ -78,7 +82,7 @@ impl BrowserPage {
         events: impl Fn(Point) -> Vec<DispatchMouseEventParams>,
     ) -> Result<Point, PageError> {
         let tab = self.tab.clone();
-        for _ in 0..PRESS_ATTEMPTS {
+        for attempt in 1..=PRESS_ATTEMPTS {
             let aimed = self.aim(element, Purpose::Press).await?;
             let outer_guards = aimed.outer_documents.iter().map(|outer| outer.call::<()>("guard", json!([null])));
             let outer_guards = join_all(outer_guards);
@@ -105,6 +109,7 @@ impl BrowserPage {
             if events(aimed.point).last().is_some_and(|event| event.r#type == Kind::MousePressed) {
                 self.mouse(vec![mouse_event(Kind::MouseReleased, aimed.point, Some(MouseButton::Left), 0)]).await?;
             }
+            tokio::time::sleep(PRESS_PAUSE * attempt).await;
         }
         Err(PageError::Moving(element.reference))
     }

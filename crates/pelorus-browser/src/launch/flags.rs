@@ -42,13 +42,16 @@ const ALWAYS: &[&str] = &[
     "--site-per-process",
     // Containers have little shared memory.
     "--disable-dev-shm-usage",
+    // One process fewer to start; on Linux it would have no sandbox of its own anyway.
+    "--enable-features=NetworkServiceInProcess2",
     // A session file has one store for each origin, so storage is not partitioned.
     "--disable-features=ThirdPartyStoragePartitioning,HttpsUpgrades,PaintHolding,Translate,MediaRouter,\
-     OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying",
+     OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying,SpareRendererForSitePerProcess",
 ];
 
 const HEADLESS: &[&str] = &[
     "--headless",
+    "--disable-gpu",
     "--hide-scrollbars",
     "--mute-audio",
     // Without these, pages believe that there is no mouse, and leave out their hover styles.

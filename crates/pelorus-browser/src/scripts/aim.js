@@ -4,8 +4,8 @@
     "a[href],button,input,select,textarea,summary,iframe,[role=button],[role=link],[role=checkbox],[role=switch],[role=menuitem],[role=tab]";
   /** Where to try in a box, as shares of its width and height. */
   const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.25], [0.5, 0.75], [0.1, 0.15], [0.9, 0.85], [0.9, 0.15], [0.1, 0.85]];
-  /** Each gets an element out from under a different sticky bar. @type {ScrollLogicalPosition[]} */
-  const ALIGNMENTS = ["center", "end", "start"];
+  /** Where to put an element, as a share of the view's height. Sticky bars may leave any band free. */
+  const ALIGNMENTS = [0.5, 1, 0, 0.75, 0.25, 0.88, 0.12, 0.62, 0.38];
   const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 
   /** The innermost element at a point. @type {(x: number, y: number) => Element | null} */
@@ -95,11 +95,14 @@
     return { covered: (parts.length > 0 ? parts : [cover]).map(pelorus.idOf) };
   };
 
-  /** @type {(element: Element, alignment: ScrollLogicalPosition) => void} */
+  /** @type {(element: Element, alignment: number) => void} */
   const reveal = (element, alignment) => {
     const face = facesOf(element).find(isDrawn) ?? element;
     const boxed = pelorus.lineage(face).find((part) => part.getClientRects().length > 0);
-    boxed?.scrollIntoView({ block: alignment, inline: alignment === "center" ? "nearest" : alignment, behavior: "instant" });
+    const edge = alignment === 0 ? "start" : alignment === 1 ? "end" : undefined;
+    boxed?.scrollIntoView({ block: edge ?? "center", inline: edge ?? "nearest", behavior: "instant" });
+    const scroller = edge || alignment === 0.5 ? undefined : pelorus.scrollerOf(face, false);
+    scroller?.scrollBy({ top: (0.5 - alignment) * scroller.clientHeight, behavior: "instant" });
   };
 
   /** @param {Element} element */
@@ -149,6 +152,7 @@
       reveal(element, ALIGNMENTS[(turn + Math.max(0, attempt - 1)) % ALIGNMENTS.length]);
       aim = search(element, purpose);
     }
+    if (!isReady()) reveal(element, 0.5);
     // The page's scroll handlers run with the next frame, and may move things again.
     await pelorus.nextFrame();
     if (!element.isConnected) return "detached";
@@ -187,7 +191,10 @@
     if (!guard || !event.isTrusted) return;
     if (guard.verdict === "none") {
       const { clientX, clientY } = /** @type {MouseEvent} */ (event);
-      guard.verdict = guard.element && reaches(elementAt(clientX, clientY), guard.element, "press") ? "hit" : "missed";
+      // The event knows best, since hover styles may have changed the layout again. But it hides what shadow roots hold.
+      const [target] = event.composedPath();
+      const hit = target instanceof Element && !pelorus.shadowOf(target) ? target : elementAt(clientX, clientY);
+      guard.verdict = guard.element && reaches(hit, guard.element, "press") ? "hit" : "missed";
     }
     if (guard.verdict === "hit") return;
     event.preventDefault();

@@ -1,13 +1,14 @@
 // Watches the DOM: whether it changed at all, what changed by itself, and what showed for a moment.
 {
-  const [MOST_GLIMPSES, LONGEST_GLIMPSE, MOST_TRACKED, SMALL_SUBTREE] = [40, 400, 500, 50];
+  const [MOST_GLIMPSES, LONGEST_GLIMPSE, MOST_TRACKED, SMALL_SUBTREE] = [40, 400, 1000, 50];
   const EVERYTHING = { subtree: true, childList: true, attributes: true, characterData: true };
   /** What can change the page's look or a field's value with no mutation. */
   const SIGNS = ["input", "change", "focusin", "pointerover", "toggle", "load", "transitionend", "animationend", "scroll", "resize"];
 
   let changed = true;
-  /** Nodes whose own text or state changed, and subtrees that came or went, by who did it. */
-  const [own, background] = [0, 1].map(() => ({ nodes: /** @type {Set<Node>} */ (new Set()), trees: /** @type {Set<Element>} */ (new Set()) }));
+  /** Nodes whose own text or state changed, and subtrees that came or went. */
+  const newAccount = () => ({ nodes: /** @type {Set<Node>} */ (new Set()), trees: /** @type {Set<Element>} */ (new Set()) });
+  let [own, background, sinceRead] = [newAccount(), newAccount(), newAccount()];
   /** @type {Set<Node>} */
   const unseen = new Set();
   /** @type {{node: Node, text: string}[]} */
@@ -45,22 +46,31 @@
   const replacesOwn = ({ removedNodes }) =>
     own.nodes.size > 0 && [...removedNodes].some((gone) => gone instanceof Element && own.nodes.values().some((node) => gone.contains(node)));
 
+  /** @type {(account: typeof own, record: MutationRecord) => void} */
+  const enter = ({ nodes, trees }, { target, addedNodes, removedNodes }) => {
+    // What comes and goes between two snapshots is in neither.
+    for (const node of removedNodes) if (node instanceof Element && trees.delete(node) && !pelorus.knownId(node)) nodes.delete(node);
+    if (nodes.size + trees.size > MOST_TRACKED) return;
+    nodes.add(holder(target) ?? target);
+    for (const node of addedNodes) if (node instanceof Element) trees.add(node);
+    for (const node of removedNodes) if (node instanceof Element && pelorus.knownId(node)) trees.add(node);
+  };
+
   /** @param {MutationRecord[]} records */
   const note = (records) => {
     if (records.length === 0) return;
     changed = true;
     const [now, inBackground] = [performance.now(), pelorus.work.inBackground()];
-    for (const record of records.slice(0, 20 * MOST_TRACKED)) {
-      const { target, type, addedNodes, removedNodes } = record;
-      if (type === "attributes") stirred.set(target, now);
-      const account = inBackground && !replacesOwn(record) ? background : own;
-      if (account.nodes.size + account.trees.size < MOST_TRACKED) {
-        account.nodes.add(holder(target) ?? target);
-        for (const node of [...addedNodes, ...removedNodes]) if (node instanceof Element) account.trees.add(node);
-        const isSmall = () => target instanceof Element && !target.getElementsByTagName("*")[SMALL_SUBTREE];
-        if (type === "attributes" && account === background && isSmall()) account.trees.add(/** @type {Element} */ (target));
-      }
-      if (account === own) (type === "childList" ? addedNodes : [target]).forEach(glanceSoon);
+    for (const record of records.slice(0, 10 * MOST_TRACKED)) {
+      const { target, type, addedNodes } = record;
+      const isOwn = !inBackground || replacesOwn(record);
+      enter(sinceRead, record);
+      enter(isOwn ? own : background, record);
+      if (isOwn) (type === "childList" ? addedNodes : [target]).forEach(glanceSoon);
+      if (type !== "attributes" || !(target instanceof Element)) continue;
+      stirred.set(target, now);
+      // A class can show or hide all that is inside.
+      if (!isOwn && !target.getElementsByTagName("*")[SMALL_SUBTREE]) background.trees.add(target);
     }
   };
 
@@ -83,7 +93,7 @@
   pelorus.markRead = () => {
     pelorus.flushChanges();
     watch();
-    changed = false;
+    [changed, sinceRead] = [false, newAccount()];
   };
   pelorus.hasChanged = () => (pelorus.flushChanges(), changed);
 
@@ -100,27 +110,24 @@
     return new Set(elements.map((element) => (element.isConnected ? pelorus.idOf(element) : pelorus.knownId(element))));
   };
 
+  pelorus.backgroundIds = () => {
+    pelorus.flushChanges();
+    if (background.nodes.size === 0) return [];
+    const ours = affected(own);
+    const focused = pelorus.focused();
+    if (focused && focused !== document.body) ours.add(pelorus.idOf(focused));
+    return [...affected(background).difference(ours)].filter((id) => id !== undefined);
+  };
+
   pelorus.changes = {
     begin() {
       pelorus.flushChanges();
-      for (const { nodes, trees } of [own, background]) {
-        nodes.clear();
-        trees.clear();
-      }
-      glimpses = [];
+      // The diff starts from the last snapshot, so what has changed since then is background too.
+      [own, background, sinceRead, glimpses] = [newAccount(), sinceRead, newAccount(), []];
     },
 
     stirredAt: (element) => Math.max(...[window, ...pelorus.lineage(element)].map((part) => stirred.get(part) ?? -Infinity)),
     isBackground: (element) => !own.nodes.has(element) && (background.nodes.has(element) || background.trees.has(element)),
-
-    backgroundIds() {
-      pelorus.flushChanges();
-      if (background.nodes.size === 0) return [];
-      const ours = affected(own);
-      const focused = pelorus.focused();
-      if (focused && focused !== document.body) ours.add(pelorus.idOf(focused));
-      return [...affected(background).difference(ours)].filter((id) => id !== undefined);
-    },
 
     takeVanished: () => [...new Set(glimpses.splice(0).filter(({ node, text }) => !shownText(node).includes(text)).map(({ text }) => text))],
   };

@@ -74,6 +74,13 @@
     return holdsFocus();
   };
 
+  /** Whether the focus is on the field, or on one of its type in this document, as the next box of a code is. */
+  pelorus.isFocusNearby = (id) => {
+    const [field, focused] = [pelorus.elementOf(id), pelorus.focused()];
+    if (!field || !focused || kindOf(focused) === "other") return false;
+    return field.matches("[type=password]") === focused.matches("[type=password]");
+  };
+
   /** Sets a date, time, colour or range input. Returns false, changing nothing, if it can't hold the value. */
   pelorus.setPicker = (id, value) => {
     const input = /** @type {HTMLInputElement} */ (pelorus.elementOf(id));

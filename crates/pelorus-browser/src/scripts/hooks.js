@@ -30,8 +30,10 @@
   let lastJob = 0;
   /** @type {(kind: string, key?: string, delay?: number, job?: number | string) => number | string} */
   const start = (kind, key = "", delay = 0, job = ++lastJob) => (tell(`start ${job} ${kind} ${delay} ${key}`), job);
-  /** @param {number | string} job */
-  const finish = (job) => tell(`finish ${job}`);
+  /** Whether a job that ends now is cut short by the running task, and so starts no task of its own. */
+  let cutShort = false;
+  /** @type {(job: number | string, aborted?: boolean) => void} */
+  const finish = (job, aborted = cutShort) => tell(`${aborted ? "cancel" : "finish"} ${job}`);
 
   /**
    * A proxy keeps the function's name, length and statics, which libraries check.
@@ -89,9 +91,10 @@
   const follow = (promise, job, verdict) =>
     apply(then, promise, [
       (/** @type {unknown} */ value) => (verdict?.(value, false), finish(job), value),
-      (/** @type {unknown} */ error) => {
+      (/** @type {any} */ error) => {
         verdict?.(error, true);
-        finish(job);
+        // An abort rejects with whatever reason it was given; a real failure is one of these.
+        finish(job, error?.name !== "TypeError" && error?.name !== "SyntaxError");
         throw error;
       },
     ]);
@@ -147,6 +150,17 @@
     listen(request, "error", () => tell(`fail ${jobOf(request)} 0`));
     finishOn(request, "loadend");
   });
+  // These fire their events before they return: an abort always, and `send` for a synchronous request.
+  for (const name of ["abort", "send"]) {
+    wrap(XMLHttpRequest.prototype, name, (native, self, args) => {
+      cutShort = true;
+      try {
+        return apply(native, self, args);
+      } finally {
+        cutShort = false;
+      }
+    });
+  }
   observe(XMLHttpRequest.prototype, "open", (request, args) => {
     tell(`cancel ${jobOf(request)}`);
     apply(set, addresses, [request, `${args[1]}`]);

@@ -52,12 +52,12 @@ interface Pelorus {
   flushChanges(): void;
   markRead(): void;
   hasChanged(): boolean;
+  backgroundIds(): number[];
   changes: {
     begin(): void;
     /** When the element last may have been moved by a script or by scrolling. */
     stirredAt(element: Element): number;
     isBackground(element: Element): boolean;
-    backgroundIds(): number[];
     takeVanished(): string[];
   };
 
@@ -78,12 +78,14 @@ interface Pelorus {
   field(id: number): object | null;
   fieldValue(id: number): string | null;
   focus(id: number, selectAll: boolean): boolean;
+  isFocusNearby(id: number): boolean;
   setPicker(id: number, value: string): boolean;
   options(id: number): object[];
   closeList(id: number): void;
   selectOptions(id: number, indexes: number[]): void;
 
   // view.js
+  scrollerOf(element: Element, sideways: boolean): Element | undefined;
   scrollIntoView(id: number): void;
   scroll(id: number | null, to: string): { percent: number; moved: boolean } | null;
   mark(refs: [number, string][]): void;

@@ -68,7 +68,7 @@
       unfinished: job ? pelorus.work.describe(job) : null,
       failures: pelorus.work.takeFailures(),
       vanished: pelorus.changes.takeVanished(),
-      background: pelorus.changes.backgroundIds(),
+      closing: window === top && closed,
     };
   };
 }

@@ -19,8 +19,7 @@
     return panels.sort((one, other) => other.clientWidth * other.clientHeight - one.clientWidth * one.clientHeight)[0];
   };
 
-  /** @type {(element: Element, sideways: boolean) => Element | undefined} */
-  const scrollerOf = (element, sideways) =>
+  pelorus.scrollerOf = (element, sideways) =>
     [...pelorus.lineage(element), document.scrollingElement ?? element].find((part) => room(part, sideways) > 1) ??
     (element === document.documentElement ? mainPanel(sideways) : undefined);
 
@@ -37,7 +36,7 @@
     const share = parseFloat(to) / 100;
     const onlySideways = room(element, false) <= 1 && room(element, true) > 1;
     const sideways = to === "left" || to === "right" || (share >= 0 && onlySideways);
-    const box = scrollerOf(element, sideways);
+    const box = pelorus.scrollerOf(element, sideways);
     if (!box) return null;
     // Pages that load more on scrolling watch for what comes into the window.
     if (box !== document.scrollingElement) box.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });

@@ -20,7 +20,9 @@
   /** @type {Map<string, Job>} */
   const pending = new Map();
   /** When each recurring piece of work was first and last seen. @type {Map<string, {first: number, last: number}>} */
-  const [timersSeen, requestsSeen] = [new Map(), new Map()];
+  const timersSeen = new Map();
+  /** @type {typeof timersSeen} */
+  const requestsSeen = new Map();
   /** Messages posted by the background since a task of the step last ran. @type {Set<string>} */
   const backgroundMessages = new Set();
   /** @type {{url: string, status: number}[]} */

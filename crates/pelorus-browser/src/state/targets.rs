@@ -43,11 +43,10 @@ struct Detached {
 }
 
 impl Shared {
-    /// Asks for new targets of one type to arrive paused, so that nothing runs in them unobserved.
-    pub fn auto_attach(kind: &str) -> target::SetAutoAttachParams {
-        let only = target::FilterEntry { r#type: Some(kind.to_owned()), exclude: None };
-        let filter = Some(target::TargetFilter::new(vec![only]));
-        target::SetAutoAttachParams { auto_attach: true, wait_for_debugger_on_start: true, flatten: Some(true), filter }
+    /// Asks for new targets to arrive paused, so that nothing runs in them unobserved. There is no
+    /// filter: a worker that is filtered out is paused all the same, and never resumed.
+    pub fn auto_attach() -> target::SetAutoAttachParams {
+        target::SetAutoAttachParams { flatten: Some(true), ..target::SetAutoAttachParams::new(true, true) }
     }
 }
 
@@ -136,7 +135,7 @@ fn prepare(shared: &Shared, session: &Session, options: &ContextOptions) {
     if let Some(interception) = intercept(shared, options) {
         session.post(interception);
     }
-    session.post(Shared::auto_attach("iframe"));
+    session.post(Shared::auto_attach());
     session.post(runtime::RunIfWaitingForDebuggerParams::default());
 }
 

@@ -1,0 +1,182 @@
+//! Text, keys, boxes, options and files.
+
+use crate::Visit;
+
+#[test]
+fn fill_reaches_a_controlled_input_and_clears_it() {
+    let visit = Visit::page(
+        r#"<input id=boat aria-label=Boat value=Tern><script>
+        let known = boat.value;
+        const { get, set } = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value");
+        Object.defineProperty(boat, "value", { get, set(text) { set.call(this, known = text) } });
+        boat.oninput = () => boat.value !== known && report(`[${known = boat.value}]`);
+        </script>"#,
+    );
+    visit.act("fill", "Boat", &["Skua"]).says("Skua");
+    visit.act("fill", "Boat", &[]);
+    assert_eq!(visit.events(), ["[Skua]", "[]"]);
+}
+
+#[test]
+fn fill_says_when_the_page_changed_the_value_but_never_shows_a_password() {
+    let visit = Visit::page(
+        r#"<input aria-label=Callsign oninput="value = value.toUpperCase()"><input aria-label=Plain>
+        <input aria-label=Pin type=password maxlength=8>"#,
+    );
+    visit.act("fill", "Callsign", &["gbtt"]).says(r#"changed the value to "GBTT""#);
+    visit.act("fill", "Plain", &["gbtt"]).never_says("changed the value");
+    visit.act("fill", "Pin", &["barnacle-goose"]).says("changed the value").never_says("barnacle");
+    visit.command(&["snapshot"]).never_says("barnacle");
+}
+
+#[test]
+fn fill_sets_pickers_and_refuses_what_they_cannot_hold() {
+    let visit = Visit::page(
+        r#"<form onchange="report(event.target.value)"><input type=date aria-label=Day><input type=time aria-label=Hour>
+        <input type=month aria-label=Month><input type=range aria-label=Knots max=30><input type=number aria-label=Crew></form>"#,
+    );
+    for (field, value) in [("Day", "2030-02-28"), ("Hour", "06:45"), ("Month", "2030-11"), ("Knots", "12")] {
+        visit.act("fill", &format!("{field:?}"), &[value]);
+    }
+    for (field, value) in [("Day", "28/02/2030"), ("Knots", "31"), ("Crew", "many")] {
+        visit.attempt("fill", &format!("{field:?}"), &[value]).exits(1);
+    }
+    assert_eq!(visit.events(), ["2030-02-28", "06:45", "2030-11", "12"]);
+    assert_eq!(
+        visit.pelorus.js("[...document.forms[0]].map(field => field.value).join()"),
+        "2030-02-28,06:45,2030-11,12,"
+    );
+}
+
+#[test]
+fn fill_replaces_all_of_a_rich_editor() {
+    let visit = Visit::page("<div id=log contenteditable aria-label=Log><h2>Monday</h2><ul><li>Fog</li></ul></div>");
+    visit.act("fill", r#""Log""#, &["Clear skies"]);
+    assert_eq!(visit.pelorus.js("log.innerText.trim()"), "Clear skies");
+}
+
+#[test]
+fn fill_goes_through_a_placeholder_that_the_page_draws_over_its_field() {
+    let visit = Visit::page(
+        r#"<div style="position: relative; width: 200px"><input id=port aria-label=Port style="width: 100%">
+        <span style="position: absolute; inset: -2px -20px">Search…</span></div>"#,
+    );
+    visit.act("fill", "Port", &["Leith"]);
+    assert_eq!(visit.pelorus.js("port.value"), "Leith");
+}
+
+#[test]
+fn type_sends_real_keys_after_what_is_there_in_any_script() {
+    let visit = Visit::page(
+        r#"<input id=to aria-label=To type=email value=x onkeydown="keys.push(event.code + (event.shiftKey ? '^' : ''))"><script>var keys = []</script>"#,
+    );
+    visit.act("type", "To", &["aB-?"]);
+    assert_eq!(visit.pelorus.js("[to.value, ...keys].join(' ')"), "xaB-? KeyA KeyB^ Minus Slash^");
+    visit.pelorus.js("to.type = 'text'; to.value = ''");
+    visit.act("type", "To", &["Ærø 港 ⚓🚢"]).says("Ærø 港 ⚓🚢");
+}
+
+#[test]
+fn type_follows_a_focus_that_moves_a_moment_after_each_key() {
+    let visit = Visit::page(
+        r#"<div oninput="const next = event.target.nextElementSibling; requestAnimationFrame(() => setTimeout(() => next?.focus(), 10))">
+        <input aria-label=First maxlength=1><input maxlength=1><input maxlength=1></div>"#,
+    );
+    visit.act("type", "First", &["907"]);
+    assert_eq!(visit.pelorus.js("[...document.querySelectorAll('input')].map(box => box.value).join()"), "9,0,7");
+}
+
+#[test]
+fn press_takes_keys_and_chords() {
+    let visit = Visit::page(r#"<form onsubmit="report(q.value); return false"><input id=q aria-label=Query></form>"#);
+    visit.act("fill", "Query", &["old"]);
+    for key in ["Control+a", "Shift+n", "+", "space", "x", "Backspace", "Enter"] {
+        visit.command(&["press", key]);
+    }
+    assert_eq!(visit.events(), ["N+ "]);
+}
+
+#[test]
+fn check_and_uncheck_reach_their_state_from_half_ticked() {
+    let visit = Visit::page(
+        r#"<input type=checkbox aria-label=Fore><input type=checkbox aria-label=Aft>
+        <div role=checkbox aria-checked=mixed onclick="ariaChecked = ariaChecked === 'false'">Midships</div>
+        <script>for (const box of document.querySelectorAll("input")) box.indeterminate = true</script>"#,
+    );
+    visit.act("check", "Fore", &[]);
+    visit.act("uncheck", "Aft", &[]);
+    visit.act("check", "Midships", &[]);
+    visit.act("check", "Fore", &[]).says("nothing changed");
+    let states = "[...document.querySelectorAll('input, div')].map(box => box.ariaChecked ?? box.checked + '/' + box.indeterminate).join()";
+    assert_eq!(visit.pelorus.js(states), "true/false,false/false,true");
+}
+
+#[test]
+fn a_hidden_box_is_ticked_through_its_label_and_not_the_link_in_it() {
+    let visit = Visit::page(
+        r##"<input id=agree type=checkbox hidden onchange="report('ticked')">
+        <label for=agree>I accept <a href="#" onclick="report('link')">the harbour by-laws and fees</a></label>"##,
+    );
+    visit.act("check", "checkbox", &[]);
+    assert_eq!(visit.events(), ["ticked"]);
+}
+
+#[test]
+fn check_fails_when_the_page_does_not_let_the_box_change() {
+    let visit = Visit::page(r#"<input type=checkbox aria-label=Locked onclick="report('once'); return false">"#);
+    visit.attempt("check", "Locked", &[]).exits(1).says("did not let it become ticked");
+    assert_eq!(visit.events(), ["once"]);
+}
+
+#[test]
+fn select_prefers_a_label_to_a_value_and_refuses_what_is_not_on_offer() {
+    let visit = Visit::page(
+        r#"<form onchange="report([...event.target.selectedOptions].map(option => option.value).join())">
+        <select aria-label=Berth><option>None<option value=2>1<option value=1>Outer&nbsp; mole<optgroup disabled label=Shut><option>Dry dock</optgroup></select>
+        <select aria-label=Flags multiple><option>A<option>B<option>C</select></form>"#,
+    );
+    visit.act("select", "Berth", &["1"]);
+    visit.act("select", "Berth", &["Outer mole"]);
+    visit.act("select", "Flags", &["A", "C"]);
+    visit.click(r#"option "None""#);
+    visit.attempt("select", "Berth", &["Dry dock"]).exits(1).says("disabled");
+    visit.attempt("select", "Berth", &["Lagoon"]).exits(1).says("None");
+    assert_eq!(visit.events(), ["2", "1", "A,C", "None"]);
+}
+
+#[test]
+fn a_click_on_a_native_select_does_not_swallow_the_next_click() {
+    let visit = Visit::page(
+        r#"<select aria-label=Berth><option>One<option>Two</select><br><button onclick="report('next')">Next</button>"#,
+    );
+    visit.click("Berth");
+    visit.click("Next");
+    assert_eq!(visit.events(), ["next"]);
+}
+
+#[test]
+fn select_opens_a_drop_down_that_the_page_draws() {
+    let visit = Visit::page(
+        r#"<button role=combobox aria-label=Cargo aria-expanded=false onclick="ariaExpanded = true; setTimeout(() => list.hidden = false, 100)">Choose</button>
+        <ul id=list role=listbox hidden onclick="report(event.target.textContent)"><li role=option>Grain<li role=option>Timber</ul>"#,
+    );
+    visit.act("select", "Cargo", &["Timber"]);
+    assert_eq!(visit.events(), ["Timber"]);
+}
+
+#[test]
+fn upload_takes_an_input_or_the_control_that_opens_a_chooser() {
+    let visit = Visit::page(
+        r#"<script>const tell = async ({ target }) => { for (const file of target.files) report(file.name + ":" + await file.text()) }</script>
+        <input type=file aria-label=Manifest onchange="tell(event)"><button>Idle</button>
+        <button onclick="Object.assign(document.createElement('input'), { type: 'file', multiple: true, onchange: tell }).click()">Attach</button>"#,
+    );
+    visit.pelorus.write("a.txt", "salt");
+    visit.pelorus.write("b.txt", "rope");
+    visit.act("upload", "Manifest", &["a.txt"]);
+    visit.act("upload", "Attach", &["a.txt", "b.txt"]);
+    visit.attempt("upload", "Manifest", &["a.txt", "b.txt"]).exits(1).says("one file");
+    visit.attempt("upload", "Idle", &["a.txt"]).exits(1).says("no file chooser");
+    assert_ne!(visit.attempt("upload", "Manifest", &["missing.txt"]).says("missing.txt").code, Some(0));
+    assert_eq!(visit.events(), ["a.txt:salt", "a.txt:salt", "b.txt:rope"]);
+}
