@@ -35,8 +35,8 @@ impl Report<'_> {
     pub fn is_another_page(&self) -> bool {
         let document = |snapshot: &Snapshot| snapshot.nodes.first().map(|root| root.id.document);
         let kept = self.pairing.new.partners.iter().flatten().count();
-        let alike =
-            self.before.title == self.after.title && kept * 2 > self.after.nodes.len().max(self.before.nodes.len());
+        let alike = (self.before.title == self.after.title || self.before.url == self.after.url)
+            && kept * 2 > self.after.nodes.len().max(self.before.nodes.len());
         document(self.before) != document(self.after) && !alike
     }
 

@@ -185,7 +185,7 @@ impl Layout<'_> {
             _ if *wants_ref || !node.name.is_empty() || node.value.is_some() || node.states.busy => 0,
             "iframe" | "progressbar" | "dialog" | "alertdialog" => 0,
             _ if *children == 0 && self.document.options.include_empty => 0,
-            "listitem" | "group" | "figure" | "article" | "table" | "columnheader" if !node.states.current => 2,
+            "listitem" | "group" | "figure" | "article" | "table" if !node.states.current => 2,
             _ => 1,
         };
         let (parent, children) = (*parent, *children);
@@ -202,7 +202,7 @@ impl Layout<'_> {
         let mut text = if open.preformatted { self.run.text.trim().to_owned() } else { words::tidy(&self.run.text) };
         self.run.text.clear();
         // Lines of their own already set links apart.
-        let is_separator = text.chars().all(|c| " ,.;:|/·•()[]–—-，。、".contains(c));
+        let is_separator = text.chars().all(|c| " ,.;:|/·•›()[]–—-，。、".contains(c));
         if text.is_empty() || (is_separator && (after_inline || before_inline)) {
             return;
         }

@@ -35,8 +35,7 @@ pub(super) fn split(text: &str, limit: usize) -> (&str, &str) {
     let mut ends = text.char_indices().map(|(at, _)| at).skip(limit.saturating_sub(1));
     let (Some(end), Some(_)) = (ends.next(), ends.next()) else { return (text, "") };
     let space = text.match_indices(' ').map(|(at, _)| at).take_while(|at| *at <= end).last();
-    let (start, rest) = text.split_at(space.filter(|space| *space > end / 2).unwrap_or(end));
-    (start, rest.trim_start())
+    text.split_at(space.filter(|space| *space > end / 2).unwrap_or(end))
 }
 
 fn cut(text: &str, limit: usize) -> Cow<'_, str> {

@@ -21,6 +21,8 @@ pub struct ParseError {
 pub(super) enum Fault {
     #[error("expected a line such as `- button \"Save\" [ref=e1]`")]
     Dash,
+    #[error("the snapshot is empty")]
+    Empty,
     #[error("this is JSON; write the snapshot as YAML")]
     Json,
     #[error("a quoted string is not closed, has an unknown escape, or is followed by more text")]
@@ -42,8 +44,12 @@ pub(super) enum Fault {
 impl Snapshot {
     /// Reads a snapshot written by Playwright in its AI mode, or by [`Snapshot::render`] as YAML.
     pub fn parse(text: &str) -> Result<Self, ParseError> {
+        let text = text.trim_start_matches('\u{feff}');
+        if text.trim().is_empty() {
+            return Err(ParseError { line: 1, fault: Fault::Empty });
+        }
         let mut reader = Reader::default();
-        for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
+        for (index, line) in text.lines().flat_map(|line| line.split('\r')).enumerate() {
             reader.read_line(line).map_err(|fault| ParseError { line: index + 1, fault })?;
         }
         let mut nodes = reader.nodes;
@@ -79,7 +85,7 @@ impl Reader {
     fn read_line(&mut self, line: &str) -> Result<(), Fault> {
         let content = line.trim_start_matches([' ', '\t']);
         let indent = line.len() - content.len();
-        let content = content.trim_end_matches([' ', '\t', '\r']);
+        let content = content.trim_end_matches([' ', '\t']);
         // Comments, and the fences that a snapshot copied from a chat comes in.
         if content.trim().is_empty() || content.starts_with(['#', '`']) || matches!(content, "[]" | "---") {
             return Ok(());
@@ -163,6 +169,7 @@ fn split(item: &str) -> Result<Item<'_>, Fault> {
     }
     if item.starts_with('\'') {
         let (key, rest) = scalar::read_single_quoted(item).ok_or(Fault::Quotes)?;
+        let rest = without_comment(rest);
         return match rest.strip_prefix(':') {
             Some(rest) => Ok(Item::Keyed(key, Some(rest.trim_start_matches(' ')))),
             None if !rest.is_empty() => Err(Fault::Quotes),
@@ -173,12 +180,22 @@ fn split(item: &str) -> Result<Item<'_>, Fault> {
     // A name typed by hand may hold a colon and lack the single quotes that YAML wants for that.
     let quoted_name = item.split_once(' ').filter(|(word, _)| !word.ends_with(':'));
     let after_name = quoted_name.and_then(|(_, rest)| scalar::read_double_quoted(rest)).map_or(item, |(_, rest)| rest);
+    let before_name_end = item.len() - after_name.len();
+    let after_name = without_comment(after_name);
+    let item = &item[..before_name_end + after_name.len()];
     let colon = after_name.find(": ").or(after_name.strip_suffix(':').map(str::len));
-    Ok(match colon.map(|colon| item.split_at(item.len() - after_name.len() + colon)) {
+    Ok(match colon.map(|colon| item.split_at(before_name_end + colon)) {
         Some((key, rest)) => Item::Keyed(key.to_owned(), Some(rest[1..].trim_start_matches(' '))),
         None if key::looks_like_one(item) => Item::Keyed(item.to_owned(), None),
         None => Item::Text(item.to_owned()),
     })
+}
+
+/// Cuts off a comment. A `#` in a quoted value starts none.
+fn without_comment(text: &str) -> &str {
+    let Some(hash) = text.find(" #") else { return text };
+    let start = &text[..hash];
+    if start.contains(": \"") || start.contains(": '") { text } else { start.trim_end_matches(' ') }
 }
 
 fn read_scalar(text: &str) -> Result<String, Fault> {
@@ -187,5 +204,5 @@ fn read_scalar(text: &str) -> Result<String, Fault> {
         Some('\'') => scalar::read_single_quoted(text),
         _ => return Ok(text.to_owned()),
     };
-    read.filter(|(_, rest)| rest.is_empty()).map(|(text, _)| text).ok_or(Fault::Quotes)
+    read.filter(|(_, rest)| without_comment(rest).is_empty()).map(|(text, _)| text).ok_or(Fault::Quotes)
 }

@@ -83,7 +83,7 @@ impl Writer<'_> {
                 (_, rest) if rest.is_empty() || !node.name_is_text => (name, None),
                 // Nothing has to be known by this name, so its text stays in one piece.
                 _ if node.reference.is_none() => ("", Some(name.to_owned())),
-                (_, rest) => (name, Some(format!("…{rest}"))),
+                (_, rest) => (name, Some(format!("…{}", rest.trim_start()))),
             };
             let mut key = key::write(node, name, limit, self.options.states);
             if scalar::has_syntax(&key) {

@@ -120,7 +120,7 @@ proptest! {
         }
         let text: String = chars.into_iter().collect();
         match Snapshot::parse(&text) {
-            Err(error) => prop_assert!((1..=text.lines().count()).contains(&error.line)),
+            Err(error) => prop_assert!((1..=text.split(['\n', '\r']).count()).contains(&error.line)),
             Ok(snapshot) => {
                 let written = snapshot.render(&SnapshotOptions { max_name_length: 0, ..SnapshotOptions::default() });
                 prop_assert!(YamlLoader::load_from_str(&written).is_ok(), "{}", written);

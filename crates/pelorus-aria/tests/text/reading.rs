@@ -75,6 +75,7 @@ fn a_file_reads_the_same_however_it_was_saved() {
     let clean = Snapshot::parse(CAPTURED).unwrap();
     let saved = format!("\u{feff}```yaml\r\n{}```", CAPTURED.replace('\n', "  \r\n\r\n"));
     assert_eq!(Snapshot::parse(&saved).unwrap(), clean);
+    assert_eq!(Snapshot::parse(&CAPTURED.replace('\n', "  # checked\r")).unwrap(), clean);
     assert_eq!(Snapshot::parse(&CAPTURED.replace("  ", "\t")).unwrap(), clean);
 }
 
@@ -98,6 +99,7 @@ fn a_line_that_cannot_be_read_is_an_error_with_its_number() {
 }
 
 #[test]
-fn json_is_told_apart() {
+fn json_and_an_empty_file_are_told_apart() {
+    assert!(error(" \n").contains("empty"));
     assert!(error("{\"elements\": []}").contains("JSON"));
 }

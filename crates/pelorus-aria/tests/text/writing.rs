@@ -71,6 +71,12 @@ fn a_token_limit_says_how_to_go_on_and_the_pages_add_up() {
 }
 
 #[test]
+fn a_long_name_that_ends_in_spaces_is_cut_too() {
+    let snapshot = Snapshot::parse(&format!("- button \"a{}\"", " ".repeat(2000))).unwrap();
+    assert!(snapshot.render(&SnapshotOptions::default()).len() < 100);
+}
+
+#[test]
 fn a_file_is_scoped_by_ref_only() {
     let scoped = |scope: &str| {
         let options = SnapshotOptions { scope: Some(scope.to_owned()), ..SnapshotOptions::default() };
