@@ -1,0 +1,14 @@
+//! `navigate`: its verdicts, its sign-ins, and the guards around them.
+#![cfg(test)]
+
+mod batches;
+mod django;
+mod forms;
+mod gate;
+mod guard;
+mod knowledge;
+mod library;
+mod steps;
+mod verdicts;
+mod walls;
+mod window;

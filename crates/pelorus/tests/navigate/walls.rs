@@ -1,0 +1,140 @@
+//! Which pages are walls, and which merely hold a password field.
+
+use axum::{
+    Router,
+    http::{HeaderMap, StatusCode},
+    response::{IntoResponse, Redirect},
+    routing::get,
+};
+use pelorus_testkit::{Pelorus, Site, html};
+
+use crate::gate::{FIELDS, Gate, PASSWORD, admit, form_to, impostor, inside, member, posts};
+
+const NO_WALLS: [(&str, &str); 8] = [
+    (
+        "/wachtwoord",
+        "<h1>Wachtwoord</h1><form method=post><input type=password aria-label=Oud><input type=password aria-label=Nieuw><button>Ok</button></form>",
+    ),
+    (
+        "/opheffen",
+        "<h1>Opheffen</h1><form method=post><input type=password autocomplete=current-password aria-label=Wachtwoord><button>Ok</button></form>",
+    ),
+    (
+        "/lid-worden",
+        "<h1>Lid worden</h1><form method=post><input type=email><input type=password autocomplete=new-password><button>Ok</button></form>",
+    ),
+    (
+        "/inschrijven",
+        "<h1>Inschrijven</h1><form method=post><input name=naam><input type=email><input type=password><button>Ok</button></form>",
+    ),
+    (
+        "/goodbye",
+        "<h1>Goodbye</h1><form method=post><input name=user><input type=password><button>Delete my account</button></form>",
+    ),
+    (
+        "/adres",
+        "<a href=/logout>Uit</a><h1>Adres</h1><form method=post><input type=email><input type=password><button>Ok</button></form>",
+    ),
+    (
+        "/nieuws",
+        "<div><form method=post><input name=user><input type=password><button>Log in</button></form></div><h1>Nieuws</h1><p>Het is hoog water.</p>",
+    ),
+    ("/brief", "<h1>Brief</h1><form method=post><input type=email name=email><button>Ok</button></form>"),
+];
+
+#[test]
+fn a_page_that_merely_holds_a_password_field_is_reached_and_never_submitted() {
+    let site = Site::pages(&NO_WALLS);
+    let output =
+        member().command(&["navigate", "--json"]).args(NO_WALLS.map(|(path, _)| site.url(path))).run().exits(0);
+    assert!(output.json_lines().iter().all(|verdict| verdict["steps"] == 0), "{}", output.stdout);
+    assert_eq!(posts(&site), [""; 0]);
+}
+
+#[test]
+fn a_failed_expect_text_starts_no_sign_in() {
+    let site = Site::pages(&NO_WALLS);
+    member().run(&["navigate", &site.url("/nieuws"), "--expect-text", "Welkom terug"]).exits(1);
+    assert_eq!(posts(&site), [""; 0]);
+}
+
+#[test]
+fn being_sent_to_a_sign_up_form_submits_nothing() {
+    let gate = Gate::showing(NO_WALLS[2].1);
+    member().run(&["navigate", &gate.url("/private")]).exits(1).says("--expect-url");
+    assert_eq!(posts(&gate), [""; 0]);
+}
+
+#[test]
+fn a_deletion_form_behind_the_sign_in_is_left_alone() {
+    let page = async |headers: HeaderMap| match inside(&headers, || Redirect::to("/gate").into_response()) {
+        inside if inside.status().is_success() => html(NO_WALLS[1].1).into_response(),
+        stranger => stranger,
+    };
+    let gate = Gate::on(Site::builder().router(Router::new().route("/opheffen", get(page))), &form_to("/in"));
+    member().ok(&["navigate", &gate.url("/opheffen")]);
+    assert_eq!(posts(&gate).len(), 1);
+}
+
+#[test]
+fn a_wall_with_no_credentials_says_which_to_set() {
+    let gate = Gate::on(Site::builder().redirect("/", "/gate"), &form_to("/in"));
+    for path in ["/private", "/"] {
+        Pelorus::new().run(&["navigate", &gate.url(path)]).exits(1).says("PELORUS_PASSWORD");
+    }
+}
+
+#[test]
+fn a_root_that_leads_to_a_page_of_providers_is_not_reached() {
+    let site = Site::builder()
+        .redirect("/", "/login")
+        .page("/login", "<h1>Welkom</h1><button>Verder met de werkgever</button>")
+        .start();
+    member().run(&["navigate", &site.url("/")]).exits(1).says("sign-in wall");
+}
+
+#[test]
+fn a_wall_at_the_target_is_reached_only_by_someone_who_did_not_mean_to_get_in() {
+    let gate = Gate::plain();
+    let pelorus = Pelorus::new();
+    pelorus.run(&["navigate", &gate.url("/gate")]).exits(0).says("asks to sign in");
+    pelorus.ok(&["navigate", &gate.url("/private"), "--expect-url", "**/gate"]);
+    pelorus.run(&["navigate", &gate.url("/private"), "--expect-url", "**"]).exits(1);
+    pelorus.run(&["navigate", &gate.url("/gate"), "--session", "s.json"]).exits(1);
+    assert!(!pelorus.dir().join("s.json").exists());
+}
+
+fn in_place(status: StatusCode, fields: &'static str) -> Site {
+    let form =
+        move || (status, html(&format!("<form method=post>{fields}<button>Verder</button></form>"))).into_response();
+    let answer = async |body: String| {
+        if body.contains(PASSWORD) {
+            admit(html("<h1>Binnen</h1>"))
+        } else {
+            html("<h1>Geen toegang</h1>").into_response()
+        }
+    };
+    Site::router(
+        Router::new().route("/reports", get(async move |headers: HeaderMap| inside(&headers, form)).post(answer)),
+    )
+}
+
+#[test]
+fn a_form_in_the_targets_own_place_is_a_wall_whatever_the_status() {
+    for (status, fields) in [
+        (StatusCode::OK, FIELDS),
+        (StatusCode::UNAUTHORIZED, FIELDS),
+        (StatusCode::FORBIDDEN, "<input type=password name=p>"),
+    ] {
+        let site = in_place(status, fields);
+        member().ok(&["navigate", &site.url("/reports")]);
+        assert_eq!(posts(&site).len(), 1, "{status}");
+    }
+}
+
+#[test]
+fn a_refusal_with_no_form_on_the_targets_address_is_not_reached() {
+    let site = in_place(StatusCode::OK, FIELDS);
+    impostor().run(&["navigate", &site.url("/reports")]).exits(1).says("Geen toegang");
+    assert_eq!(posts(&site).len(), 1);
+}
