@@ -105,3 +105,16 @@ fn unreachable(error: reqwest::Error) -> GridError {
     let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
     GridError::Unreachable(causes.last().map(ToString::to_string).unwrap_or_default())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_grids_relay_is_preferred_to_a_port_on_its_node() {
+        let relay = "ws://grid.test:4444/session/1/se/cdp";
+        let both = json!({"se:cdp": relay, "goog:chromeOptions": {"debuggerAddress": "localhost:9222"}});
+        assert_eq!(cdp_address(&both).unwrap().as_str(), relay);
+        assert_eq!(cdp_address(&json!({"browserName": "firefox"})), None);
+    }
+}

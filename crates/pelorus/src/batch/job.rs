@@ -99,14 +99,14 @@ impl Job {
         logs::mask_for(&runtime);
         match (&self.task, self.urls.first()) {
             (Some(task), Some(url)) => drop(runtime.run(task, url).await?),
-            _ => drop(runtime.navigate(&self.urls).await?),
+            _ => drop(Box::pin(runtime.navigate(&self.urls)).await?),
         }
         Ok(())
     }
 
     fn unfinished(&self, job: usize, failure: Option<&Failure>) -> Verdict {
         Verdict {
-            url: self.urls.get(job).map(|url| self.masked(url)).unwrap_or_default(),
+            url: self.urls.get(job).map(|url| self.masked(&without_password(url))).unwrap_or_default(),
             reason: failure.map(|failure| failure.message.clone()),
             code: failure.map(|failure| failure.code.to_owned()),
             fault: failure.is_none_or(|failure| failure.exit != Exit::Refused),
@@ -119,4 +119,10 @@ impl Job {
         self.resolver.mask(&mut text);
         text
     }
+}
+
+fn without_password(url: &str) -> String {
+    let Ok(mut url) = url::Url::parse(url) else { return String::new() };
+    let _ = url.set_password(None);
+    url.into()
 }

@@ -69,7 +69,7 @@ pub struct Options {
     /// How long one URL, task or command may take [default: 30, or 300 with a model]
     #[arg(long, global = true, value_name = "SECONDS", help_heading = "Limits")]
     pub timeout: Option<Seconds>,
-    /// How many steps one URL or task may take [default: 30]
+    /// How many steps one URL or task may take [default: 50]
     #[arg(long, global = true, value_name = "N", help_heading = "Limits")]
     pub max_steps: Option<NonZeroU32>,
     /// How many tokens one URL or task may spend

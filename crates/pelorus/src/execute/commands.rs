@@ -1,6 +1,9 @@
 //! What each command does on the page, and what it prints.
 
-use std::path::{self, Path};
+use std::{
+    path::{self, Path},
+    time::Duration,
+};
 
 use pelorus::OpenBrowser;
 use pelorus_aria::SnapshotOptions;
@@ -16,6 +19,9 @@ use crate::{
 };
 
 const LARGEST_SCHEMA: u64 = 1 << 20;
+const USUAL_LIMIT: Duration = Duration::from_secs(30);
+/// Lets the page give up first, since it knows what it was waiting for.
+const GRACE: Duration = Duration::from_secs(1);
 
 /// One command's use of the browser.
 pub struct Turn<'a> {
@@ -27,12 +33,14 @@ pub struct Turn<'a> {
 
 impl Turn<'_> {
     pub async fn run(mut self, command: Command) -> Result<Exit, Failure> {
+        let limit = self.caller.config.options.timeout.map_or(USUAL_LIMIT, |seconds| seconds.0);
+        self.browser.driver().await?.page().set_timeout(limit);
         // The loop keeps its own deadline, which stands still while the user is being asked.
-        let Some(limit) = self.caller.config.options.timeout.filter(|_| !command.is_planned()) else {
+        if command.is_planned() {
             return self.dispatch(command).await;
-        };
-        let late = PageError::Timeout(format!("the command, after {:?}; --timeout sets the limit", limit.0));
-        tokio::time::timeout(limit.0, self.dispatch(command)).await.map_err(|_| late)?
+        }
+        let late = PageError::Timeout(format!("the page, after {limit:?}; --timeout sets the limit"));
+        tokio::time::timeout(limit + GRACE, self.dispatch(command)).await.map_err(|_| late)?
     }
 
     pub async fn picture(&mut self, refs: bool) -> Result<Vec<u8>, Failure> {
@@ -193,7 +201,8 @@ impl Turn<'_> {
     }
 
     async fn save(&mut self, file: &Path) -> Result<(), Failure> {
-        if !self.was_open {
+        // After a restart, this would replace a good session with an empty one.
+        if self.browser.driver().await?.page().location().url == "about:blank" {
             return Err(Failure::new(
                 false,
                 "nothing-to-save",

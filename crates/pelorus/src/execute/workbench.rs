@@ -5,6 +5,7 @@ use std::sync::Arc;
 use pelorus::{OpenBrowser, Pelorus, Settings};
 use pelorus_aria::Snapshot;
 use serde_json::json;
+use url::Url;
 
 use super::{Caller, Way, commands::Turn};
 use crate::{
@@ -104,15 +105,8 @@ impl Workbench {
     async fn turn<'a>(&'a mut self, command: &Command, caller: &'a Caller) -> Result<Turn<'a>, Failure> {
         let runtime = caller.runtime(command)?;
         logs::mask_for(&runtime);
-        if let Some(url) = command.first_url().map(|url| runtime.resolve(url)).transpose()? {
-            let is_web = matches!(url.scheme(), "http" | "https");
-            match caller.way {
-                Way::Mcp if !is_web => {
-                    return Err(Failure::new(false, "url-refused", "only http and https URLs can be opened"));
-                }
-                Way::CommandLine | Way::Shell if is_web => drop(self.home.get_or_insert_with(|| url.into())),
-                _ => {}
-            }
+        if let Some(url) = command.first_url() {
+            self.admit(runtime.resolve(url)?, caller).await?;
         }
         if self.has_died() {
             caller.printer.note(STARTING_AFRESH);
@@ -121,7 +115,7 @@ impl Workbench {
         let was_open = self.is_open();
         let live = match self.live.take() {
             Some(live) => live,
-            None => self.start(caller.settings(command)?, caller).await?,
+            None => Box::pin(self.start(caller.settings(command)?, caller)).await?,
         };
         let live = self.live.insert(live);
         if let Some(flag) = needs_restart(&caller.config.flags, &live.started_with) {
@@ -132,6 +126,23 @@ impl Workbench {
         }
         live.browser.reconfigure(runtime);
         Ok(Turn { browser: &mut live.browser, caller, was_open })
+    }
+
+    /// Refuses a URL that the caller may not open, and makes the user's first web address the home.
+    async fn admit(&mut self, url: Url, caller: &Caller) -> Result<(), Failure> {
+        let is_web = matches!(url.scheme(), "http" | "https");
+        if caller.way == Way::Mcp && !is_web {
+            return Err(Failure::new(false, "url-refused", "only http and https URLs can be opened"));
+        }
+        if caller.way != Way::Mcp && is_web && self.home.is_none() {
+            self.home = Some(url.into());
+            // A browser learns where its headers go as it starts. This one has not been on the web yet.
+            let options = &caller.config.options;
+            if !options.headers.is_empty() || options.basic_auth.is_some() {
+                self.close().await;
+            }
+        }
+        Ok(())
     }
 
     async fn start(&mut self, mut settings: Settings, caller: &Caller) -> Result<Live, Failure> {

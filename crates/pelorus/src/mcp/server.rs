@@ -29,14 +29,14 @@ const INSTRUCTIONS: &str = "Drives one browser. Act on the refs of `open` or `sn
 
 pub async fn serve(url: Option<String>, mut config: Config) -> Result<Exit, Failure> {
     let runtime = Pelorus::new(config.settings()?)?;
-    let home = url.map(|url| runtime.resolve(&url).map(String::from)).transpose()?;
+    let home = url.map(|url| runtime.resolve(&url)).transpose()?;
     let mut instructions = INSTRUCTIONS.to_owned();
     if let Some(home) = &home {
-        instructions = format!("{instructions} `navigate` signs in to {home} with credentials that you never see.");
-        runtime.mask(&mut instructions);
-        config.options.base_url.get_or_insert_with(|| home.clone());
+        let origin = home.origin().ascii_serialization();
+        instructions = format!("{instructions} `navigate` signs in to {origin} with credentials that you never see.");
+        config.options.base_url.get_or_insert(origin);
     }
-    let workbench = Arc::new(Mutex::new(Workbench::at_home(home)));
+    let workbench = Arc::new(Mutex::new(Workbench::at_home(home.map(String::from))));
     let server = Server { config, instructions, workbench: Arc::clone(&workbench) };
     let result = signals::until_signal(async {
         let running = Box::pin(server.serve(rmcp::transport::stdio())).await;
@@ -66,7 +66,10 @@ impl Server {
             Ok(Call::Command(command)) => workbench.execute(*command, &caller).await,
             Ok(Call::Picture { refs }) => match workbench.picture(refs, &caller).await {
                 Ok(png) => {
-                    return CallToolResult::success(vec![ContentBlock::image(BASE64_STANDARD.encode(png), "image/png")]);
+                    return CallToolResult::success(vec![ContentBlock::image(
+                        BASE64_STANDARD.encode(png),
+                        "image/png",
+                    )]);
                 }
                 Err(failure) => Err(failure),
             },

@@ -9,7 +9,7 @@ use pelorus::Pelorus;
 use tracing::{Level, Metadata};
 use tracing_subscriber::{Layer, filter::dynamic_filter_fn, fmt, layer::SubscriberExt, util::SubscriberInitExt};
 
-use super::{Printer, Stream};
+use super::{Printer, Stream, one_line};
 
 struct Reader {
     printer: Printer,
@@ -69,7 +69,7 @@ impl io::Write for Line {
             if let Some(runtime) = &reader.runtime {
                 runtime.mask(&mut line);
             }
-            reader.printer.plain(Stream::Err, line.trim_start());
+            reader.printer.plain(Stream::Err, &one_line(&line));
         }
         Ok(bytes.len())
     }

@@ -88,7 +88,6 @@ impl Printer {
             let style = match line.chars().next() {
                 Some('+') => Style::new().green(),
                 Some('-') => Style::new().red(),
-                Some('~') => Style::new().yellow(),
                 _ => Style::new(),
             };
             let text = line.trim_end_matches('\n');

@@ -56,7 +56,7 @@ impl Shell {
                 Ok(Line::Blank) => {}
                 Ok(Line::Quit) => break,
                 Ok(Line::Help(help)) => {
-                    self.printer.plain(if self.printer.json { Stream::Err } else { Stream::Out }, &help)
+                    self.printer.plain(if self.printer.json { Stream::Err } else { Stream::Out }, &help);
                 }
                 Ok(Line::Command(line)) => {
                     let (command, globals) = *line;

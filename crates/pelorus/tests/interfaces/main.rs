@@ -1,0 +1,13 @@
+//! Every way in: the command line, configuration, the kept-open browser, CI, the shell, MCP and reports.
+#![cfg(test)]
+
+mod ci;
+mod command_line;
+mod configuration;
+mod kept_open;
+mod mcp;
+mod remote;
+mod reports;
+mod shell;
+mod stop_prompt;
+mod support;
