@@ -3,6 +3,7 @@
 //! Nothing here does I/O. The browser hands over raw facts, and gets a [`Snapshot`] back.
 
 mod diff;
+mod node;
 mod options;
 mod page;
 mod reference;
@@ -12,9 +13,10 @@ mod tree;
 mod view;
 
 pub use diff::Diff;
+pub use node::{Details, Field, Node, NodeId, Position, States, Toggle};
 pub use options::{Format, Indent, InvalidIndent, SnapshotOptions};
 pub use page::{Facts, Frame, Reading, Registry};
 pub use reference::{InvalidRef, Ref};
 pub use text::{ParseError, estimate_tokens};
-pub use tree::{Details, Field, FrameInfo, Node, NodeId, Position, Snapshot, States, Target, Toggle};
+pub use tree::{FrameInfo, Snapshot, Target};
 pub use view::ScopeError;

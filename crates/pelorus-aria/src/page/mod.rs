@@ -1,7 +1,7 @@
 //! Turns the raw facts of a page's documents into a snapshot.
 //!
-//! For each document: [`dom`] links the facts, [`roles`] and [`affordance`] say what each element is
-//! and whether it can be acted on, [`element`] describes those worth a line, and [`outline`] lays them
+//! For each document: `dom` links the facts, `roles` and `affordance` say what each element is
+//! and whether it can be acted on, `element` describes those worth a line, and `outline` lays them
 //! out among the text. The [`Registry`] then gives refs and joins the documents.
 
 mod affordance;

@@ -103,7 +103,7 @@ impl Registry {
         }
         for Claim { node, context, on_request } in claims {
             let identity = identity(node);
-            let has_look_alikes = counts.get(&identity) > Some(&1);
+            let is_one_of_many = counts.get(&identity) > Some(&1);
             // Frameworks keep a row's elements and move the content, so "Delete" may now delete something else.
             let is_recycled = |before: &str, now: &str| {
                 let moved =
@@ -114,7 +114,7 @@ impl Registry {
                     && (moved || look_alike::is_other_content(before, now))
             };
             let kept = page.entries.remove(&node.id).filter(|entry| {
-                let context = context.as_ref().filter(|_| has_look_alikes || entry.had_look_alikes);
+                let context = context.as_ref().filter(|_| is_one_of_many || entry.had_look_alikes);
                 entry.identity == identity && !context.is_some_and(|now| is_recycled(&entry.context, now))
             });
             let reference = match &kept {
@@ -133,7 +133,7 @@ impl Registry {
                 }
             };
             let had_look_alikes =
-                has_look_alikes || (context.is_none() && kept.as_ref().is_some_and(|entry| entry.had_look_alikes));
+                is_one_of_many || (context.is_none() && kept.as_ref().is_some_and(|entry| entry.had_look_alikes));
             let context = context.or(kept.map(|entry| entry.context)).unwrap_or_default();
             page.entries.insert(node.id, Entry { reference, identity, context, had_look_alikes });
             page.requested.extend(on_request.then_some(node.id));

@@ -1,0 +1,187 @@
+//! One node of a snapshot.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Ref;
+
+/// Which DOM element a node came from. Unlike a ref, every node has one, and it outlives a renaming.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct NodeId {
+    /// The document's number, which a browser never issues twice; 0 in a snapshot read from a file.
+    pub document: u32,
+    /// The element's number in that document. Text has the number of the block that holds it.
+    pub element: u32,
+}
+
+/// The state of something that can be ticked or pressed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Toggle {
+    /// Not ticked.
+    Off,
+    /// Ticked.
+    On,
+    /// Half-ticked, which never counts as ticked.
+    Mixed,
+}
+
+/// The states of an element. `None` means that the state does not apply to it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+#[expect(clippy::struct_excessive_bools, reason = "the states are independent of each other")]
+pub struct States {
+    /// Whether a checkbox, radio button or switch is ticked.
+    pub checked: Option<Toggle>,
+    /// Whether a toggle button is down.
+    pub pressed: Option<Toggle>,
+    /// Whether what it controls is open.
+    pub expanded: Option<bool>,
+    /// The level of a heading or tree item.
+    pub level: Option<u8>,
+    /// Chosen among options, tabs or rows.
+    pub selected: bool,
+    /// Takes no input.
+    pub disabled: bool,
+    /// Its value can't be edited.
+    pub readonly: bool,
+    /// Must be filled in.
+    pub required: bool,
+    /// The page marks its value as wrong.
+    pub invalid: bool,
+    /// Has the keyboard focus.
+    pub focused: bool,
+    /// The page marks it as still loading.
+    pub busy: bool,
+    /// The current page, step or date of a set.
+    pub current: bool,
+    /// Holds more than it shows, and scrolls.
+    pub scrollable: bool,
+    /// Can be dragged.
+    pub draggable: bool,
+    /// Takes what is dropped on it.
+    pub droppable: bool,
+}
+
+/// How a form control is built. A file tells no more than `kind` and `filled`, and those not always.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Field {
+    /// Its `type` property: `text`, `password`, `submit`, `select-one`, `textarea` and so on.
+    pub kind: String,
+    /// The `autocomplete` attribute, in lower case.
+    pub autocomplete: String,
+    /// The `name` attribute.
+    pub html_name: String,
+    /// The `id` attribute.
+    pub html_id: String,
+    /// The `inputmode` attribute.
+    pub input_mode: String,
+    /// The `maxlength` attribute.
+    pub max_length: Option<u32>,
+    /// The form that owns it.
+    pub form: Option<NodeId>,
+    /// The absolute address to which that form is sent.
+    pub form_action: String,
+    /// Whether it holds a value, which is all that is known of a password.
+    pub filled: bool,
+}
+
+/// What only the JSON form tells of an element of a live page.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+pub struct Details {
+    /// The tag, in lower case.
+    pub tag: String,
+    /// CSS that matches it alone in its document; ` >>> ` steps into a shadow root.
+    pub selector: String,
+    /// All its attributes, with a password masked.
+    pub attributes: Vec<(String, String)>,
+    /// Its box.
+    pub position: Position,
+    /// The accessible name to the letter, where [`Node::name`] leaves out what only styles it.
+    #[serde(skip)]
+    pub exact_name: Option<String>,
+}
+
+/// A box in CSS pixels, from the top left corner of its document.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Position {
+    /// The left edge.
+    pub x: i64,
+    /// The top edge.
+    pub y: i64,
+    /// The width.
+    pub width: i64,
+    /// The height.
+    pub height: i64,
+}
+
+/// An element, or a run of page text.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Node {
+    /// Where it came from.
+    pub id: NodeId,
+    /// How many ancestors it has.
+    pub depth: u32,
+    /// The ARIA role, or [`Node::TEXT`].
+    pub role: Cow<'static, str>,
+    /// The exact accessible name; for text, the text.
+    pub name: String,
+    /// A description guessed from nearby text, for an element with no name.
+    pub label: Option<String>,
+    /// What a field holds. A password has none.
+    pub value: Option<String>,
+    /// A link's address.
+    pub url: Option<String>,
+    /// Present on whatever can be acted on.
+    pub reference: Option<Ref>,
+    /// Its states.
+    pub states: States,
+    /// Present on native inputs, buttons, selects and text areas.
+    pub field: Option<Box<Field>>,
+    /// The hint in an empty field, where it differs from the name.
+    pub placeholder: Option<String>,
+    /// States guessed from the classes and attributes of a control with no role, such as `selected`.
+    pub guess: Option<String>,
+    /// Whether the name is the text that the element shows, which no child then repeats.
+    pub name_is_text: bool,
+    /// Whether it reacts to the pointer although its role doesn't say so.
+    pub clickable: bool,
+    /// Whether it has a ref only because Playwright gives one to nearly everything.
+    pub passive: bool,
+    /// For text in a row: each block that is part of it, with a hash of its text.
+    pub cells: Vec<(NodeId, u64)>,
+    /// Present in a live snapshot taken for the JSON form.
+    pub details: Option<Box<Details>>,
+}
+
+impl Node {
+    /// The role of a run of page text.
+    pub const TEXT: &'static str = "text";
+
+    /// The role of a page's root.
+    pub const ROOT: &'static str = "WebArea";
+
+    /// A run of page text.
+    pub fn text(text: impl Into<String>, depth: u32) -> Self {
+        Self { role: Self::TEXT.into(), name: text.into(), depth, ..Self::default() }
+    }
+
+    /// Whether this is something to act on.
+    pub fn is_interactive(&self) -> bool {
+        self.reference.is_some() && !self.passive
+    }
+
+    /// Whether this is a run of page text.
+    pub fn is_text(&self) -> bool {
+        self.role == Self::TEXT
+    }
+
+    /// Whether this is a password field.
+    pub fn is_password(&self) -> bool {
+        self.field.as_ref().is_some_and(|field| field.kind == "password")
+    }
+
+    /// Whether this is a password field with something in it.
+    pub(crate) fn holds_password(&self) -> bool {
+        self.is_password() && self.field.as_ref().is_some_and(|field| field.filled)
+    }
+}
