@@ -17,4 +17,5 @@ export default defineConfig([
     languageOptions: { sourceType: "script", globals: { pelorus: "readonly" } },
   },
   { files: ["crates/pelorus/tests/**", "evals/**"], languageOptions: { globals: { report: "readonly" } } },
+  { files: ["evals/miniwob.js"], languageOptions: { globals: { core: "readonly" } } },
 ]);

@@ -18,6 +18,8 @@ pub enum Error {
     File { path: PathBuf, cause: Box<dyn std::error::Error + Send + Sync> },
     #[error(transparent)]
     TextFile(#[from] pelorus_core::FileError),
+    #[error(transparent)]
+    Library(#[from] pelorus::Error),
     #[error("unreadable JSON: {0}")]
     Json(#[from] serde_json::Error),
     #[error(transparent)]

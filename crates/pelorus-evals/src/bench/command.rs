@@ -20,6 +20,12 @@ pub struct Bench {
     /// A folder of saved pages [default: generated pages]
     #[arg(long, value_name = "FOLDER")]
     pages: Option<PathBuf>,
+    /// A corpus for the picker: picks.jsonl and snapshots/
+    #[arg(long, value_name = "FOLDER")]
+    pub(super) picks: Option<PathBuf>,
+    /// The Web Platform Tests of accessible names
+    #[arg(long, value_name = "FOLDER")]
+    pub(super) accname: Option<PathBuf>,
     /// How many URLs lie behind the one sign-in
     #[arg(long, default_value = "200", value_name = "N")]
     pub(super) urls: NonZeroUsize,
@@ -38,12 +44,26 @@ pub struct Bench {
 enum Part {
     /// A probe and a sign-in, from no browser to no browser
     Cold,
+    /// The time, tokens and coverage of a snapshot
+    Snapshots,
+    /// The time of a snapshot, up to 100,000 elements
+    Growth,
+    /// Accessible names, against the Web Platform Tests
+    Names,
     /// A click and the new state
     Steps,
+    /// What the embedded picker decides
+    Picker,
+    /// The size of a prompt on large pages
+    Prompts,
+    /// Whether a prompt shows the element that is needed
+    Ranking,
     /// Many URLs behind one sign-in
     Urls,
     /// The tokens in the MCP tool list
     ToolList,
+    /// Opening, a snapshot and a step through each interface, on pages of three sizes
+    Interfaces,
     /// Verdicts and memory over a long run
     Soak,
 }
@@ -69,11 +89,23 @@ impl Bench {
     fn measure(&self, part: Part) -> Result<Table> {
         match part {
             Part::Cold => super::cold::measure(self),
+            Part::Snapshots => super::snapshots::measure(self),
+            Part::Growth => super::snapshots::measure_growth(self),
+            Part::Names => super::names::measure(self),
             Part::Steps => super::steps::measure(self),
+            Part::Picker => super::picker::measure(self),
+            Part::Prompts => super::prompts::measure(self),
+            Part::Ranking => super::prompts::measure_ranking(self),
             Part::Urls => super::urls::measure(self),
             Part::ToolList => super::tool_list::measure(),
+            Part::Interfaces => super::interfaces::measure(self),
             Part::Soak => super::soak::measure(self),
         }
+    }
+
+    /// At most three, for turns that take seconds and so even out noise by themselves.
+    pub(super) fn few_repetitions(&self) -> NonZeroUsize {
+        self.repetitions.min(NonZeroUsize::MIN.saturating_add(2))
     }
 
     /// The pages of `--pages`, or else generated ones.

@@ -2,6 +2,12 @@
 
 mod cold;
 mod command;
+mod interfaces;
+mod coverage;
+mod names;
+mod picker;
+mod prompts;
+mod snapshots;
 mod soak;
 mod steps;
 mod timing;

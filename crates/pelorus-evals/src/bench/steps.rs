@@ -1,5 +1,6 @@
 //! One step: a click, and then the new state, which has to show the click's result.
 
+use std::num::NonZeroUsize;
 use std::time::Duration;
 
 use pelorus_testkit::Site;
@@ -13,6 +14,9 @@ use crate::tools::{AgentBrowser, KeptOpen, Playwright, PlaywrightMcp, Tool};
 
 /// A page whose buttons show `Result N.` at their Nth click.
 pub const BUTTONS: &str = include_str!("steps.html");
+
+/// The name of the control that [`with_switch`] adds.
+pub const SWITCH: &str = "Benchmark switch";
 
 pub fn measure(bench: &Bench) -> Result<Table> {
     let mut tools: [Box<dyn Tool>; 4] = [
@@ -82,7 +86,7 @@ fn on_the_largest_page(bench: &Bench, tool: &mut dyn Tool, small_step: f64, tabl
     let name = page.name.clone();
     let site = serve_pages(&[with_switch(page)]);
     tool.open(&site.url("/0"))?;
-    let [snapshot, step] = time_switch(bench, tool)?;
+    let [snapshot, step] = time_switch(bench.repetitions, tool)?;
     table.target(
         &format!("a step on {name} costs at most one snapshot more than on a small page"),
         format!("step {}, snapshot {}, small step {}", ms(step), ms(snapshot), ms(small_step)),
@@ -93,20 +97,22 @@ fn on_the_largest_page(bench: &Bench, tool: &mut dyn Tool, small_step: f64, tabl
 
 /// Adds a control that changes the page with no script, as the first element of its body.
 pub fn with_switch(mut page: SavedPage) -> SavedPage {
-    const SWITCH: &str = "<details style='position: fixed; top: 0; z-index: 2147483647; background: white'>\
-                          <summary>Benchmark switch</summary>The switch is on.</details>";
+    let style = "position: fixed; top: 0; z-index: 2147483647; background: white";
     let start = ["<body", "<main"].into_iter().find_map(|tag| page.html.find(tag)).unwrap_or_default();
     let inside = page.html[start..].find('>').map_or(0, |end| start + end + 1);
-    page.html.insert_str(inside, SWITCH);
+    page.html.insert_str(
+        inside,
+        &format!("<details style='{style}'><summary>{SWITCH}</summary>The switch is on.</details>"),
+    );
     page
 }
 
 /// The median times of a snapshot and of a step on an open page from [`with_switch`].
-pub fn time_switch(bench: &Bench, tool: &mut dyn Tool) -> Result<[f64; 2]> {
-    let switch = tool.find_ref("Benchmark switch")?;
-    let times = take_turns(bench.repetitions, &mut [false, true], |is_step| {
+pub fn time_switch(rounds: NonZeroUsize, tool: &mut dyn Tool) -> Result<[f64; 2]> {
+    let switch = tool.find_ref(SWITCH)?;
+    let times = take_turns(rounds, &mut [false, true], |is_step| {
         let (state, time) = timed(|| if *is_step { tool.step(&switch) } else { tool.snapshot() })?;
-        let expected = if *is_step { "The switch is on." } else { "Benchmark switch" };
+        let expected = if *is_step { "The switch is on." } else { SWITCH };
         ensure(state.contains(expected), || format!("{} did not show `{expected}`", tool.name()))?;
         Ok(time)
     })?;

@@ -1,7 +1,5 @@
 //! Many URLs behind one sign-in.
 
-use std::num::NonZeroUsize;
-
 use pelorus_testkit::SampleApp;
 
 use super::Bench;
@@ -10,13 +8,10 @@ use crate::error::{Result, ensure, succeeded};
 use crate::table::{Table, ms};
 use crate::tools::{playwright_job, sandbox};
 
-/// A turn takes seconds, which evens out noise by itself.
-const MOST_ROUNDS: NonZeroUsize = NonZeroUsize::MIN.saturating_add(2);
-
 pub fn measure(bench: &Bench) -> Result<Table> {
     let sandbox = sandbox().credentials(SampleApp::USERNAME, SampleApp::PASSWORD);
     let jobs = bench.jobs.to_string();
-    let times = take_turns(bench.repetitions.min(MOST_ROUNDS), &mut [true, false], |is_pelorus| {
+    let times = take_turns(bench.few_repetitions(), &mut [true, false], |is_pelorus| {
         let app = SampleApp::start();
         let urls: Vec<_> = (1..=bench.urls.get()).map(|berth| app.url(&format!("/berths/{berth}"))).collect();
         let job = if *is_pelorus {

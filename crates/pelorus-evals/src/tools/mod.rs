@@ -2,14 +2,18 @@
 
 mod agent_browser;
 mod kept_open;
+mod library;
 mod mcp;
 mod playwright;
+mod shell;
 
 pub use agent_browser::AgentBrowser;
 pub use kept_open::KeptOpen;
+pub use library::Library;
 pub use mcp::{McpServer, PelorusMcp, PlaywrightMcp};
 use pelorus_testkit::{Pelorus, refs_on_lines_with, tools};
 pub use playwright::{Playwright, playwright_job};
+pub use shell::Shell;
 
 use crate::error::{Error, Result};
 

@@ -43,7 +43,7 @@ pub fn email(hands: &Hands, task: &str) -> Result<()> {
 
 pub fn social_media(hands: &Hands, task: &str) -> Result<()> {
     let [user, action] = read(task, r#"user (@\w+).*"(.*)""#)?;
-    let after_user = |text: &str| hands.click(&format!("{user} >> {text}"));
+    let after_user = |text: &str| hands.click(&format!("{user} · >> {text}"));
     if ["Reply", "Retweet", "Like"].contains(&&*action) {
         return after_user(&action.to_lowercase());
     }
@@ -54,7 +54,7 @@ pub fn social_media(hands: &Hands, task: &str) -> Result<()> {
 pub fn terminal(hands: &Hands, task: &str) -> Result<()> {
     let enter = |command: &str| hands.act(&["type", "@textbox", command]).and_then(|()| hands.act(&["press", "Enter"]));
     enter("ls")?;
-    let [extension] = read(task, r"extension (\.\w+)").unwrap_or_default();
+    let [extension] = read(task, r"extension (\S+)").unwrap_or_default();
     let [listing] = read(&hands.text()?, r"\$ ?ls\s+(.*)")?;
     let fits = |file: &&str| if extension.is_empty() { !file.contains('.') } else { file.ends_with(&extension) };
     enter(&format!("rm {}", nth(listing.split_whitespace().filter(fits), 0)?))

@@ -56,10 +56,11 @@ pub fn time(hands: &Hands, task: &str) -> Result<()> {
 
 pub fn copy(hands: &Hands, task: &str) -> Result<()> {
     let [position] = read(task, r"(\d)").unwrap_or(["1".to_owned()]);
-    hands.on("click", &nth(hands.with_role("textbox")?, number::<usize>(&position)? - 1)?, &[])?;
+    let (full, empty): (Vec<_>, _) = hands.with_role("textbox")?.into_iter().partition(|field| field.value.is_some());
+    hands.on("click", nth(&full, number::<usize>(&position)? - 1)?, &[])?;
     hands.act(&["press", "Control+a"])?;
     hands.act(&["press", "Control+c"])?;
-    hands.on("click", nth(hands.with_role("textbox")?.iter().rev(), 0)?, &[])?;
+    hands.on("click", nth(&empty, 0)?, &[])?;
     hands.act(&["press", "Control+v"])?;
     hands.submit()
 }

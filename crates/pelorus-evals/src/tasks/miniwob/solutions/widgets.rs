@@ -37,7 +37,8 @@ pub fn tree(hands: &Hands, task: &str) -> Result<()> {
     let [name] = quoted(task)?;
     let mut opened = Vec::new();
     hands.search(&name, |_| {
-        let closed = hands.controls(|node| node.role == "generic" && node.name.is_empty() && !opened.contains(&node.reference))?;
+        let closed = hands
+            .controls(|node| node.role == "generic" && node.name.is_empty() && !opened.contains(&node.reference))?;
         let folder = nth(closed, 0)?;
         opened.push(folder.reference);
         hands.on("click", &folder, &[])
