@@ -38,6 +38,15 @@ pub struct BrowserPage {
     read_at: Option<(Tab, u64)>,
 }
 
+/// Stops the navigation of a step that is cancelled, since the page answers nothing while one is pending.
+struct StopOnCancel(Option<Tab>);
+
+impl Drop for StopOnCancel {
+    fn drop(&mut self) {
+        self.0.iter().for_each(|tab| drop(tab.stop_navigation()));
+    }
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Described {
@@ -111,7 +120,10 @@ impl Page for BrowserPage {
 
     async fn act(&mut self, action: &BoundAction) -> Result<Effects, PageError> {
         self.read_at = None;
-        self.step(action).await
+        let mut guard = StopOnCancel(Some(self.tab.clone()));
+        let effects = self.step(action).await;
+        guard.0 = None;
+        effects
     }
 
     async fn settle(&mut self, ceiling: Duration) -> Result<Effects, PageError> {
@@ -125,6 +137,14 @@ impl Page for BrowserPage {
             elements.into_iter().map(move |element| NodeId { document: document.number, element })
         };
         replies.await.into_iter().flatten().flat_map(nodes).collect()
+    }
+
+    fn set_timeout(&mut self, timeout: Duration) {
+        let mut state = self.context.0.shared.state();
+        state
+            .contexts
+            .entry(self.context.0.id.clone())
+            .and_modify(|context| context.navigation_timeout = Some(timeout));
     }
 
     fn location(&self) -> Location {

@@ -105,18 +105,28 @@ impl Tab {
     }
 
     pub fn navigation_timeout(&self) -> Duration {
-        self.with(|tab| tab.options.navigation_timeout).flatten().unwrap_or(NAVIGATION_TIMEOUT)
+        let context = self.with(|tab| tab.context.clone()).unwrap_or_default();
+        self.shared
+            .state()
+            .contexts
+            .get(&context)
+            .and_then(|context| context.navigation_timeout)
+            .unwrap_or(NAVIGATION_TIMEOUT)
     }
 
-    /// Stops a navigation that took too long, so that the old page answers again.
-    pub fn give_up_navigation(&self) -> PageError {
+    /// Stops a navigation that is waiting for its server, so that the old page answers again. Returns its URL.
+    pub fn stop_navigation(&self) -> Option<String> {
+        let Navigation::Fetching(url) = self.with(|tab| std::mem::take(&mut tab.main_frame().navigation))? else {
+            return None;
+        };
         self.session.post(StopLoadingParams::default());
-        let url = self.with(|tab| match std::mem::take(&mut tab.main_frame().navigation) {
-            Navigation::Fetching(url) => url,
-            _ => tab.location.url.clone(),
-        });
+        Some(url)
+    }
+
+    /// Stops a navigation that took too long, and says so.
+    pub fn give_up_navigation(&self) -> PageError {
         let cause = format!("the server did not answer within {:.0} s", self.navigation_timeout().as_secs_f64());
-        PageError::Navigation { url: url.unwrap_or_default(), cause }
+        self.stop_navigation().map_or(PageError::Unresponsive, |url| PageError::Navigation { url, cause })
     }
 
     /// One round of waiting, in the browser and then in every document. Returns whether it was the last.

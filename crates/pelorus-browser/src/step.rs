@@ -2,6 +2,7 @@
 
 use chromiumoxide::cdp::browser_protocol::page::BringToFrontParams;
 use pelorus_core::{Action, BoundAction, Effects, MouseButton, Notice, PageError};
+use serde_json::json;
 
 use crate::{BrowserPage, settle::Patience, state::StepState, tab::Tab};
 
@@ -70,6 +71,7 @@ impl BrowserPage {
                 }
                 Err(PageError::TabClosed) => {
                     self.leave_closed_tab().await?;
+                    self.tab.call_everywhere::<()>("adoptTimers", json!([])).await.ok();
                     let url = self.tab.with(|tab| tab.location.url.clone()).unwrap_or_default();
                     effects.notices.push(Notice::TabClosed { url });
                     continue;

@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// How long a child frame gets to answer. One that hangs must not hold up the page around it.
-const FRAME_PATIENCE: Duration = Duration::from_secs(1);
+const FRAME_PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Clone)]
 pub(crate) struct Tab {

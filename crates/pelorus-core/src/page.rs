@@ -29,6 +29,9 @@ pub trait Page: Send + Sync {
     /// The nodes that have changed for reasons of their own, as a clock does, since the snapshot before the last action.
     async fn background(&mut self) -> HashSet<NodeId>;
 
+    /// Sets how long a server may take to answer a navigation, and how long `wait` waits.
+    fn set_timeout(&mut self, timeout: Duration);
+
     /// Where the current tab is.
     fn location(&self) -> Location;
 

@@ -16,7 +16,7 @@ use crate::{BrowserPage, settle::Patience, tab::Tab};
 /// The first moves, in pixels. They pass the distances that pages want to see before a drag starts.
 const NUDGES: [f64; 3] = [4.0, 9.0, 16.0];
 /// Moves on the way to the target, so that what lies between sees the pointer pass.
-const STRIDES: u8 = 8;
+const STRIDES: u8 = 14;
 /// A sortable list decides by which side of the middle the pointer is on.
 const OVERSHOOT: f64 = 2.0;
 

@@ -15,7 +15,6 @@ use crate::{
 
 /// How long a page gets to show that it still answers, before its tab is replaced.
 const SIGN_OF_LIFE: Duration = Duration::from_secs(3);
-const TEXT_TIMEOUT: Duration = Duration::from_secs(30);
 const TEXT_RECHECK: Duration = Duration::from_millis(25);
 
 #[derive(Deserialize)]
@@ -48,19 +47,13 @@ impl BrowserPage {
         let tab = self.tab.clone();
         let state = tab.with(|tab| {
             tab.step.leaving = true;
-            (
-                tab.dialog.take().is_some(),
-                std::mem::take(&mut tab.main_frame().navigation).is_pending(),
-                tab.location.clone(),
-            )
+            (tab.dialog.take().is_some(), tab.location.clone())
         });
-        let (has_dialog, is_loading, location) = state.unwrap_or_default();
+        let (has_dialog, location) = state.unwrap_or_default();
         if has_dialog {
             tab.session.post(page::HandleJavaScriptDialogParams::new(false));
         }
-        if is_loading {
-            tab.session.post(page::StopLoadingParams::default());
-        }
+        tab.stop_navigation();
         // A new tab runs no script, and its process may still be starting.
         let is_new = location.url == "about:blank" && tab.with(|tab| tab.crashed) == Some(false);
         if is_new || matches!(tokio::time::timeout(SIGN_OF_LIFE, tab.begin_step()).await, Ok(Ok(()))) {
@@ -152,7 +145,7 @@ impl BrowserPage {
     }
 
     pub(super) async fn wait_for_text(&mut self, text: &str) -> Result<(), PageError> {
-        let (started, limit) = (Instant::now(), self.context.0.options.navigation_timeout.unwrap_or(TEXT_TIMEOUT));
+        let (started, limit) = (Instant::now(), self.tab.navigation_timeout());
         let mut read_at = started;
         while !self.snapshot(&SnapshotOptions::default()).await?.shows(text) {
             // Some changes leave no sign, so the page is read now and then even without one.

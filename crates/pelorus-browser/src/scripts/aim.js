@@ -21,8 +21,20 @@
     return hit;
   };
 
+  /** The part of its picture that an area of an image map takes up. @param {HTMLAreaElement} area */
+  const boxOfArea = (area) => {
+    const picture = document.querySelector(`img[usemap="#${CSS.escape(area.closest("map")?.name ?? "")}"]`)?.getBoundingClientRect();
+    const numbers = (area.coords.match(/-?[\d.]+/g) ?? []).map(Number);
+    if (!picture || numbers.length < 3) return picture;
+    const radius = numbers.length === 3 ? /** @type {number} */ (numbers.pop()) : 0;
+    const [xs, ys] = [0, 1].map((axis) => numbers.filter((_, index) => index % 2 === axis));
+    const [left, top] = [Math.min(...xs) - radius, Math.min(...ys) - radius];
+    return new DOMRect(picture.x + left, picture.y + top, Math.max(...xs) + radius - left, Math.max(...ys) + radius - top);
+  };
+
   /** @param {Element} element @returns {DOMRect[]} */
   const boxesOf = (element) => {
+    if (element instanceof HTMLAreaElement) return [boxOfArea(element) ?? []].flat();
     const hasArea = (/** @type {DOMRect} */ box) => box.width > 1 && box.height > 1;
     const boxes = [...element.getClientRects()].filter(hasArea);
     if (boxes.length > 0) return boxes;
@@ -65,7 +77,7 @@
       const isBox = element.matches("input[type=checkbox],input[type=radio]") && !hit.textContent?.trim();
       return (purpose === "edit" || isBox) && isDecoration(hit, element) ? "nested" : undefined;
     }
-    const inner = path.slice(0, depth).find((part) => part.matches(CONTROL));
+    const inner = path.slice(0, depth).find((part) => pelorus.matches(part, CONTROL));
     if (!inner || inner.textContent?.trim() === element.textContent?.trim()) return "plain";
     // A link in a label takes the click for itself.
     return path[depth] === element ? "nested" : undefined;
@@ -97,7 +109,10 @@
 
   /** @type {(element: Element, alignment: number) => void} */
   const reveal = (element, alignment) => {
-    const face = facesOf(element).find(isDrawn) ?? element;
+    // An input that is parked beyond the page's edge can't be scrolled to, but its label can.
+    const isOnPage = (/** @type {DOMRect} */ box) => box.right + scrollX > 0 && box.bottom + scrollY > 0;
+    const drawn = facesOf(element).filter(isDrawn);
+    const face = drawn.find((part) => boxesOf(part).some(isOnPage)) ?? drawn[0] ?? element;
     const boxed = pelorus.lineage(face).find((part) => part.getClientRects().length > 0);
     const edge = alignment === 0 ? "start" : alignment === 1 ? "end" : undefined;
     boxed?.scrollIntoView({ block: edge ?? "center", inline: edge ?? "nearest", behavior: "instant" });
@@ -110,12 +125,12 @@
     const modals = pelorus.roots().flatMap((root) => [...root.querySelectorAll("dialog:modal")]);
     const lineage = pelorus.lineage(element);
     const modal = lineage.findIndex((part) => modals.includes(part));
-    return (modals.length > 0 && modal < 0) || lineage.slice(0, modal < 0 ? undefined : modal + 1).some((part) => part.hasAttribute("inert"));
+    return (modals.length > 0 && modal < 0) || lineage.slice(0, modal < 0 ? undefined : modal + 1).some((part) => pelorus.matches(part, "[inert]"));
   };
 
   /** @param {Element} element */
   const isDisabled = (element) =>
-    element.matches(":disabled") || pelorus.lineage(element).some((part) => part.matches("button:disabled,[aria-disabled=true]"));
+    element.matches(":disabled") || pelorus.lineage(element).some((part) => pelorus.matches(part, "button:disabled,[aria-disabled=true]"));
 
   /** Two frames are compared only if there is a sign of movement, so most steps wait for none. @param {Element} element */
   const isMoving = async (element) => {

@@ -44,7 +44,7 @@
 
   /** A background render that replaces what the step changed carries the step's result. @param {MutationRecord} record */
   const replacesOwn = ({ removedNodes }) =>
-    own.nodes.size > 0 && [...removedNodes].some((gone) => gone instanceof Element && own.nodes.values().some((node) => gone.contains(node)));
+    own.nodes.size > 0 && [...removedNodes].some((gone) => gone instanceof Element && own.nodes.values().some((node) => Node.prototype.contains.call(gone, node)));
 
   /** @type {(account: typeof own, record: MutationRecord) => void} */
   const enter = ({ nodes, trees }, { target, addedNodes, removedNodes }) => {

@@ -32,15 +32,17 @@
   const start = (kind, key = "", delay = 0, job = ++lastJob) => (tell(`start ${job} ${kind} ${delay} ${key}`), job);
   /** Whether a job that ends now is cut short by the running task, and so starts no task of its own. */
   let cutShort = false;
-  /** @type {(job: number | string, aborted?: boolean) => void} */
+  /** @type {(job: number | string, aborted?: boolean) => unknown} */
   const finish = (job, aborted = cutShort) => tell(`${aborted ? "cancel" : "finish"} ${job}`);
 
+  /** What a page adds to `Object.prototype` must not become a trap. @param {ProxyHandler<any>} handler */
+  const traps = (handler) => Object.setPrototypeOf(handler, null);
   /**
    * A proxy keeps the function's name, length and statics, which libraries check.
    * @type {(owner: any, name: string, call: (native: Function, self: any, args: any[]) => unknown) => void}
    */
   const wrap = (owner, name, call) => {
-    if (typeof owner?.[name] === "function") owner[name] = new Proxy(owner[name], { apply: call });
+    if (typeof owner?.[name] === "function") owner[name] = new Proxy(owner[name], traps({ apply: call }));
   };
   /**
    * Listeners added at construction come before any of the page's.
@@ -48,13 +50,13 @@
    */
   const wrapClass = (name, made) => {
     const scope = /** @type {any} */ (globalThis);
-    scope[name] = scope[name].prototype.constructor = new Proxy(scope[name], {
-      construct(Native, args, Subclass) {
-        const instance = construct(Native, args, Subclass);
-        made(instance);
-        return instance;
-      },
-    });
+    /** @type {ProxyHandler<any>["construct"]} */
+    const make = (Native, args, Subclass) => {
+      const instance = construct(Native, args, Subclass);
+      made(instance);
+      return instance;
+    };
+    scope[name] = scope[name].prototype.constructor = new Proxy(scope[name], traps({ construct: make }));
   };
 
   // Timers and frames. A job is named after its handle, so that cancelling finds it.

@@ -28,6 +28,7 @@ interface Pelorus {
   watchRoot(root: ShadowRoot): void;
   shadowOf(host: Element): ShadowRoot | null;
   roots(): (Document | ShadowRoot)[];
+  matches(element: Element, selector: string): boolean;
   parentOf(node: Node): Element | null;
   lineage(element: Element | null): Element[];
   focused(): Element | null;
@@ -35,6 +36,7 @@ interface Pelorus {
   nextFrame(): Promise<void>;
 
   // work.js
+  adoptTimers(): void;
   work: {
     begin(): void;
     inBackground(): boolean;

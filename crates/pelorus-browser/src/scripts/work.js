@@ -23,6 +23,8 @@
   const timersSeen = new Map();
   /** @type {typeof timersSeen} */
   const requestsSeen = new Map();
+  /** The delay of every timer that is set, whoever set it. @type {Map<string, number>} */
+  const timers = new Map();
   /** Messages posted by the background since a task of the step last ran. @type {Set<string>} */
   const backgroundMessages = new Set();
   /** @type {{url: string, status: number}[]} */
@@ -63,6 +65,7 @@
   /** @type {(job: string, kind: string, delay: number, key: string) => void} */
   const start = (job, kind, delay, key) => {
     own.delete(job);
+    if (kind === "timer" || kind === "interval") timers.set(job, delay);
     if (inBackground && kind === "message") backgroundMessages.add(job);
     const requests = requestsSeen.size;
     if (inBackground || (kind === "interval" && delay > LONGEST_INTERVAL) || isLooping(kind, key, delay)) return;
@@ -80,6 +83,7 @@
     if (ended?.isNew) timersSeen.clear();
     // A socket or a worker may answer again, so only timers and frames are forgotten.
     if (/^\D/.test(job)) own.delete(job);
+    timers.delete(job);
     backgroundMessages.delete(job);
     if (pending.delete(job)) wake();
   };
@@ -101,6 +105,14 @@
     enter(true);
     timersSeen.clear();
     requestsSeen.clear();
+  };
+
+  /** A page learns that its popup has closed by polling, so the next tick of each timer joins the step. */
+  pelorus.adoptTimers = () => {
+    for (const [job, delay] of timers) {
+      own.add(job);
+      pending.set(job, { kind: "timer", delay, isNew: false, until: performance.now() + delay + PAUSE });
+    }
   };
 
   pelorus.work = {

@@ -30,7 +30,8 @@
     return [document, ...[...roots].flatMap((root) => root.deref() ?? [])];
   };
 
-  // A form's fields shadow its own properties by their names, so this goes to the prototype.
+  // A form's fields shadow its own properties by their names, so these go to the prototype.
+  pelorus.matches = (element, selector) => Element.prototype.matches.call(element, selector);
   const parentNodeOf = /** @type {(this: Node) => Node | null} */ (
     Object.getOwnPropertyDescriptor(Node.prototype, "parentNode")?.get
   );

@@ -60,6 +60,8 @@ pub(crate) struct State {
 
 pub(crate) struct ContextState {
     pub options: Arc<ContextOptions>,
+    /// At first the one in the options.
+    pub navigation_timeout: Option<Duration>,
     /// The origins that may have stored something.
     pub origins: BTreeSet<String>,
     /// The page that acted last. It gets the tabs that name no opener, as a middle click's does not.
@@ -70,7 +72,13 @@ pub(crate) struct ContextState {
 
 impl ContextState {
     pub fn new(options: Arc<ContextOptions>) -> Self {
-        Self { options, origins: BTreeSet::new(), last_actor: None, auth_refused: false }
+        Self {
+            navigation_timeout: options.navigation_timeout,
+            options,
+            origins: BTreeSet::new(),
+            last_actor: None,
+            auth_refused: false,
+        }
     }
 }
 

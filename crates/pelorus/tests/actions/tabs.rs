@@ -20,6 +20,20 @@ fn a_popup_becomes_current_and_hands_back_to_its_opener() {
 }
 
 #[test]
+fn an_opener_that_polls_for_its_popup_to_close_has_reacted_by_the_end_of_the_step() {
+    let visit = Visit::site(Site::pages(&[
+        (
+            "/",
+            r#"<button onclick="const popup = window.open('/grant');
+            const poll = setInterval(() => popup.closed && (clearInterval(poll), this.after('Connected')), 800)">Connect</button>"#,
+        ),
+        ("/grant", r#"<button onclick="window.close()">Grant</button>"#),
+    ]));
+    visit.click("Connect");
+    visit.click("Grant").says("Connected");
+}
+
+#[test]
 fn a_new_window_link_is_followed_and_a_middle_click_is_not() {
     let visit = Visit::site(Site::pages(&[
         ("/", r#"<a href="/chart" target=_blank>Chart</a> <a href="/tides">Tides</a>"#),
