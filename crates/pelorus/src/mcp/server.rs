@@ -10,7 +10,7 @@ use rmcp::{
         CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
         PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool,
     },
-    service::RequestContext,
+    service::{RequestContext, ServerInitializeError},
 };
 use tokio::sync::Mutex;
 
@@ -39,9 +39,11 @@ pub async fn serve(url: Option<String>, mut config: Config) -> Result<Exit, Fail
     let workbench = Arc::new(Mutex::new(Workbench::at_home(home.map(String::from))));
     let server = Server { config, instructions, workbench: Arc::clone(&workbench) };
     let result = signals::until_signal(async {
-        let running = Box::pin(server.serve(rmcp::transport::stdio())).await;
-        let running = running.map_err(|cause| Failure::usage(format!("no MCP client spoke on stdin: {cause}")))?;
-        drop(running.waiting().await);
+        match Box::pin(server.serve(rmcp::transport::stdio())).await {
+            Ok(running) => drop(running.waiting().await),
+            Err(ServerInitializeError::ConnectionClosed(_)) => {}
+            Err(cause) => return Err(Failure::usage(format!("no MCP client spoke on stdin: {cause}"))),
+        }
         Ok(Exit::Done)
     })
     .await;

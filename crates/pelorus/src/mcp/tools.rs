@@ -75,6 +75,10 @@ pub fn read(name: &str, arguments: Value) -> Result<Call, Failure> {
                 Expectations { expect_text: expect_text.into_iter().collect(), ..Expectations::default() };
             Command::Navigate(NavigateJob { urls: vec![url], expectations, ..NavigateJob::default() })
         }
+        // Whether `[value^="a"]` matches would spell out a typed secret, letter by letter.
+        OwnTool::Snapshot { scope: Some(scope), .. } if scope.contains('=') => {
+            return Err(Failure::usage("a scope can't test an attribute's value here; use a ref, tag, id or class"));
+        }
         OwnTool::Snapshot { scope, interactive, offset } => {
             let flags = [
                 Some(format!("--max-tokens={PAGE_TOKENS}")),

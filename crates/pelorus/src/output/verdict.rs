@@ -44,7 +44,7 @@ pub fn print(verdict: &Verdict, printer: &Printer) {
     if !is_success(verdict) {
         printer.plain(stream, &format!("  {}", reason(verdict)));
     }
-    if !verdict.final_url.is_empty() && verdict.final_url != verdict.url {
+    if !["", "about:blank", &verdict.url].contains(&verdict.final_url.as_str()) {
         printer.plain(stream, &format!("  ended at {}", one_line(&verdict.final_url)));
     }
     for note in &verdict.notes {

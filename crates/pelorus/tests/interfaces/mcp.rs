@@ -134,3 +134,17 @@ fn a_caller_cannot_touch_local_files_or_run_script() {
     client.call("command", json!({"line": format!("upload {photo} public.txt")})).unwrap();
     assert_eq!(site.events(), ["public.txt"]);
 }
+
+#[test]
+fn a_caller_cannot_guess_at_a_typed_secret_with_a_scope() {
+    let site = Site::page(
+        r#"<form><input type=password aria-label=Key oninput="this.setAttribute('value', this.value)"></form>"#,
+    );
+    let pelorus = Pelorus::new().credentials("ada", "slack-water");
+    let mut client = Client::connect(&pelorus, &["--url", &site.url("/")]);
+    let field = find_ref(&client.call("open", json!({"url": "/"})).unwrap(), "Key");
+    client.call("fill", json!({"ref": field, "text": "{{password}}"})).unwrap();
+    let mut scoped = |scope: &str| client.call("snapshot", json!({"scope": scope}));
+    assert_eq!(scoped("[value^=s]"), scoped("[value^=x]"));
+    assert!(scoped("form").unwrap().contains("Key"));
+}
