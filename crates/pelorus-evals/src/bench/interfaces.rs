@@ -12,10 +12,12 @@ use crate::tools::{KeptOpen, Library, PelorusMcp, Shell, Tool, sandbox};
 
 const PARTS: [usize; 3] = [20, 1000, 10_000];
 
+type Start = fn() -> Result<Box<dyn Tool>>;
+
 pub fn measure(bench: &Bench) -> Result<Table> {
     let site = serve_pages(&PARTS.map(|parts| with_switch(catalogue(parts))));
     let mut table = Table::new("Each interface", ["Interface", "Elements", "Open", "Snapshot", "Step"]);
-    let starters: [fn() -> Result<Box<dyn Tool>>; 4] = [
+    let starters: [Start; 4] = [
         || Ok(Box::new(KeptOpen::start())),
         || Ok(Box::new(Shell::start())),
         || Ok(Box::new(PelorusMcp::start()?)),

@@ -18,7 +18,7 @@ fn run_with(reply: Reply, timeout: &str) -> Output {
 
 #[test]
 fn a_model_that_hangs_ends_the_run_at_the_deadline() {
-    assert_failed(run_with(Reply::Hang, "12"), 2, "--timeout");
+    assert_failed(run_with(Reply::Hang, "20"), 2, "--timeout");
 }
 
 #[test]

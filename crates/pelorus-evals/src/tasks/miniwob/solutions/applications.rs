@@ -48,7 +48,7 @@ pub fn social_media(hands: &Hands, task: &str) -> Result<()> {
         return after_user(&action.to_lowercase());
     }
     after_user("more")?;
-    after_user(&action)
+    after_user(&format!("listitem \"{action}"))
 }
 
 pub fn terminal(hands: &Hands, task: &str) -> Result<()> {
