@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use serde::{Deserialize, Serialize, de::IgnoredAny};
-use serde_json::error::Category;
+use serde::{Deserialize, Serialize};
+use serde_json::{error::Category, value::RawValue};
 
 /// Cookies and per-origin storage. It has no `Debug`, because all of it is secret.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub enum InvalidSession {
 impl StorageState {
     /// Reads a session written by pelorus, Playwright or agent-browser.
     pub fn parse(text: &str) -> Result<Self, InvalidSession> {
-        let keys: HashMap<String, IgnoredAny> = serde_json::from_str(text).map_err(|error| match error.classify() {
+        let keys: HashMap<String, &RawValue> = serde_json::from_str(text).map_err(|error| match error.classify() {
             Category::Data => InvalidSession::OtherJson,
             _ => InvalidSession::Syntax { line: error.line(), column: error.column() },
         })?;

@@ -22,7 +22,8 @@ impl Authority<'_> {
         let Self::Planner { user_words } = self else { return true };
         let text = text.trim_end_matches(['\r', '\n']);
         let supplied = secrets.secret_named_by(text).is_some() || Secrets::names_code(text);
-        text.is_empty() || supplied || mentions(user_words).any(|word| word == text)
+        let is_phrase = text.contains(' ') && user_words.contains(text);
+        text.is_empty() || supplied || is_phrase || mentions(user_words).any(|word| word == text)
     }
 }
 

@@ -2,8 +2,10 @@
 
 mod attempts;
 mod bounds;
+mod gate;
 mod intent;
 mod refusal;
+mod sending;
 
 pub use attempts::Attempts;
 pub use bounds::Bounds;

@@ -54,7 +54,9 @@ impl Knowledge {
             notes.push(Note::parse("the knowledge text", text, &mut values)?);
         }
         // One note may spell out what another gives under a key.
-        notes.iter_mut().for_each(|note| secrets.mask(&mut note.body));
+        for note in &mut notes {
+            secrets.mask(&mut note.body);
+        }
         Ok(Self { notes, noted_only: missing.into_iter().filter(|name| secrets.has(name)).collect() })
     }
 

@@ -8,17 +8,9 @@ use secrecy::{ExposeSecret, SecretString};
 
 use super::{KnowledgeError, KnowledgeSources};
 
+#[rustfmt::skip]
 const SECRET_WORDS: &[&str] = &[
-    "secret",
-    "token",
-    "apikey",
-    "api_key",
-    "api key",
-    "credential",
-    "private_key",
-    "privatekey",
-    "access_key",
-    "jwt",
+    "secret", "token", "apikey", "api_key", "api key", "credential", "private_key", "privatekey", "access_key", "jwt",
     "bearer",
 ];
 const NAME_WORDS: &[&str] = &["username", "user", "login", "email", "e-mail", "user name", "account"];
@@ -108,7 +100,7 @@ impl<'a> Values<'a> {
             done.push_str(&match (kind, pair) {
                 (Kind::Both | Kind::Name, Some((name, password))) => {
                     let name = self.take(source_name, Kind::Name, USERNAME, name, account)?;
-                    format!("{name} / {}", self.take(source_name, Kind::Password, PASSWORD, password, account)?)
+                    [name, self.take(source_name, Kind::Password, PASSWORD, password, account)?].join(" / ")
                 }
                 (Kind::Both, None) => written.to_owned(),
                 _ => self.take(source_name, kind, key.as_str(), written, account)?,
@@ -159,7 +151,7 @@ impl<'a> Values<'a> {
         };
         let is_free = |name: &String| self.secrets.value(name).is_none_or(|known| known.expose_secret() == value);
         let name = std::iter::once(stem.clone())
-            .chain((2..).map(|number| format!("{stem}_{number}")))
+            .chain((2..u32::MAX).map(|number| format!("{stem}_{number}")))
             .find(is_free)
             .unwrap_or(stem);
         self.store(source_name, Some(kind), &name, &value.into())

@@ -127,8 +127,8 @@ impl Navigator<'_> {
         if !missing.is_empty() && self.driver.secrets().was_shown_in(&view.snapshot) {
             let unmasked = self.driver.page().snapshot(&SnapshotOptions::default()).await?;
             missing.retain(|text| !unmasked.shows(text));
-            // The driver did not see that reading, and must not trust its own last one.
-            self.driver.secrets_mut();
+            // The page counts changes from its last reading, which has to be the driver's.
+            self.driver.snapshot(&SnapshotOptions::default()).await?;
         }
         Ok(missing.first().map(|text| Shortfall::Text((*text).clone())))
     }
@@ -198,7 +198,6 @@ fn join(reaction: &mut Reaction, more: Reaction) {
     reaction.notices.retain(|notice| !matches!(notice, Notice::Unsettled { .. }));
     reaction.notices.extend(more.notices);
     reaction.sent |= more.sent;
-    if !more.diff.is_empty() {
-        reaction.diff = [reaction.diff.trim_end(), &more.diff].join("\n").trim_start_matches('\n').to_owned();
-    }
+    let parts: Vec<&str> = [reaction.diff.trim_end(), &more.diff].into_iter().filter(|part| !part.is_empty()).collect();
+    reaction.diff = parts.join("\n");
 }

@@ -45,7 +45,7 @@ impl Navigator<'_> {
                 Turn::Acted { .. } => {}
                 // The planners have nothing to do here, but the target may be open by now.
                 Turn::Done(_) | Turn::Passed(_) if self.entry.landing.is_some() && !view.has_sign_in_form() => {
-                    self.request_target_again(&view).await?
+                    self.request_target_again(&view).await?;
                 }
                 Turn::Done(_) | Turn::Passed(_) => return Err(self.fall_short(&view, &shortfall)),
             }

@@ -66,9 +66,17 @@ enum Obstacle {
 }
 
 impl Navigator<'_> {
+    /// The addresses whose notes apply: the page's, and on the way in also the target's and the last wall's.
+    pub(super) fn pages_in_play<'v>(&'v self, view: &'v View) -> Vec<&'v Url> {
+        let on_the_way = self.job.url.iter().chain(self.entry.last_wall.as_ref().map(|wall| &wall.url));
+        [&view.url]
+            .into_iter()
+            .chain(on_the_way.filter(|_| self.entry.heading_for_target || view.wall.is_some()))
+            .collect()
+    }
+
     fn account(&self, view: &View) -> Account {
-        let urls: Vec<&Url> = [&view.url].into_iter().chain(&self.job.url).collect();
-        self.rules.knowledge.account(&urls, &view.snapshot, self.driver.secrets(), &self.supplied)
+        self.rules.knowledge.account(&self.pages_in_play(view), &view.snapshot, self.driver.secrets(), &self.supplied)
     }
 
     /// Whether the user means to be signed in here.

@@ -39,7 +39,7 @@ impl Navigator<'_> {
                 Err(refused) => step.error = Some(format!("{}: {}", refusal.insert(refused.clone()).code(), refused)),
             },
             Err(reason) => {
-                (step.line, step.error) = ("INVALID".to_owned(), Some(format!("act-invalid-decision: {reason}")))
+                (step.line, step.error) = ("INVALID".to_owned(), Some(format!("act-invalid-decision: {reason}")));
             }
         }
         let submitted = self.attempts.submitted() > submitted;
@@ -65,15 +65,15 @@ impl Navigator<'_> {
         self.history.push(step);
         let after = after?;
         if stuck && !(self.is_probe() && after.shortfall.is_none()) {
-            return Err(match self.attempts.has_refusal() && after.wall.is_some() {
-                true => self.stop_after_refusal(&after),
-                false => Ending::failed(
-                    "repeating",
-                    format!(
-                        "the model repeated the same step on the same page {MOST_REPEATS} times, and got nowhere: {line}{last_error}"
-                    ),
+            if self.attempts.has_refusal() && after.wall.is_some() {
+                return Err(self.stop_after_refusal(&after));
+            }
+            return Err(Ending::failed(
+                "repeating",
+                format!(
+                    "the model repeated the same step on the same page {MOST_REPEATS} times, and got nowhere: {line}{last_error}"
                 ),
-            });
+            ));
         }
         self.view = Some(after.clone());
         Ok(after)

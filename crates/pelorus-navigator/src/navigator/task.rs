@@ -22,10 +22,10 @@ impl Navigator<'_> {
                 Turn::Acted { .. } => continue,
                 Turn::Passed(reason) => return Err(self.give_up(&view, reason)),
             };
-            let view = match self.rules.expect_text.is_empty() && self.rules.expect_url.is_none() {
-                true => return Ok(Ending::Done(answer)),
-                false => self.look(After::Finishing, &mut Reaction::default()).await?,
-            };
+            if self.rules.expect_text.is_empty() && self.rules.expect_url.is_none() {
+                return Ok(Ending::Done(answer));
+            }
+            let view = self.look(After::Finishing, &mut Reaction::default()).await?;
             let Some(shortfall) = &view.shortfall else { return Ok(Ending::Done(answer)) };
             // A planner that has done nothing since it was told has nothing more to offer.
             if overruled_at.replace(self.history.len()) == Some(self.history.len())

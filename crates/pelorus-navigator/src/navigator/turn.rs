@@ -5,7 +5,6 @@ use std::{collections::HashSet, time::Duration};
 use pelorus_aria::{Ref, Snapshot};
 use pelorus_core::{Action, Decision, Notice, Plan, Situation, Step};
 use tokio::time::Instant;
-use url::Url;
 
 use super::{Ending, Navigator, Need, look::View, state::Waiting};
 
@@ -48,8 +47,12 @@ impl Navigator<'_> {
             };
             let asked = match decision {
                 Decision::Done(answer) => return Ok(Turn::Done(answer)),
-                Decision::Stop(stop) => {
-                    return Err(Ending::Stopped(Need { stop, code: "stopped", missing: self.worth_asking(&before) }));
+                Decision::Stop(reason) => {
+                    return Err(Ending::Stopped(Need {
+                        stop: reason,
+                        code: "stopped",
+                        missing: self.worth_asking(&before),
+                    }));
                 }
                 Decision::Invalid(reason) => Err(reason),
                 Decision::Act(action) => {
@@ -75,12 +78,12 @@ impl Navigator<'_> {
     }
 
     async fn ask(&mut self, view: &View, remark: Option<&str>) -> Result<Answer, Ending> {
-        let urls: Vec<&Url> =
-            [&view.url].into_iter().chain(self.job.url.iter().filter(|_| self.entry.heading_for_target)).collect();
-        let knowledge = self.rules.knowledge.text(&urls, &view.snapshot);
+        let knowledge = self.rules.knowledge.text(&self.pages_in_play(view), &view.snapshot);
         let sign_in = self.sign_in_form(view);
         let mut dialog = self.driver.page().dialog();
-        dialog.iter_mut().for_each(|dialog| self.driver.secrets().mask(&mut dialog.message));
+        if let Some(dialog) = &mut dialog {
+            self.driver.secrets().mask(&mut dialog.message);
+        }
         let situation = Situation {
             goal: &self.job.goal,
             snapshot: &view.snapshot,

@@ -1,33 +1,22 @@
 //! Which button sends a form, among those that show the password or lead to a provider.
 
-use pelorus_aria::{Node, NodeId};
+use std::ops::Range;
+
+use pelorus_aria::{NodeId, Snapshot};
 
 use super::markup::{Mark, Words};
 
+#[rustfmt::skip]
 const SIDE_ISSUES: &[&str] = &[
-    "show",
-    "hide",
-    "toggle",
-    "reveal",
-    "visibility",
-    "with",
-    "via",
-    "using",
-    "sso",
-    "passkey",
-    "back",
-    "cancel",
+    "show", "hide", "toggle", "reveal", "visibility", "with", "via", "using", "sso", "passkey", "back", "cancel",
     "resend",
 ];
 
 /// The positions of the buttons that could send the form, the likeliest first, and whether that one
 /// stands out. `candidates` are the nodes from the form's last field to its end.
-pub(super) fn rank<'a>(
-    candidates: impl Iterator<Item = (usize, &'a Node)>,
-    form: Option<NodeId>,
-) -> (Vec<usize>, bool) {
+pub(super) fn rank(snapshot: &Snapshot, candidates: Range<usize>, form: Option<NodeId>) -> (Vec<usize>, bool) {
     let mut scored: Vec<(usize, i8)> =
-        candidates.filter_map(|(position, node)| Some((position, score(node, form)?))).collect();
+        candidates.filter_map(|position| Some((position, score(snapshot, position, form)?))).collect();
     scored.sort_by_key(|(_, score)| -score);
     let sure = match scored.as_slice() {
         [(_, only)] => *only >= 0,
@@ -37,7 +26,14 @@ pub(super) fn rank<'a>(
     (scored.into_iter().filter(|(_, score)| *score >= 0).map(|(position, _)| position).collect(), sure)
 }
 
-fn score(node: &Node, form: Option<NodeId>) -> Option<i8> {
+/// What a button says. One with no role has no name, and holds its text instead.
+pub(super) fn caption(snapshot: &Snapshot, position: usize) -> &str {
+    let own = snapshot.nodes.get(position..snapshot.descendants(position).end).unwrap_or_default();
+    own.iter().map(|node| node.name.as_str()).find(|name| !name.is_empty()).unwrap_or_default()
+}
+
+fn score(snapshot: &Snapshot, position: usize, form: Option<NodeId>) -> Option<i8> {
+    let node = snapshot.nodes.get(position)?;
     let kind = node.field.as_ref().map_or("", |field| &field.kind);
     let owner = node.field.as_ref().and_then(|field| field.form);
     let scripted_link =
@@ -46,17 +42,18 @@ fn score(node: &Node, form: Option<NodeId>) -> Option<i8> {
     if !(node.role == "button" || node.clickable || scripted_link)
         || toggles
         || kind == "reset"
-        || (owner.is_some() && owner != form)
+        || owner.zip(form).is_some_and(|(owner, form)| owner != form)
     {
         return None;
     }
-    let (said, markup) = (Words::of(&node.name), Words::of_control(node));
+    let caption = caption(snapshot, position);
+    let (said, markup) = (Words::of(caption), Words::of_control(node));
     let submits = owner.is_some() && matches!(kind, "submit" | "image");
     let signs_in = (said.len() <= 2 && said.mark() == Some(Mark::SignIn))
         || markup.mark() == Some(Mark::SignIn)
         || markup.has(&["submit"]);
     let side_issue = said.has(SIDE_ISSUES) || markup.has(SIDE_ISSUES);
-    let wordless = !node.name.chars().any(char::is_alphabetic);
+    let wordless = !caption.chars().any(char::is_alphabetic);
     let points = [
         (submits, 3),
         (node.role == "button", 1),

@@ -4,16 +4,9 @@ use pelorus_aria::{Field, Node, NodeId, Snapshot};
 
 use super::markup::Words;
 
+#[rustfmt::skip]
 const CONTAINERS: &[&str] = &[
-    "form",
-    "dialog",
-    "alertdialog",
-    "main",
-    "banner",
-    "navigation",
-    "complementary",
-    "contentinfo",
-    "search",
+    "form", "dialog", "alertdialog", "main", "banner", "navigation", "complementary", "contentinfo", "search",
     "tabpanel",
 ];
 const NAME_WORDS: &[&str] =

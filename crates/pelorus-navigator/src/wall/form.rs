@@ -95,7 +95,7 @@ impl Form {
         let (first, last) =
             (main.iter().min_by_key(|entry| entry.position)?, main.iter().max_by_key(|entry| entry.position)?);
         let end = end_of(snapshot, last);
-        let (buttons, sure_of_button) = buttons::rank(numbered(snapshot, last.position + 1..end), last.field.form);
+        let (buttons, sure_of_button) = buttons::rank(snapshot, last.position + 1..end, last.field.form);
         let start = entries.first().map_or(first.position, |entry| entry.position);
         let span = start..buttons.iter().max().map_or(end, |button| button + 1).max(entries.last()?.position + 1);
         let extras: Vec<&Entry> =
@@ -124,9 +124,9 @@ impl Form {
 
     fn judge(&self, snapshot: &Snapshot, page: Option<&Url>, main: &[&Entry], has_extras: bool) -> Purpose {
         let completes = |token: &str| main.iter().any(|entry| entry.field.autocomplete.contains(token));
-        let button = self.buttons.first().and_then(|button| snapshot.nodes.get(*button));
+
         let elsewhere = self.action.as_ref().filter(|action| page.is_none_or(|page| !same_page(action, page)));
-        let own_mark = button.and_then(|button| Words::of(&button.name).mark());
+        let own_mark = Words::of(self.button_name(snapshot)).mark();
         let own_mark = own_mark.or_else(|| elsewhere.and_then(|action| Words::of_address(action).mark()));
         let page_mark = page.and_then(|page| Words::of_address(page).mark());
         let marked = |mark| own_mark == Some(mark) || (own_mark != Some(Mark::SignIn) && page_mark == Some(mark));
@@ -166,7 +166,7 @@ impl Form {
 
     /// The name of its likeliest button, which tells it from another form with the same fields.
     pub fn button_name<'a>(&self, snapshot: &'a Snapshot) -> &'a str {
-        self.buttons.first().and_then(|button| snapshot.nodes.get(*button)).map_or("", |button| &button.name)
+        self.buttons.first().map_or("", |button| buttons::caption(snapshot, *button))
     }
 
     /// The form as planners see it, unless a dialog keeps its fields out of reach.
@@ -197,11 +197,13 @@ fn end_of(snapshot: &Snapshot, last: &Entry) -> usize {
         last.field.form.is_some() && node.field.as_ref().is_some_and(|field| field.form == last.field.form)
     };
     let starts_other = |node: &Node| {
-        let other_form = node.field.as_ref().is_some_and(|field| field.form.is_some()) && !is_own(node);
+        let owner = node.field.as_ref().and_then(|field| field.form);
+        // A field in a shadow root has no owner, although the button beside it has.
+        let other_form = owner.is_some() && !is_own(node) && (last.field.form.is_some() || node.role != "button");
         other_form || matches!(node.role.as_ref(), "heading" | "main" | "navigation" | "contentinfo" | "dialog")
     };
     let close = near().take(BUTTON_REACH).take_while(|(_, node)| !starts_other(node)).last();
-    let own = near().take(BUTTON_REACH * 20).filter(|(_, node)| is_own(node) && node.role == "button").last();
+    let own = near().take(BUTTON_REACH * 20).rfind(|(_, node)| is_own(node) && node.role == "button");
     close.into_iter().chain(own).map(|(position, _)| position + 1).max().unwrap_or(after)
 }
 

@@ -4,64 +4,24 @@
 use pelorus_aria::Node;
 use url::Url;
 
+#[rustfmt::skip]
 const SIGN_IN: &[&str] = &[
-    "login",
-    "signin",
-    "logon",
-    "signon",
-    "auth",
-    "authenticate",
-    "authorize",
-    "sso",
-    "oauth",
-    "saml",
-    "unlock",
-    "mfa",
-    "2fa",
-    "otp",
-    "totp",
-    "twofactor",
+    "login", "signin", "logon", "signon", "auth", "authenticate", "authorize", "sso", "oauth", "saml", "unlock", "mfa",
+    "2fa", "otp", "totp", "twofactor",
 ];
 const SIGN_OUT: &[&str] = &["logout", "signout", "logoff"];
 /// Forms that must never be sent in the hope of signing in.
+#[rustfmt::skip]
 const OTHER_BUSINESS: &[&str] = &[
-    "signup",
-    "register",
-    "registration",
-    "delete",
-    "deletion",
-    "destroy",
-    "remove",
-    "deactivate",
-    "closeaccount",
-    "createaccount",
-    "changepassword",
-    "passwordchange",
-    "reset",
-    "forgot",
-    "lostpassword",
-    "recover",
-    "subscribe",
+    "signup", "register", "registration", "delete", "deletion", "destroy", "remove", "deactivate", "closeaccount",
+    "createaccount", "changepassword", "passwordchange", "reset", "forgot", "lostpassword", "recover", "subscribe",
     "newsletter",
 ];
 /// These name a form's business, but may also name a page that shows a sign-in form in its own place.
+#[rustfmt::skip]
 const ACCOUNT_PAGES: &[&str] = &[
-    "settings",
-    "profile",
-    "preferences",
-    "change",
-    "update",
-    "edit",
-    "save",
-    "create",
-    "join",
-    "invite",
-    "install",
-    "setup",
-    "confirm",
-    "close",
-    "cancel",
-    "transfer",
+    "settings", "profile", "preferences", "change", "update", "edit", "save", "create", "add", "join", "invite",
+    "install", "setup", "confirm", "close", "cancel", "transfer",
 ];
 
 /// What some markup says that a form is for.

@@ -86,7 +86,7 @@ impl Pelorus {
                 Ok(note) => notes.extend(note),
                 Err(error) => {
                     ending =
-                        Ending::Failed(Failure { code: "recipe-not-written", reason: error.to_string(), fault: true })
+                        Ending::Failed(Failure { code: "recipe-not-written", reason: error.to_string(), fault: true });
                 }
             }
         }
@@ -102,8 +102,8 @@ impl Pelorus {
     }
 
     fn planners(&self, errand: &Errand) -> Vec<Box<dyn Planner>> {
-        let signs_in = !matches!(errand.goal, Goal::Instruction(_));
-        let sign_in = signs_in.then(|| -> Box<dyn Planner> { Box::new(SignIn::default()) });
+        let may_sign_in = !matches!(errand.goal, Goal::Instruction(_));
+        let sign_in = may_sign_in.then(|| -> Box<dyn Planner> { Box::new(SignIn::default()) });
         self.plug_ins
             .iter()
             .map(|make| make())

@@ -34,7 +34,9 @@ impl Pelorus {
         let urls = urls.iter().map(|url| self.resolve_target(url)).collect::<Result<Vec<_>, _>>()?;
         let Some(first) = urls.first() else { return Ok(Vec::new()) };
         let mut tabs = Tabs::new(self, Some(first)).for_probes();
-        urls.iter().for_each(|url| tabs.hide_password_of(url));
+        for url in &urls {
+            tabs.hide_password_of(url);
+        }
         let first = Errand::reach(0, first, &tabs).with_recipe(self)?;
         let session = session_file::read(self.settings().session.as_deref())?;
         let browser = Browser::start(&self.settings().browser).await?;
@@ -57,7 +59,7 @@ impl Pelorus {
                     entered: None,
                     barred: Vec::new(),
                 };
-                Ok(batch.run(Errand { spent: started.elapsed(), ..first }, driver, session.is_some()).await)
+                Ok(Box::pin(batch.run(Errand { spent: started.elapsed(), ..first }, driver, session.is_some())).await)
             }
             Err(error) => Err(error.into()),
         };
@@ -111,7 +113,7 @@ impl Batch<'_> {
                 spent,
                 spare,
             };
-            let verdict = capture.keep(Source::Finished(driver), verdict).await;
+            let verdict = capture.keep(Source::Finished(Box::new(driver)), verdict).await;
             self.publish(number, verdict);
         }
         std::mem::take(&mut self.results().verdicts).into_iter().flatten().collect()

@@ -32,7 +32,7 @@ pub(super) struct Capture<'a> {
 /// The tab whose session is captured.
 pub(super) enum Source<'a> {
     /// It is closed before the proof, so that it can't use up a token meanwhile.
-    Finished(Driver),
+    Finished(Box<Driver>),
     /// It is given the tokens that the proof has renewed.
     Open(&'a mut Driver),
 }

@@ -46,7 +46,7 @@ impl Pelorus {
                 spent: attended.spent,
                 spare: None,
             };
-            Ok(capture.keep(Source::Finished(driver), attended.verdict).await)
+            Ok(capture.keep(Source::Finished(Box::new(driver)), attended.verdict).await)
         };
         let verdict = work.await.map(|verdict| self.finish(0, verdict));
         browser.close().await;

@@ -70,7 +70,7 @@ async fn start_visible(options: &BrowserOptions) -> Result<Browser, Error> {
 async fn watch(pelorus: &Pelorus, user: &dyn User, errand: &Errand, driver: &mut Driver) -> bool {
     let mut attempts = Attempts::default();
     let mut watcher = Navigator::new(driver, &mut attempts, pelorus.rules(), errand.job(pelorus));
-    let arrives = async {
+    let reaches_target = async {
         // A page that passes for the target from the start shows nothing of what the person has done.
         let mut has_left = false;
         loop {
@@ -84,6 +84,6 @@ async fn watch(pelorus: &Pelorus, user: &dyn User, errand: &Errand, driver: &mut
     };
     tokio::select! {
         finished = user.wait_for_window() => finished,
-        arrived = arrives => arrived,
+        arrived = reaches_target => arrived,
     }
 }

@@ -42,10 +42,9 @@ fn in_terminal(pelorus: &Pelorus, url: &str) -> Running {
 fn a_password_supplied_at_a_stop_goes_on_from_the_same_page() {
     let (gate, pelorus) = (Gate::plain(), impostor());
     let mut terminal = in_terminal(&pelorus, &gate.url("/private"));
-    for (question, answer) in [("Your choice", "s"), ("username: ", ""), ("password: ", PASSWORD)] {
-        terminal.wait_for_stdout(question);
-        terminal.send(&format!("{answer}\n"));
-    }
+    terminal.wait_for_stdout("[q] quit");
+    // Supply; keep the user name; give the password.
+    terminal.send(&format!("s\n\n{PASSWORD}\n"));
     terminal.finish().exits(0);
     assert_eq!(posts(&gate).len(), 2);
 }
@@ -60,8 +59,9 @@ fn a_person_finishes_in_a_window_and_the_session_is_captured() {
     let (gate, screen) = (Gate::on(Site::builder(), &page), Xvfb::start());
     let pelorus = member().env("DISPLAY", &screen.1);
     let mut terminal = in_terminal(&pelorus, &gate.url("/private"));
-    assert!(terminal.wait_for_stdout("Your choice").contains("captcha"));
+    terminal.wait_for_stdout("[w] finish");
     terminal.send("w\n");
+    terminal.wait_for_stdout("reached");
     terminal.finish().exits(0);
     assert!(pelorus.read("s.json").contains("\"pass\""));
 }
