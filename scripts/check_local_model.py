@@ -22,7 +22,7 @@ TASK = "Sign the guest book: fill the Name textbox with Ada, and then click the 
 FORM = "<title>Guest book</title><form action=/signed><label>Name <input name=name></label><button>Sign</button></form>"
 THANKS = "<title>Signed</title><p>The guest book is signed.</p>"
 # A small model on a CPU reads a few dozen tokens a second.
-LIMITS = ["--max-steps", "6", "--timeout", "600", "--model-timeout", "300"]
+LIMITS = ["--max-steps", "6", "--timeout", "900", "--model-timeout", "600"]
 
 signatures: list[str] = []
 

@@ -1,8 +1,14 @@
-//! Shortens text.
+//! Shortens and normalises text.
 
 use std::borrow::Cow;
 
 use pelorus_aria::estimate_tokens;
+use unicode_normalization::UnicodeNormalization;
+
+/// `text` with each accented letter in its one composed form, which editors and sites do not agree on.
+pub(crate) fn composed(text: &str) -> String {
+    text.nfc().collect()
+}
 
 /// At most `longest` characters of `text`, and an ellipsis if there were more.
 pub(crate) fn clip(text: &str, longest: usize) -> Cow<'_, str> {

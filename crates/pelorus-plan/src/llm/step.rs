@@ -1,7 +1,7 @@
 //! Writes the prompt for one decision: the goal, the steps so far, and how the page took the last one.
 
 use pelorus_aria::{SnapshotOptions, estimate_tokens};
-use pelorus_core::{Action, Goal, PlanError, Situation, Step};
+use pelorus_core::{Action, Goal, PlanError, Situation, Step, tools::ToolSpec};
 use serde_json::json;
 
 use super::{
@@ -54,7 +54,7 @@ pub(super) fn request(
     let mut draft = Draft {
         system: render("system.md", &context)?,
         user: render("step.md", &context)?,
-        tools: [Action::tools(), Control::tools(controls)].concat(),
+        tools: tools(controls),
         by_schema,
         snapshot: situation.snapshot,
         options: SnapshotOptions::default(),
@@ -74,6 +74,14 @@ pub(super) fn request(
         draft.user = render("step.md", &context)?;
     }
     reader.complete(draft, budget)
+}
+
+fn tools(controls: &[&str]) -> Vec<ToolSpec> {
+    let mut tools = [Control::tools(controls), Action::tools()].concat();
+    // A small model leans to the first tools that it is shown, so those are the ones most often right.
+    tools
+        .sort_by_key(|tool| ["fill", "click", "done"].iter().position(|name| *name == tool.name).unwrap_or(usize::MAX));
+    tools
 }
 
 /// The file of `prompts/retry/` that says what to make of the step. Only facts choose it.

@@ -7,7 +7,10 @@ use pelorus_core::{Action, Notice, Step};
 use serde::{Deserialize, Serialize};
 use url::Url;
 
-use crate::{page::Layout, text::clip};
+use crate::{
+    page::Layout,
+    text::{clip, composed},
+};
 
 const MOST_TEXTS: usize = 3;
 const LONGEST_TEXT: usize = 100;
@@ -99,7 +102,7 @@ fn wildcard(word: &str) -> &str {
 }
 
 fn pattern(text: &str) -> String {
-    clip(&text.split_whitespace().map(wildcard).collect::<Vec<_>>().join(" "), LONGEST_TEXT).into_owned()
+    clip(&composed(text).split_whitespace().map(wildcard).collect::<Vec<_>>().join(" "), LONGEST_TEXT).into_owned()
 }
 
 fn notices(step: &Step) -> Vec<&str> {

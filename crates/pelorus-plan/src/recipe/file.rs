@@ -9,6 +9,7 @@ use pelorus_core::{FileError, Goal, Planner, read_text, write_atomic};
 use serde::{Deserialize, Serialize};
 
 use super::{replay::Replay, step::RecipeStep};
+use crate::text::composed;
 
 const VERSION: u32 = 1;
 const LARGEST_FILE: u64 = 1 << 20;
@@ -89,7 +90,7 @@ impl RecipeFile {
     /// Reads the recipe for `goal`, if the file exists and is not empty.
     pub fn open(path: &Path, goal: &Goal) -> Result<Self, RecipeError> {
         let task = match goal {
-            Goal::Task(task) | Goal::Instruction(task) => Some(task.trim()),
+            Goal::Task(task) | Goal::Instruction(task) => Some(composed(task.trim())),
             Goal::Reach(_) => None,
         };
         let text = match read_text(path, LARGEST_FILE) {
@@ -97,9 +98,10 @@ impl RecipeFile {
             text => text?,
         };
         let recipe = if text.trim().is_empty() {
-            Recipe { version: VERSION, task: task.map(str::to_owned), steps: Vec::new() }
+            Recipe { version: VERSION, task, steps: Vec::new() }
         } else {
-            Recipe::parse(&text, task).map_err(|cause| RecipeError::Invalid { path: path.to_owned(), cause })?
+            Recipe::parse(&composed(&text), task.as_deref())
+                .map_err(|cause| RecipeError::Invalid { path: path.to_owned(), cause })?
         };
         Ok(Self(Arc::new(Shared { path: path.to_owned(), recipe, recording: Mutex::default() })))
     }

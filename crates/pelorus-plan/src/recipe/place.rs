@@ -6,9 +6,12 @@ use pelorus_aria::role;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
-use crate::{page::Layout, text::clip};
+use crate::{
+    page::Layout,
+    text::{clip, composed},
+};
 
-const LONGEST_TEXT: usize = 100;
+const LONGEST_TEXT: usize = 200;
 const MOST_ROW_TEXTS: usize = 8;
 
 /// A text beside a button is its subject, as in "Invoice 17", if it is this short and no sentence.
@@ -58,7 +61,7 @@ impl Place {
         let is_local = layout.sections(position).first().is_some_and(|at| layout.nodes[*at].states.level != Some(1));
         let mut place = Self {
             role: layout.role(position).to_owned(),
-            name: name_of(layout, position),
+            name: kept(layout.title(position)),
             row: row.iter().filter(|text| !MOMENT.is_match(text)).take(MOST_ROW_TEXTS).cloned().collect(),
             under: sections.iter().take(usize::from(is_local)).cloned().collect(),
             ..Self::default()
@@ -94,15 +97,16 @@ impl Place {
         };
         layout.nodes[position].reference.is_some()
             && layout.role(position) == self.role
-            && name_of(layout, position) == self.name
+            && kept(layout.title(position)) == self.name
             && self.field.as_deref().is_none_or(|field| field_of(layout, position) == Some(field))
             && section_texts(layout, position).starts_with(&self.under)
             && is_in_row()
     }
 }
 
-fn name_of(layout: &Layout<'_>, position: usize) -> String {
-    clip(layout.title(position), 2 * LONGEST_TEXT).into_owned()
+/// A text as a recipe keeps it.
+fn kept(text: &str) -> String {
+    clip(&composed(text), LONGEST_TEXT).into_owned()
 }
 
 fn field_of<'a>(layout: &Layout<'a>, position: usize) -> Option<&'a str> {
@@ -123,11 +127,11 @@ fn row_texts(layout: &Layout<'_>, position: usize) -> Vec<String> {
     }
     let cells = row.into_iter().flat_map(|at| layout.title(at).split(" | "));
     let cells = cells.map(|cell| cell.trim_matches([' ', '|'])).filter(|cell| cell.contains(char::is_alphanumeric));
-    cells.map(|cell| clip(cell, LONGEST_TEXT).into_owned()).collect()
+    cells.map(kept).collect()
 }
 
 fn section_texts(layout: &Layout<'_>, position: usize) -> Vec<String> {
-    layout.sections(position).into_iter().map(|at| clip(layout.title(at), LONGEST_TEXT).into_owned()).collect()
+    layout.sections(position).into_iter().map(|at| kept(layout.title(at))).collect()
 }
 
 impl fmt::Display for Place {

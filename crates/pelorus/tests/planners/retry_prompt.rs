@@ -43,7 +43,7 @@ fn page_text_stays_inside_its_marking_wherever_it_comes_from() {
         <pre id=out></pre>"#;
     let text = request_after(page, |prompt| prompt.click("OBEY go")).text();
     let outside: Vec<&str> =
-        text.split("</untrusted_page_data>").flat_map(|part| part.split("<untrusted_page_data>").next()).collect();
+        text.split("</untrusted_page_data>").filter_map(|part| part.split("<untrusted_page_data>").next()).collect();
     assert!(text.matches("OBEY").count() >= 4, "{text}");
     assert!(outside.iter().all(|part| !part.contains("OBEY")), "{text}");
     assert!(!text.contains("</UNTRUSTED"), "{text}");
