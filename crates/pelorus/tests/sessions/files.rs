@@ -1,0 +1,62 @@
+//! Session files as they are found on disk.
+
+use std::os::unix::fs::PermissionsExt;
+
+use pelorus_testkit::*;
+use serde_json::json;
+
+use crate::token_app::*;
+
+#[test]
+fn only_its_owner_can_read_it_even_if_the_old_one_was_open_to_all() {
+    let (app, pelorus) = (SampleApp::start(), with_credentials());
+    let path = pelorus.write(FILE, "");
+    std::fs::set_permissions(&path, std::fs::Permissions::from_mode(0o644)).unwrap();
+    navigate(&pelorus, &app.url("/dashboard"), &[]).exits(0);
+    assert_eq!(path.metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert!(!pelorus.read(FILE).contains(SampleApp::PASSWORD));
+}
+
+#[test]
+fn a_file_that_is_no_session_is_named_never_quoted_and_left_alone() {
+    let (app, pelorus) = (SampleApp::start(), with_credentials());
+    let texts = [
+        r#"{"cookies": [{"name": "hush-hush"#,
+        r#"{"cookies": "hush-hush"}"#,
+        r#"{"name": "hush-hush"}"#,
+        "[]",
+        "hush-hush",
+    ];
+    for text in texts {
+        pelorus.write(FILE, text);
+        navigate(&pelorus, &app.url("/dashboard"), &[]).exits(2).says(FILE).never_says("hush-hush");
+        assert_eq!(pelorus.read(FILE), text);
+    }
+    assert!(app.requests().is_empty());
+}
+
+#[test]
+fn it_loads_as_windows_editors_save_it() {
+    let (app, pelorus) = (SampleApp::start(), with_credentials());
+    navigate(&pelorus, &app.url("/dashboard"), &[]).exits(0);
+    let text = format!("\u{feff}{}", pelorus.read(FILE).replace('\n', "\r\n"));
+    for bytes in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        let later = Pelorus::new();
+        later.write(FILE, bytes);
+        navigate(&later, &app.url("/dashboard"), &[]).exits(0);
+    }
+}
+
+#[test]
+fn a_cookie_that_has_run_out_is_harmless_and_one_that_no_browser_takes_is_named() {
+    let (app, pelorus) = (SampleApp::start(), with_credentials());
+    navigate(&pelorus, &app.url("/dashboard"), &[]).exits(0);
+    let with_cookie = |cookie| {
+        let mut session = saved(&pelorus);
+        session["cookies"].as_array_mut().unwrap().push(cookie);
+        navigate(&with_only(&session.to_string()), &app.url("/dashboard"), &[])
+    };
+    with_cookie(json!({"name": "old", "value": "1", "domain": "127.0.0.1", "path": "/", "expires": 1})).exits(0);
+    let insecure = json!({"name": "__Host-id", "value": "1", "domain": ".example.test", "path": "/"});
+    with_cookie(insecure).exits(2).says(FILE).says("__Host-id");
+}

@@ -1,0 +1,8 @@
+//! Capturing, proving and loading sessions.
+#![cfg(test)]
+
+mod capture;
+mod files;
+mod peers;
+mod proof;
+mod token_app;
