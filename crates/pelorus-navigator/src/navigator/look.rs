@@ -88,6 +88,7 @@ impl Navigator<'_> {
         let target = self.job.url.as_ref().filter(|_| self.entry.heading_for_target);
         let wall = Arrival { url: &url, status: location.status, target, last_wall: self.entry.last_wall.as_ref() }
             .wall(&snapshot);
+        self.entry.at_wall = wall.is_some();
         let mut view = View { snapshot, url, status: location.status, wall, shortfall: None };
         view.shortfall = self.shortfall(&view).await?;
         Ok(view)
@@ -155,8 +156,15 @@ impl Navigator<'_> {
             join(reaction, more);
             view = self.glance().await?;
         }
-        if after == After::Loading && fullness(&view.snapshot) == Fullness::Sparse && reaction.is_settled() && fresh {
-            // A word or two may be a placeholder whose timer is still running. With no timer this returns at once.
+        let may_leave =
+            || view.wall.is_none() && (fullness(&view.snapshot) == Fullness::Sparse || was_denied(reaction));
+        if after == After::Loading
+            && reaction.is_settled()
+            && fresh
+            && self.driver.page().dialog().is_none()
+            && may_leave()
+        {
+            // It may be about to leave on a slow timer. With no timer this returns at once.
             join(reaction, self.driver.settle(FOR_A_PUSH.min(spare / 3)).await?);
             view = self.glance().await?;
         }
@@ -166,10 +174,9 @@ impl Navigator<'_> {
     fn patience(&self, view: &View, after: After, reaction: &Reaction, spare: Duration) -> Duration {
         let pending = !reaction.is_settled();
         let moved = reaction.notices.iter().any(|notice| matches!(notice, Notice::Navigated { .. }));
-        let failed = reaction
-            .notices
-            .iter()
-            .any(|notice| matches!(notice, Notice::RequestFailed { .. } | Notice::DialogAnswered { .. }));
+        let failed = reaction.notices.iter().any(|notice| {
+            matches!(notice, Notice::RequestFailed { .. } | Notice::DialogAnswered { .. } | Notice::Downloaded { .. })
+        });
         let unanswered = after == After::Submitting
             && view.has_sign_in_form()
             && !moved
@@ -184,7 +191,7 @@ impl Navigator<'_> {
             }
             (_, Some(Shortfall::Status(status))) if !matches!(status, 401 | 403) => Duration::ZERO,
             (Fullness::Empty | Fullness::Busy, _) if pending => WHILE_BUSY,
-            (Fullness::Sparse, _) if pending => WHILE_SPARSE,
+            (Fullness::Sparse, _) if pending && !only_loads(reaction) => WHILE_SPARSE,
             (_, Some(_)) if pending && judged => WHILE_SPARSE,
             (Fullness::Empty | Fullness::Busy, _) if after != After::Acting || moved => FOR_A_PUSH,
             (_, Some(Shortfall::Text(_))) if judged => FOR_A_PUSH,
@@ -192,6 +199,22 @@ impl Navigator<'_> {
         };
         wanted.min(spare / 2)
     }
+}
+
+/// Whether the page asked for something, and was told that it needs a sign-in.
+fn was_denied(reaction: &Reaction) -> bool {
+    reaction
+        .notices
+        .iter()
+        .any(|notice| matches!(notice, Notice::RequestFailed { cause, .. } if cause == "401" || cause == "403"))
+}
+
+/// Whether all that is pending is the `load` event, which an image can hold up for ever.
+fn only_loads(reaction: &Reaction) -> bool {
+    reaction
+        .notices
+        .iter()
+        .any(|notice| matches!(notice, Notice::Unsettled { waiting_for } if waiting_for == "the page to load"))
 }
 
 fn join(reaction: &mut Reaction, more: Reaction) {

@@ -39,6 +39,11 @@ impl Navigator<'_> {
             {
                 return Err(self.fall_short(&view, &shortfall));
             }
+            let answer = self.history.last().map(|step| step.reaction.notices.as_slice()).unwrap_or_default();
+            if self.entry.submitted && answer.iter().any(|notice| matches!(notice, Notice::Downloaded { .. })) {
+                self.confirm_sign_in();
+                return Err(Ending::failed("no-page", "the sign-in led to a download, and not to a page"));
+            }
             self.mendable = true;
             let remark = self.describe(&view, &shortfall);
             match self.take_turn(&view, Some(&remark)).await? {
@@ -215,7 +220,9 @@ impl Navigator<'_> {
 
     pub(super) fn fall_short(&self, view: &View, shortfall: &Shortfall) -> Ending {
         let fact = self.describe(view, shortfall);
-        let in_sign_in = self.entry.submitted && self.is_probe() && !offers_sign_out(&view.snapshot);
+        let wall_was_target = self.entry.last_wall.as_ref().is_some_and(|wall| self.place(&wall.url) == Place::Target);
+        let in_sign_in =
+            self.entry.submitted && self.is_probe() && !wall_was_target && !offers_sign_out(&view.snapshot);
         match shortfall {
             Shortfall::Wall => self.stop_at_wall(view),
             Shortfall::Status(401) if !self.entry.submitted => {

@@ -11,6 +11,8 @@ use crate::wall::{Form, Passed};
 pub(super) struct Entry {
     /// The page is the site's answer to the job's URL, and not one that a task has moved on to.
     pub heading_for_target: bool,
+    /// The page last judged is a wall.
+    pub at_wall: bool,
     pub last_wall: Option<Passed>,
     /// A password or code has been submitted, or a person has been at work.
     pub submitted: bool,
@@ -36,6 +38,7 @@ impl Entry {
     pub fn new(heading_for_target: bool) -> Self {
         Self {
             heading_for_target,
+            at_wall: false,
             last_wall: None,
             submitted: false,
             signed_in: false,

@@ -168,6 +168,11 @@ impl<'a> Navigator<'a> {
         self.entry.signed_in_for_target
     }
 
+    /// Whether it has come to rest at a wall, or half way through a sign-in.
+    pub fn is_at_sign_in(&self) -> bool {
+        self.entry.submitted || self.entry.at_wall
+    }
+
     /// Whether it fell short on a page where a planner might have got further.
     pub fn could_be_helped(&self) -> bool {
         self.mendable

@@ -54,7 +54,8 @@ impl Navigator<'_> {
         step.duration_ms += milliseconds(started.elapsed());
         self.driver.secrets().mask_step(&mut step);
         self.emit(&Event::Step(step.clone()));
-        let stuck = by_model && self.repetition.is_stuck(&step, &before.snapshot);
+        // A list or a recipe may repeat a step on purpose, and comes to an end by itself.
+        let stuck = (by_model || step.error.is_some()) && self.repetition.is_stuck(&step, &before.snapshot);
         let line = step.line.clone();
         let seen = after.as_ref().unwrap_or(before);
         self.job.planners.iter_mut().for_each(|planner| planner.observe(&before.snapshot, &step, &seen.snapshot));
@@ -71,7 +72,7 @@ impl Navigator<'_> {
             return Err(Ending::failed(
                 "repeating",
                 format!(
-                    "the model repeated the same step on the same page {MOST_REPEATS} times, and got nowhere: {line}{last_error}"
+                    "the same step was repeated on the same page {MOST_REPEATS} times, and got nowhere: {line}{last_error}"
                 ),
             ));
         }

@@ -12,18 +12,31 @@ const SIDE_ISSUES: &[&str] = &[
     "resend",
 ];
 
-/// The positions of the buttons that could send the form, the likeliest first, and whether that one
-/// stands out. `candidates` are the nodes from the form's last field to its end.
-pub(super) fn rank(snapshot: &Snapshot, candidates: Range<usize>, form: Option<NodeId>) -> (Vec<usize>, bool) {
-    let mut scored: Vec<(usize, i8)> =
-        candidates.filter_map(|position| Some((position, score(snapshot, position, form)?))).collect();
-    scored.sort_by_key(|(_, score)| -score);
-    let sure = match scored.as_slice() {
-        [(_, only)] => *only >= 0,
-        [(_, best), (_, second), ..] => best > second && *best > 0,
-        [] => false,
-    };
-    (scored.into_iter().filter(|(_, score)| *score >= 0).map(|(position, _)| position).collect(), sure)
+/// The buttons of a form, as positions in the snapshot.
+#[derive(Clone, Debug)]
+pub(super) struct Buttons {
+    /// Those that could send a sign-in, the likeliest first.
+    pub ranked: Vec<usize>,
+    /// Whether the first stands out.
+    pub sure: bool,
+    /// The one that says what the form is for, even if that is no sign-in.
+    pub main: Option<usize>,
+}
+
+impl Buttons {
+    /// `candidates` are the nodes from the form's last field to its end.
+    pub fn among(snapshot: &Snapshot, candidates: Range<usize>, form: Option<NodeId>) -> Self {
+        let mut scored: Vec<(usize, i8)> =
+            candidates.filter_map(|position| Some((position, score(snapshot, position, form)?))).collect();
+        scored.sort_by_key(|(_, score)| -score);
+        let sure = match scored.as_slice() {
+            [(_, only)] => *only >= 0,
+            [(_, best), (_, second), ..] => best > second && *best > 0,
+            [] => false,
+        };
+        let from = |least| scored.iter().filter(move |(_, score)| *score >= least).map(|(position, _)| *position);
+        Self { ranked: from(0).collect(), sure, main: from(-2).next() }
+    }
 }
 
 /// What a button says. One with no role has no name, and holds its text instead.

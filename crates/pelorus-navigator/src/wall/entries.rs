@@ -69,6 +69,18 @@ impl<'a> Entry<'a> {
         }
     }
 
+    pub fn is_labelled(&self) -> bool {
+        !self.node.name.is_empty() || self.node.placeholder.is_some()
+    }
+
+    /// Whether it asks something about a person, as against a company's code or a server.
+    pub fn is_personal(&self) -> bool {
+        let personal = ["name", "fullname", "firstname", "lastname", "surname", "phone", "tel", "nickname"];
+        self.name_likeness() > 0
+            || Words::of_control(self.node).has(&personal)
+            || Words::of(&self.field.autocomplete).has(&personal)
+    }
+
     /// Whether it is built like a field for a short code, without saying which code.
     pub fn may_take_code(&self) -> bool {
         let short = self.field.max_length.is_some_and(|length| (4..=8).contains(&length));

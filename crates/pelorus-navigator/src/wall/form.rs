@@ -1,4 +1,4 @@
-//! One form of a page, and what it is for.
+//! One form of a page that could be part of a sign-in.
 
 use std::ops::Range;
 
@@ -7,38 +7,15 @@ use pelorus_core::SignInForm;
 use url::Url;
 
 use super::{
-    buttons,
+    Purpose, Stage,
+    buttons::{Buttons, caption},
     entries::{Asks, Entry, groups},
-    markup::{Mark, Words},
+    markup::Words,
+    parts::Parts,
 };
-use crate::target::same_page;
 
 /// How far past its last field a form's buttons are looked for, in nodes.
 const BUTTON_REACH: usize = 25;
-
-/// What a form asks for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Stage {
-    Name,
-    Password,
-    NameAndPassword,
-    Code,
-}
-
-/// What a form is for, as far as the form itself tells.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Purpose {
-    /// Signing up, changing a password, deleting an account and the like.
-    Other,
-    /// Built like a sign-in form, on a page that seems to be about something else.
-    Doubtful,
-    /// Built like a sign-in form; but so is a form that confirms a deletion, or takes an email address.
-    Possible,
-    /// Its fields are those of a sign-in.
-    Likely,
-    /// Its address or its button says so too.
-    SignIn,
-}
 
 /// A form with a user name, a password or a code. Its parts are positions in the snapshot.
 #[derive(Clone, Debug)]
@@ -55,8 +32,7 @@ pub(crate) struct Form {
     pub captcha: bool,
     /// A required field that is empty, and is none of the above.
     pub unanswered: Option<usize>,
-    buttons: Vec<usize>,
-    sure_of_button: bool,
+    buttons: Buttons,
 }
 
 /// The page's forms that could be part of a sign-in, and the others that hold a password.
@@ -72,91 +48,33 @@ pub(crate) fn forms_knowing(snapshot: &Snapshot, password: Option<NodeId>) -> Ve
 
 impl Form {
     fn read(snapshot: &Snapshot, entries: &[Entry], page: Option<&Url>) -> Option<Self> {
-        let asking = |asks| entries.iter().filter(move |entry| entry.asks == asks);
-        let password = asking(Asks::Password).next();
-        let mut code: Vec<&Entry> = asking(Asks::CodeBox).collect();
-        if !(4..=10).contains(&code.len()) {
-            code = asking(Asks::Code).collect();
-        }
-        let texts = asking(Asks::Text).filter(|text| password.is_none_or(|password| text.position < password.position));
-        let mut name = texts.max_by_key(|text| text.name_likeness());
-        let alone = entries.len() - asking(Asks::Captcha).count() == 1;
-        if password.is_none() && alone {
-            code.extend(name.take_if(|text| text.name_likeness() < 3 && text.may_take_code()));
-        }
-        let stage = match (name, password) {
-            (Some(_), Some(_)) => Stage::NameAndPassword,
-            (None, Some(_)) => Stage::Password,
-            _ if !code.is_empty() => Stage::Code,
-            (Some(_), None) if alone => Stage::Name,
-            _ => return None,
-        };
-        let main: Vec<&Entry> = name.into_iter().chain(password).chain(code.iter().copied()).collect();
-        let (first, last) =
-            (main.iter().min_by_key(|entry| entry.position)?, main.iter().max_by_key(|entry| entry.position)?);
+        let parts = Parts::of(entries)?;
+        let last = parts.main().max_by_key(|entry| entry.position)?;
         let end = end_of(snapshot, last);
-        let (buttons, sure_of_button) = buttons::rank(snapshot, last.position + 1..end, last.field.form);
-        let start = entries.first().map_or(first.position, |entry| entry.position);
-        let span = start..buttons.iter().max().map_or(end, |button| button + 1).max(entries.last()?.position + 1);
-        let extras: Vec<&Entry> =
-            asking(Asks::Text).filter(|text| main.iter().all(|part| part.position != text.position)).collect();
+        let buttons = Buttons::among(snapshot, last.position + 1..end, last.field.form);
+        let end = buttons.ranked.iter().max().map_or(end, |button| button + 1).max(entries.last()?.position + 1);
+        let span = entries.first()?.position..end;
+        let is_open = |entry: &&Entry| !entry.field.filled;
         let mut form = Self {
-            stage,
+            stage: parts.stage,
             purpose: Purpose::Possible,
-            name: name.map(|entry| entry.position),
-            password: password.map(|entry| entry.position),
-            code: code.iter().map(|entry| entry.position).collect(),
+            name: parts.name.map(|entry| entry.position),
+            password: parts.password.map(|entry| entry.position),
+            code: parts.code.iter().map(|entry| entry.position).collect(),
             action: Url::parse(&last.field.form_action).ok(),
-            captcha: asking(Asks::Captcha).any(|entry| !entry.field.filled) || has_captcha_box(snapshot, span.clone()),
-            unanswered: extras
+            captcha: entries.iter().filter(is_open).any(|entry| entry.asks == Asks::Captcha)
+                || has_captcha_box(snapshot, span.clone()),
+            unanswered: parts
+                .extras
                 .iter()
-                .find(|entry| entry.node.states.required && !entry.field.filled)
+                .filter(is_open)
+                .find(|entry| entry.node.states.required)
                 .map(|entry| entry.position),
             span,
             buttons,
-            sure_of_button,
         };
-        let repeats_password = asking(Asks::Password).count() > 1;
-        form.purpose =
-            if repeats_password { Purpose::Other } else { form.judge(snapshot, page, &main, !extras.is_empty()) };
+        form.purpose = Purpose::of(&form, &parts, snapshot, page);
         Some(form)
-    }
-
-    fn judge(&self, snapshot: &Snapshot, page: Option<&Url>, main: &[&Entry], has_extras: bool) -> Purpose {
-        let completes = |token: &str| main.iter().any(|entry| entry.field.autocomplete.contains(token));
-
-        let elsewhere = self.action.as_ref().filter(|action| page.is_none_or(|page| !same_page(action, page)));
-        let own_mark = Words::of(self.button_name(snapshot)).mark();
-        let own_mark = own_mark.or_else(|| elsewhere.and_then(|action| Words::of_address(action).mark()));
-        let page_mark = page.and_then(|page| Words::of_address(page).mark());
-        let marked = |mark| own_mark == Some(mark) || (own_mark != Some(Mark::SignIn) && page_mark == Some(mark));
-        if marked(Mark::OtherBusiness) {
-            return Purpose::Other;
-        }
-        // Sites put `new-password` on a sign-in too, to keep autofill away; but so does a forced change.
-        let sets_password =
-            completes("new-password") && (own_mark != Some(Mark::SignIn) && self.stage == Stage::Password);
-        if marked(Mark::SignIn) && !sets_password {
-            return Purpose::SignIn;
-        }
-        let signs_up = has_extras || numbered(snapshot, self.span.clone()).any(|(_, node)| asks_for_more(node));
-        if completes("new-password") || (signs_up && self.password.is_some() && !completes("current-password")) {
-            return Purpose::Other;
-        }
-        let declared = match self.stage {
-            Stage::NameAndPassword => completes("username") && completes("current-password"),
-            Stage::Name => completes("username"),
-            Stage::Code => main.iter().any(|entry| entry.asks != Asks::Text),
-            Stage::Password => false,
-        };
-        let account_page = own_mark == Some(Mark::AccountPage) || (page_mark == Some(Mark::AccountPage) && !declared);
-        match self.stage {
-            Stage::Code if declared => Purpose::Likely,
-            _ if account_page => Purpose::Doubtful,
-            Stage::Name if main.iter().all(|entry| entry.name_likeness() == 0) => Purpose::Doubtful,
-            stage if declared || stage == Stage::NameAndPassword => Purpose::Likely,
-            _ => Purpose::Possible,
-        }
     }
 
     /// Its nodes.
@@ -166,7 +84,7 @@ impl Form {
 
     /// The name of its likeliest button, which tells it from another form with the same fields.
     pub fn button_name<'a>(&self, snapshot: &'a Snapshot) -> &'a str {
-        self.buttons.first().map_or("", |button| buttons::caption(snapshot, *button))
+        self.buttons.main.map_or("", |button| caption(snapshot, button))
     }
 
     /// The form as planners see it, unless a dialog keeps its fields out of reach.
@@ -177,8 +95,8 @@ impl Form {
             name: self.name.as_ref().and_then(reference),
             password: self.password.as_ref().and_then(reference),
             code: all(&self.code),
-            buttons: all(&self.buttons),
-            sure_of_button: self.sure_of_button,
+            buttons: all(&self.buttons.ranked),
+            sure_of_button: self.buttons.sure,
             account: None,
         };
         (form.name.is_some() || form.password.is_some() || !form.code.is_empty()).then_some(form)
@@ -205,12 +123,6 @@ fn end_of(snapshot: &Snapshot, last: &Entry) -> usize {
     let close = near().take(BUTTON_REACH).take_while(|(_, node)| !starts_other(node)).last();
     let own = near().take(BUTTON_REACH * 20).rfind(|(_, node)| is_own(node) && node.role == "button");
     close.into_iter().chain(own).map(|(position, _)| position + 1).max().unwrap_or(after)
-}
-
-/// Whether the node is a control that sign-up forms have and sign-in forms don't.
-fn asks_for_more(node: &Node) -> bool {
-    let kind = node.field.as_ref().map_or("", |field| &field.kind);
-    matches!(kind, "textarea" | "file" | "date") || (kind == "checkbox" && node.states.required)
 }
 
 /// Whether the form waits for a box to be ticked in a frame of its own, or in one named a captcha.

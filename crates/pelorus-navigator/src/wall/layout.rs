@@ -11,6 +11,7 @@ const FRAMING: &[&str] = &["banner", "navigation", "complementary", "contentinfo
 
 // Amounts of text, in bytes.
 const NEXT_TO_NOTHING: usize = 25;
+const A_SENTENCE: usize = 80;
 const A_FEW_LINES: usize = 200;
 const A_SIDE_PANEL: usize = 500;
 const A_PAGE_OF_TERMS: usize = 1500;
@@ -22,7 +23,7 @@ pub(crate) enum Fullness {
     Empty,
     /// A spinner or the like, and little else.
     Busy,
-    /// A word or two.
+    /// A phrase that may be all there is, or may stand in for what is coming.
     Sparse,
     Full,
 }
@@ -64,11 +65,15 @@ pub(crate) fn fullness(snapshot: &Snapshot) -> Fullness {
             || (node.role == "progressbar" && node.value.is_none())
             || (trails_off && node.reference.is_none())
     };
+    let is_a_phrase = || {
+        let has_heading = content(snapshot).any(|(_, node)| node.role == "heading");
+        holds_less_than(snapshot, if has_heading { NEXT_TO_NOTHING } else { A_SENTENCE }, |_| true)
+    };
     if snapshot.nodes.iter().all(|node| node.role == Node::ROOT) {
         Fullness::Empty
     } else if holds_less_than(snapshot, A_FEW_LINES, |_| true) && content(snapshot).any(|(_, node)| is_spinner(node)) {
         Fullness::Busy
-    } else if holds_less_than(snapshot, NEXT_TO_NOTHING, |_| true) && !asks_something(snapshot) {
+    } else if is_a_phrase() && !asks_something(snapshot) {
         Fullness::Sparse
     } else {
         Fullness::Full

@@ -5,9 +5,13 @@ mod entries;
 mod form;
 mod layout;
 mod markup;
+mod parts;
+mod purpose;
 mod verdict;
 
-pub(crate) use form::{Form, Purpose, Stage, forms, forms_knowing};
+pub(crate) use form::{Form, forms, forms_knowing};
 pub(crate) use layout::{Fullness, asks_something, fullness, offers_sign_out};
 pub(crate) use markup::is_sign_in_address;
+pub(crate) use parts::Stage;
+pub(crate) use purpose::Purpose;
 pub(crate) use verdict::{Arrival, Passed, Wall};

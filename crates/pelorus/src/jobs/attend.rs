@@ -58,6 +58,8 @@ pub(super) struct Attended {
     pub verdict: Verdict,
     /// If it signed in: the page that a capture of that session must reach.
     pub proof: Option<Url>,
+    /// It ended at a wall, or half way through a sign-in.
+    pub at_sign_in: bool,
     pub spent: Duration,
 }
 
@@ -98,7 +100,7 @@ impl Pelorus {
             errand.url.clone().filter(|_| self.rules().expect_url.is_none() || !matches!(errand.goal, Goal::Reach(_)));
         let proof =
             target.filter(|_| navigator.has_signed_in_for_target()).or(last_page).filter(|_| navigator.has_signed_in());
-        Attended { ending, verdict, proof, spent: navigator.spent() }
+        Attended { ending, verdict, proof, at_sign_in: navigator.is_at_sign_in(), spent: navigator.spent() }
     }
 
     fn planners(&self, errand: &Errand) -> Vec<Box<dyn Planner>> {

@@ -23,7 +23,7 @@ impl Tabs {
         let settings = pelorus.settings();
         let options = ContextOptions {
             answer_dialogs: false,
-            navigation_timeout: Some(pelorus.rules().limits.timeout),
+            navigation_timeout: settings.timeout,
             downloads: settings.downloads.clone(),
             site: None,
         };

@@ -90,6 +90,19 @@ fn the_search_and_sign_up_forms_beside_it_are_left_alone() {
 }
 
 #[test]
+fn a_trap_for_robots_is_left_empty() {
+    let trap = "<input name=email style='position: absolute; left: -9999px'><input name=b";
+    let gate = Gate::showing(&form_to("/in").replace("<input name=b", trap));
+    signs_in_once(&gate);
+    assert_eq!(posts(&gate), [format!("a={NAME}&email=&b={PASSWORD}")]);
+}
+
+#[test]
+fn an_optional_field_such_as_a_domain_is_left_empty() {
+    signs_in_once(&Gate::showing(&form_to("/in").replace("<button", "<input name=realm aria-label=Domein><button")));
+}
+
+#[test]
 fn a_password_alone_is_enough_for_a_gate_that_asks_no_name() {
     let gate = Gate::showing("<form method=post action=/in><input type=password name=p><button>Verder</button></form>");
     Pelorus::new().env("PELORUS_PASSWORD", PASSWORD).ok(&["navigate", &gate.url("/private")]);

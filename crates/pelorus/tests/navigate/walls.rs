@@ -10,7 +10,7 @@ use pelorus_testkit::{Pelorus, Site, html};
 
 use crate::gate::{FIELDS, Gate, PASSWORD, admit, form_to, impostor, inside, member, posts};
 
-const NO_WALLS: [(&str, &str); 8] = [
+const NO_WALLS: [(&str, &str); 9] = [
     (
         "/wachtwoord",
         "<h1>Wachtwoord</h1><form method=post><input type=password aria-label=Oud><input type=password aria-label=Nieuw><button>Ok</button></form>",
@@ -40,6 +40,7 @@ const NO_WALLS: [(&str, &str); 8] = [
         "<div><form method=post><input name=user><input type=password><button>Log in</button></form></div><h1>Nieuws</h1><p>Het is hoog water.</p>",
     ),
     ("/brief", "<h1>Brief</h1><form method=post><input type=email name=email><button>Ok</button></form>"),
+    ("/bye", "<h1>Bye</h1><input name=user><input type=password><button>Cancel</button><button>Delete</button>"),
 ];
 
 #[test]
