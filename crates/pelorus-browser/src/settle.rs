@@ -116,11 +116,11 @@ impl Tab {
 
     /// Stops a navigation that is waiting for its server, so that the old page answers again. Returns its URL.
     pub fn stop_navigation(&self) -> Option<String> {
-        let Navigation::Fetching(url) = self.with(|tab| std::mem::take(&mut tab.main_frame().navigation))? else {
-            return None;
-        };
-        self.session.post(StopLoadingParams::default());
-        Some(url)
+        let navigation = self.with(|tab| std::mem::take(&mut tab.main_frame().navigation))?;
+        if navigation.is_pending() {
+            self.session.post(StopLoadingParams::default());
+        }
+        if let Navigation::Fetching(url) = navigation { Some(url) } else { None }
     }
 
     /// Stops a navigation that took too long, and says so.

@@ -5,7 +5,7 @@ use std::fmt;
 use pelorus_aria::{Ref, Snapshot, Target};
 use secrecy::{ExposeSecret, SecretString};
 
-use crate::{Action, DialogAnswer, MouseButton, PageError};
+use crate::{Action, DialogAnswer, MouseButton, PageError, Secrets};
 
 /// The only form in which an action reaches a [`Page`](crate::Page).
 /// It displays as the step's line, such as `FILL role:textbox "Password" "{{password}}"`.
@@ -14,6 +14,8 @@ pub struct BoundAction {
     action: Action,
     targets: Vec<Target>,
     secret: Option<SecretString>,
+    /// What a `wait` must not be able to spell out.
+    hidden: Secrets,
 }
 
 impl BoundAction {
@@ -21,7 +23,7 @@ impl BoundAction {
     pub fn new(action: Action, snapshot: &Snapshot) -> Result<Self, PageError> {
         let look_up = |reference: Ref| snapshot.target(reference).ok_or(PageError::StaleRef(reference));
         let targets = action.refs().into_iter().map(look_up).collect::<Result<_, _>>()?;
-        Ok(Self { action, targets, secret: None })
+        Ok(Self { action, targets, secret: None, hidden: Secrets::default() })
     }
 
     /// The action as it was asked for, placeholders and all.
@@ -39,13 +41,20 @@ impl BoundAction {
         self.secret.as_ref().map(ExposeSecret::expose_secret)
     }
 
+    /// Whether the page shows `text` once its secrets are masked. A match against the raw page would
+    /// let a caller guess an echoed secret letter by letter.
+    pub fn sees(&self, text: &str, mut snapshot: Snapshot) -> bool {
+        self.hidden.clone().redact(&mut snapshot);
+        snapshot.shows(&self.hidden.masked(text))
+    }
+
     fn spells_password(&self, text: &str) -> bool {
         let is_placeholder = text.starts_with("{{") && text.ends_with("}}");
         !text.is_empty() && !is_placeholder && self.targets.iter().any(|target| target.node().is_password())
     }
 
-    pub(crate) fn with_secret(self, secret: Option<SecretString>) -> Self {
-        Self { secret, ..self }
+    pub(crate) fn with_secret(self, secret: Option<SecretString>, hidden: &Secrets) -> Self {
+        Self { secret, hidden: hidden.clone(), ..self }
     }
 }
 

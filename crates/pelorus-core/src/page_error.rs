@@ -32,6 +32,8 @@ pub enum PageError {
     DialogOpen(Dialog),
     #[error("could not load {url}: {cause}")]
     Navigation { url: String, cause: String },
+    #[error("the session can't be loaded: {0}")]
+    Session(String),
     #[error("the script failed: {0}")]
     Script(String),
     #[error("the page has more than {limit} elements; read a part of it with --scope")]
@@ -65,6 +67,7 @@ impl PageError {
             Self::NotTaken(_) => "not-taken",
             Self::DialogOpen(_) => "dialog-open",
             Self::Navigation { .. } => "navigation-failed",
+            Self::Session(_) => "session-refused",
             Self::Script(_) => "script-failed",
             Self::TooLarge { .. } => "page-too-large",
             Self::Timeout(_) => "timeout",
@@ -92,6 +95,6 @@ impl PageError {
 
     /// Whether pelorus could not do its job (exit 2), as against the page saying no (exit 1).
     pub fn is_fault(&self) -> bool {
-        matches!(self, Self::BrowserGone | Self::Protocol { .. })
+        matches!(self, Self::Session(_) | Self::BrowserGone | Self::Protocol { .. })
     }
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use chromiumoxide::cdp::browser_protocol::page;
 use pelorus_aria::SnapshotOptions;
-use pelorus_core::{DialogAnswer, Page, PageError};
+use pelorus_core::{BoundAction, DialogAnswer, Page, PageError};
 use serde::Deserialize;
 
 use crate::{
@@ -72,10 +72,14 @@ impl BrowserPage {
             tab.step.leaving = true;
             tab.replaces = None;
         });
+        self.expect_navigation();
         let started = tab.session.ask_within::<Started, _>(tab.navigation_timeout(), page::NavigateParams::new(url));
         let started = match tab.unless_blocked(started).await {
             Err(PageError::Unresponsive) => return Err(tab.give_up_navigation()),
-            Err(PageError::Protocol { .. }) => return failed("it is not a valid address".to_owned()),
+            Err(PageError::Protocol { .. }) => {
+                tab.stop_navigation();
+                return failed("it is not a valid address".to_owned());
+            }
             started => started?,
         };
         let saves_downloads = self.context.0.options.downloads.is_some();
@@ -89,8 +93,9 @@ impl BrowserPage {
             let is_coming = started.error_text.is_none()
                 && !tab.step.navigated
                 && (started.loader_id.is_some() || tab.location.url != url);
-            if is_coming && !tab.main_frame().navigation.is_pending() {
-                tab.main_frame().navigation = Navigation::announced();
+            let navigation = &mut tab.main_frame().navigation;
+            if is_coming && !navigation.is_pending() {
+                *navigation = Navigation::announced();
             }
         });
         match started.error_text.as_deref() {
@@ -144,10 +149,10 @@ impl BrowserPage {
             .await
     }
 
-    pub(super) async fn wait_for_text(&mut self, text: &str) -> Result<(), PageError> {
+    pub(super) async fn wait_for_text(&mut self, bound: &BoundAction, text: &str) -> Result<(), PageError> {
         let (started, limit) = (Instant::now(), self.tab.navigation_timeout());
         let mut read_at = started;
-        while !self.snapshot(&SnapshotOptions::default()).await?.shows(text) {
+        while !bound.sees(text, self.snapshot(&SnapshotOptions::default()).await?) {
             // Some changes leave no sign, so the page is read now and then even without one.
             loop {
                 if started.elapsed() > limit {

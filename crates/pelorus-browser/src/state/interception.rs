@@ -6,6 +6,7 @@ use chromiumoxide::cdp::browser_protocol::fetch::{
     AuthChallengeResponse, AuthChallengeResponseResponse, ContinueRequestParams, ContinueWithAuthParams, EnableParams,
     FulfillRequestParams, HeaderEntry, RequestPattern,
 };
+use chromiumoxide::cdp::browser_protocol::network::ResourceType;
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use url::Url;
@@ -39,15 +40,20 @@ struct Challenge {
 
 /// The command that holds the requests which need it, if any do.
 pub(crate) fn intercept(shared: &Shared, options: &ContextOptions) -> Option<EnableParams> {
-    let patterns: Vec<String> = if proxy_login(shared).is_some() {
-        vec!["*".to_owned()]
+    let patterns = if proxy_login(shared).is_some() {
+        vec![RequestPattern { url_pattern: Some("*".to_owned()), ..RequestPattern::default() }]
     } else {
         let site = options.site.as_ref().filter(|site| !site.headers.is_empty() || site.basic_auth.is_some())?;
-        site.origins.iter().map(|origin| format!("{origin}/*")).collect()
+        // Once a document's challenge is answered, the browser sends the answer with the other requests.
+        let resource_type = site.headers.is_empty().then_some(ResourceType::Document);
+        let pattern = |origin| RequestPattern {
+            url_pattern: Some(format!("{origin}/*")),
+            resource_type: resource_type.clone(),
+            request_stage: None,
+        };
+        site.origins.iter().map(pattern).collect()
     };
-    let patterns =
-        patterns.into_iter().map(|url| RequestPattern { url_pattern: Some(url), ..RequestPattern::default() });
-    Some(EnableParams { patterns: Some(patterns.collect()), handle_auth_requests: Some(true) })
+    Some(EnableParams { patterns: Some(patterns), handle_auth_requests: Some(true) })
 }
 
 pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Option<()> {

@@ -34,6 +34,9 @@ pub(super) async fn read(context: &Context) -> Result<Vec<Cookie>, PageError> {
 }
 
 pub(super) async fn write(context: &Context, cookies: &[Cookie]) -> Result<(), PageError> {
+    if cookies.is_empty() {
+        return Ok(());
+    }
     let set = |cookies: &[Cookie]| {
         let cookies = cookies.iter().map(for_browser).collect();
         context
@@ -48,7 +51,7 @@ pub(super) async fn write(context: &Context, cookies: &[Cookie]) -> Result<(), P
         for cookie in cookies {
             if set(std::slice::from_ref(cookie)).await.is_err() {
                 let Cookie { name, domain, .. } = cookie;
-                return Err(PageError::Unsuitable(format!(
+                return Err(PageError::Session(format!(
                     "the browser refuses the cookie {name:?} of {domain:?}; correct or remove it"
                 )));
             }

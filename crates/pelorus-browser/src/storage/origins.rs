@@ -60,7 +60,7 @@ pub(super) async fn write(page: &mut BrowserPage, origins: &[OriginState]) -> Re
         let written = async { visit(&page.tab, &state.origin).await?.call::<()>("writeStorage", json!([json])).await };
         written.await.map_err(|error| match error {
             PageError::BrowserGone => error,
-            _ => PageError::Unsuitable(format!("the storage of {:?} could not be restored: {error}", state.origin)),
+            _ => PageError::Session(format!("the storage of {:?} could not be restored: {error}", state.origin)),
         })?;
     }
     page.tab.with(|tab| tab.location = Location { url: "about:blank".to_owned(), ..Location::default() });

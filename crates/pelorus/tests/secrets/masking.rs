@@ -120,6 +120,15 @@ fn planted_secrets_are_in_nothing_that_a_kept_open_browser_prints() {
 }
 
 #[test]
+fn wait_cannot_be_used_to_spell_out_an_echoed_secret() {
+    let site = Site::page(&format!("<p>The key is {}</p>", SampleApp::PASSWORD));
+    let pelorus = crate::with_credentials();
+    pelorus.ok(&["open", &site.url("/")]);
+    pelorus.ok(&["wait", "The key is"]);
+    pelorus.run(&["wait", &format!("is {}", &SampleApp::PASSWORD[..4]), "--timeout", "2"]).exits(1);
+}
+
+#[test]
 fn a_password_that_is_a_common_word_garbles_nothing() {
     let site = Site::pages(&[(
         "/admin/",
