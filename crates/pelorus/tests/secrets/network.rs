@@ -69,12 +69,11 @@ fn an_extra_header_goes_to_the_target_alone_even_across_a_redirect() {
         .run(&["navigate", &site.url("/"), "--header", "X-Gate: capstan-8841", "-vv"])
         .exits(0)
         .never_says("capstan");
-    let gates = |site: &Site, paths: &[&str]| -> Vec<Option<String>> {
-        let requests = site.requests().into_iter().filter(|request| paths.contains(&request.path.as_str()));
-        requests.map(|request| request.header("x-gate").map(str::to_owned)).collect()
-    };
-    assert_eq!(gates(&site, &["/", "/data", "/away"]), vec![Some("capstan-8841".to_owned()); 3]);
-    assert_eq!(gates(&foreign, &["/"]), [None, None, None]);
+    for path in ["/", "/data", "/away"] {
+        assert_eq!(site.wait_for_request(path).header("x-gate"), Some("capstan-8841"), "{path}");
+    }
+    assert!(foreign.count("GET", "/") >= 3);
+    assert!(foreign.requests().iter().all(|request| request.header("x-gate").is_none()));
 }
 
 #[test]
