@@ -2,9 +2,10 @@
 
 use std::collections::HashMap;
 use std::fs;
+use std::hint::black_box;
 use std::path::Path;
 use std::rc::Rc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use pelorus_aria::Snapshot;
 use pelorus_plan::{PickReport, pick};
@@ -63,9 +64,15 @@ pub fn measure(bench: &Bench) -> Result<Table> {
     let cases = read_cases(folder)?;
     let (mut decided, mut wrong, mut times) = (0, 0, Vec::new());
     for (case, snapshot) in &cases {
-        let start = Instant::now();
+        let turn = |_| {
+            let start = Instant::now();
+            black_box(pick(&case.instruction, snapshot)).ok();
+            start.elapsed()
+        };
+        let mut turns: Vec<Duration> = (0..bench.repetitions.get()).map(turn).collect();
+        turns.sort_unstable();
+        times.push(turns[turns.len() / 2].as_secs_f64() * 1000.0);
         let result = pick(&case.instruction, snapshot);
-        times.push(start.elapsed().as_secs_f64() * 1000.0);
         let report = PickReport::from(&result);
         decided += usize::from(result.is_ok() && !case.refs.is_empty());
         if result.is_ok() && !case.is_met_by(&serde_json::to_value(&report)?) {

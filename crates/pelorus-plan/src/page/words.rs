@@ -4,9 +4,17 @@ use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
 /// The words of `text`, in lower case and without accents. Each ideograph is a word.
 pub(crate) fn split(text: &str) -> Vec<String> {
+    // Most names are ASCII, which needs no normalising.
+    if text.is_ascii() {
+        return split_folded(text.chars().map(|letter| letter.to_ascii_lowercase()));
+    }
+    split_folded(text.nfkd().filter(|letter| !is_combining_mark(*letter)).flat_map(char::to_lowercase))
+}
+
+fn split_folded(letters: impl Iterator<Item = char>) -> Vec<String> {
     let mut words: Vec<String> = Vec::new();
     let mut open = false;
-    let mut letters = text.nfkd().filter(|c| !is_combining_mark(*c)).flat_map(char::to_lowercase).peekable();
+    let mut letters = letters.peekable();
     while let Some(letter) = letters.next() {
         if open && matches!(letter, '\'' | '’') {
             // "Ada's" is about Ada, and "don't" is one word.

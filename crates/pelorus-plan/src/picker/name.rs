@@ -64,34 +64,35 @@ impl InName {
         let is_kind = |term: &Term| matches!(term.class, Class::Kind(_)) && !role::is_field(role) && name.len() > 3;
         terms.iter().zip(&mut found.terms).filter(|(term, _)| is_kind(term)).for_each(|(_, cost)| *cost = None);
         let place_of =
-            |word: &String| terms.iter().position(|term| !is_kind(term) && likeness(&term.word, word).is_some());
-        let content = name.iter().filter(|word| !words::is_filler(word));
-        let (said, unsaid): (Vec<&String>, Vec<&String>) = content.partition(|word| place_of(word).is_some());
+            |word: &str| terms.iter().position(|term| !is_kind(term) && likeness(&term.word, word).is_some());
+        let content = name.iter().copied().filter(|word| !words::is_filler(word));
+        let (said, unsaid): (Vec<&str>, Vec<&str>) = content.partition(|word| place_of(word).is_some());
         if said.is_empty() {
             return Some(found);
         }
         let is_whole = unsaid.is_empty();
         // "Low to high" is not "high to low".
-        let is_reversed = name.iter().any(|word| word == "to") && !said.iter().map(|word| place_of(word)).is_sorted();
+        let is_reversed = name.contains(&"to") && !said.iter().map(|word| place_of(word)).is_sorted();
         let is_pressed = !role::is_field(role) && !role::is_checkable(role);
         let is_slight = is_pressed && unsaid.len() > if said.len() > 1 { 6 * said.len() } else { 3 };
-        let says_more = !role::is_field(role) && unsaid.iter().any(|word| WEIGHTY.contains(&word.as_str()));
+        let says_more = !role::is_field(role) && unsaid.iter().any(|word| WEIGHTY.contains(word));
         let cost = if is_whole { REORDERED } else { PARTIAL };
         (!(is_reversed && is_whole || is_slight)).then_some(Self { is_whole, says_more, cost, ..found })
     }
 }
 
 /// `words`, joined or split the way that the terms spell them: "E-mail" as "email", "Username" as "user name".
-pub(super) fn respell(words: &[String], terms: &[Term]) -> Vec<String> {
+pub(super) fn respell<'a>(words: &'a [String], terms: &'a [Term]) -> Vec<&'a str> {
     let joins = |whole: &str, first: &str, second: &str| whole.strip_prefix(first) == Some(second);
-    let mut spelled: Vec<String> = Vec::with_capacity(words.len());
+    let mut spelled: Vec<&str> = Vec::with_capacity(words.len());
     for word in words {
         let is_text = !word.starts_with(char::is_numeric);
-        match spelled.last_mut() {
-            Some(last) if is_text && terms.iter().any(|term| joins(&term.word, last, word)) => last.push_str(word),
+        let joined = spelled.last().and_then(|last| terms.iter().find(|term| is_text && joins(&term.word, last, word)));
+        match (spelled.last_mut(), joined) {
+            (Some(last), Some(term)) => *last = &term.word,
             _ => match terms.windows(2).find(|pair| is_text && joins(word, &pair[0].word, &pair[1].word)) {
-                Some(pair) => spelled.extend(pair.iter().map(|term| term.word.clone())),
-                None => spelled.push(word.clone()),
+                Some(pair) => spelled.extend(pair.iter().map(|term| term.word.as_str())),
+                None => spelled.push(word),
             },
         }
     }

@@ -103,7 +103,7 @@ impl<'a> Places<'a> {
 impl Cue {
     /// `None` for a sentence that says the whole phrase. It is about the task, and places nothing.
     fn new(text: &str, distance: u32, phrase: &[Term]) -> Option<Self> {
-        let words = respell(&words_of(text), phrase);
+        let words: Vec<String> = respell(&words_of(text), phrase).into_iter().map(str::to_owned).collect();
         let are_alike = |term: &Term, word: &String| likeness(&term.word, word).is_some();
         let is_whole =
             words.iter().all(|word| words::is_filler(word) || phrase.iter().any(|term| are_alike(term, word)));

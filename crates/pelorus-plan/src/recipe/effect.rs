@@ -13,6 +13,10 @@ use crate::{
 };
 
 const MOST_TEXTS: usize = 3;
+
+/// Past its message and heading, a new page shows data, which differs from day to day.
+const MOST_TEXTS_OF_A_PAGE: usize = 2;
+
 const LONGEST_TEXT: usize = 100;
 
 /// In both `url` and `shows`, a `*` stands for a word with a digit, since ids, counts and times differ.
@@ -62,7 +66,10 @@ impl Effect {
             }
             patterns
         };
-        let shows = lacking_in(&[notices(step), new.clone()].concat(), &old);
+        let mut shows = lacking_in(&[notices(step), new.clone()].concat(), &old);
+        if url.is_some() {
+            shows.truncate(MOST_TEXTS_OF_A_PAGE);
+        }
         let mut hides = if shows.is_empty() && url.is_none() { lacking_in(&old, &new) } else { Vec::new() };
         hides.retain(|hidden| new.iter().all(|text| pattern(text) != *hidden));
         Self { url, shows, hides, changes: !step.reaction.is_empty() }
@@ -123,7 +130,7 @@ fn texts(snapshot: &Snapshot) -> Vec<&str> {
         (1..snapshot.nodes.len()).filter(|at| !snapshot.nodes[*at].name.is_empty()).collect();
     positions.sort_by_cached_key(|at| {
         let is_data = layout.ancestors(*at).any(|above| layout.role(above) == "table" || layout.is_item(above));
-        (layout.ancestors(*at).any(is_frame), snapshot.nodes[*at].reference.is_some(), is_data)
+        (layout.ancestors(*at).chain([*at]).any(is_frame), snapshot.nodes[*at].reference.is_some(), is_data)
     });
     positions.into_iter().map(|at| snapshot.nodes[at].name.as_str()).collect()
 }

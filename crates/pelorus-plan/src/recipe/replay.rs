@@ -67,15 +67,16 @@ impl Planner for Replay {
         }
         while let Some(step) = self.file.steps().get(self.next) {
             match step.action_on(situation.snapshot) {
+                _ if step.sign_in && situation.sign_in.is_none() => self.next += 1,
                 Ok(action) => return Ok(Plan::of([Decision::Act(action)])),
-                Err(_) if step.optional => self.next += 1,
+                Err(_) if step.optional || step.sign_in => self.next += 1,
                 Err(miss) => return Ok(give_up(&self.trouble(&miss))),
             }
         }
         self.state = State::Over(None);
         // Whether a URL is reached is for the loop to say. And a wall means that a sign-in was skipped.
         let is_done = matches!(situation.goal, Goal::Task(_))
-            && (situation.sign_in.is_none() || self.file.steps().iter().any(|step| !step.optional));
+            && (situation.sign_in.is_none() || self.file.steps().iter().any(|step| !step.sign_in));
         Ok(Plan::of(is_done.then_some(Decision::Done(None))))
     }
 

@@ -17,7 +17,10 @@ pub(super) struct RecipeStep {
     /// The verb and its other arguments.
     #[serde(flatten)]
     action: Map<String, Value>,
-    /// Skipped if its target is absent, as a sign-in is when the session holds.
+    /// Part of a sign-in, and so run only at a sign-in form. Another form may have fields of the same names.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub sign_in: bool,
+    /// Skipped if its target is absent. Only a person sets this, as for a banner that comes and goes.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub optional: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -36,7 +39,8 @@ impl RecipeStep {
         let mut places = action.refs().into_iter().map(place).collect::<Option<Vec<_>>>()?.into_iter();
         Some(Self {
             action: arguments(action, before)?,
-            optional: step.planner == "sign-in",
+            sign_in: step.planner == "sign-in",
+            optional: false,
             target: places.next(),
             onto: places.next(),
             expect: Effect::of(before, step, after),

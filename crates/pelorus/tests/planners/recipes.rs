@@ -148,3 +148,29 @@ fn a_run_that_fails_writes_no_recipe() {
     run(&pelorus, "click Preview; click Nowhere", &Site::page(FORM), &RECIPE).exits(1);
     assert!(!pelorus.dir().join("recipe.toml").exists());
 }
+
+#[test]
+fn sign_in_steps_are_not_replayed_into_another_form_with_the_same_names() {
+    let pelorus = Pelorus::new().credentials(SampleApp::USERNAME, SampleApp::PASSWORD);
+    let app = SampleApp::start();
+    let task = |url: &str| pelorus.run(&[&["run", "reload the page", "--url", url], &RECIPE[..]].concat());
+    task(&app.url("/dashboard")).exits(0);
+    assert!(pelorus.read("recipe.toml").contains("sign_in = true"));
+
+    let new_member = Site::page(
+        r#"<h1>Add a member</h1><form oninput="report('typed')"><label>Email <input></label>
+        <label>Password <input type=password autocomplete=new-password></label>
+        <label>Again <input type=password autocomplete=new-password></label><button>Add</button></form>"#,
+    );
+    assert_eq!(task(&new_member.url("/")).json()["steps"], 1);
+    assert!(new_member.events().is_empty());
+}
+
+#[test]
+fn a_step_that_a_person_marked_optional_is_skipped_when_its_target_is_absent() {
+    let (pelorus, site) = (recorded(), Site::page(FORM));
+    let banner = "[[step]]\nverb = 'click'\noptional = true\ntarget = { role = 'button', name = 'Allow' }\n[[step]]";
+    pelorus.write("recipe.toml", pelorus.read("recipe.toml").replacen("[[step]]", banner, 1));
+    run(&pelorus, TASK, &site, &RECIPE).exits(0);
+    assert_eq!(site.events(), ["subscribed ada@example.test"]);
+}
