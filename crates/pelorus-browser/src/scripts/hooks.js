@@ -59,6 +59,13 @@
     scope[name] = scope[name].prototype.constructor = new Proxy(scope[name], traps({ construct: make }));
   };
 
+  // A headless browser has no popup blocker, and a flood of tabs would starve the page that opens them.
+  const { userActivation } = navigator;
+  let unaskedPopups = 0;
+  wrap(globalThis, "open", (native, self, args) =>
+    userActivation.isActive || ++unaskedPopups <= 3 ? apply(native, self, args) : null,
+  );
+
   // Timers and frames. A job is named after its handle, so that cancelling finds it.
   /** @type {(schedule: string, cancel: string, kind: string, prefix: string) => void} */
   const wrapScheduler = (schedule, cancel, kind, prefix) => {
