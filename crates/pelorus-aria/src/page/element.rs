@@ -188,7 +188,7 @@ impl<'a> Document<'a> {
     /// In YAML a label has to earn its tokens: it goes to what is acted on and has no text to know it by.
     fn label(&self, at: usize, exact: bool) -> Option<String> {
         let (role, affordance) = (self.roles[at], self.affordances[at]);
-        let labeller = Labeller { dom: &self.dom, roles: &self.roles };
+        let labeller = Labeller { dom: &self.dom, roles: &self.roles, affordances: &self.affordances };
         let is_place = affordance.area || affordance.scrollable || affordance.droppable;
         if role::is_field(role) || role::is_checkable(role) || role == "listbox" {
             labeller.for_field(at)

@@ -1,6 +1,7 @@
 //! Guesses a description for an element that has no name.
 
 use super::{
+    affordance::Affordance,
     dom::Dom,
     facts::Flag,
     roles::{GENERIC, NONE},
@@ -22,6 +23,7 @@ const ICON_STYLES: [&str; 10] = ["solid", "regular", "light", "brands", "fw", "l
 pub(super) struct Labeller<'a> {
     pub dom: &'a Dom,
     pub roles: &'a [&'static str],
+    pub affordances: &'a [Affordance],
 }
 
 impl Labeller<'_> {
@@ -94,7 +96,10 @@ impl Labeller<'_> {
         // A link may say what a box in its row is for, but hardly what to type.
         let is_foreign = |above: usize| self.roles[above] == "link" && role::is_field(self.roles[at]);
         let is_taken = |above: usize| {
-            is_foreign(above) || is_rival(above) || dom[above].extra().is_some_and(|extra| extra.labelling)
+            is_foreign(above)
+                || is_rival(above)
+                || self.affordances[above].clickable
+                || dom[above].extra().is_some_and(|extra| extra.labelling)
         };
         if !dom[found].is_text() || apart().any(is_taken) {
             return None;

@@ -1,6 +1,6 @@
 // Reads what form controls hold. A password's value stays in the page.
 /* global Flag, extraOf, getAttribute */
-/* exported isPassword, readControl, hiddenControlOf */
+/* exported isPassword, readControl, boxlessControlsOf */
 
 /** Fields that have been password fields, which a "show password" button turns into plain ones. @type {WeakSet<Element>} */
 const passwords = new WeakSet();
@@ -60,11 +60,18 @@ function readControl(element, item) {
 }
 
 /**
- * The box or file input that a label stands in for, because the input itself is hidden.
- * @param {Element} label
+ * The controls that are not drawn themselves and that this element stands in for: the areas of an image's map, or
+ * a label's hidden box or file input.
+ * @param {Element} element
+ * @returns {Element[]}
  */
-function hiddenControlOf(label) {
-  const control = label instanceof HTMLLabelElement && label.control;
+function boxlessControlsOf(element) {
+  if (element instanceof HTMLImageElement && element.useMap.startsWith("#")) {
+    const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+    const name = CSS.escape(element.useMap.slice(1));
+    return [...(root.querySelector(`map[name="${name}"], map[id="${name}"]`)?.querySelectorAll("area[href]") ?? [])];
+  }
+  const control = element instanceof HTMLLabelElement && element.control;
   const styled = control instanceof HTMLInputElement && /^(?:checkbox|radio|file)$/.test(control.type);
-  return styled && !control.checkVisibility({ visibilityProperty: true }) ? control : null;
+  return styled && !control.checkVisibility({ visibilityProperty: true }) ? [control] : [];
 }

@@ -1,5 +1,5 @@
 // Walks the rendered tree of a document, and reports it as a flat list.
-/* global Chosen, Counters, Describer, Flag, Refusal, Styles, extraOf, firstChildOf, hiddenControlOf, hiddenFlag,
+/* global Chosen, Counters, Describer, Flag, Refusal, Styles, boxlessControlsOf, extraOf, firstChildOf, hiddenFlag,
    isInline, localNameOf, nextSiblingOf, nodeTypeOf, readBox, readClasses, readElement, shadowRootOf, suspect */
 /* exported HIDDEN, Walk */
 
@@ -7,6 +7,8 @@
 const SILENT_TAGS = new Set("head script style template noscript title desc metadata defs symbol datalist".split(" "));
 /** Elements whose children are only a fallback, or a first value. */
 const CHILDLESS_TAGS = new Set("iframe frame textarea input img video audio progress meter".split(" "));
+/** @type {Element[]} */
+const NO_ELEMENTS = [];
 const HIDDEN = Flag.unrendered | Flag.invisible;
 
 class Walk {
@@ -16,7 +18,7 @@ class Walk {
   seen = new Map();
   /** Elements that names refer to. @type {Set<Element>} */
   referred = new Set();
-  /** Hidden inputs that are reported where their labels are. @type {Set<Element>} */
+  /** Controls that are reported where their label or image is. @type {Set<Element>} */
   standIns = new Set();
   /** @type {(Document | ShadowRoot)[]} */
   roots = [];
@@ -57,14 +59,15 @@ class Walk {
    * @param {Element} element
    * @param {Inherited} above
    * @param {Item | null} parent
-   * @param {boolean} standIn Whether it counts as shown, because its label is.
+   * @param {boolean} standIn Whether it counts as shown, because its label or image is.
    */
   visit(element, above, parent = null, standIn = false) {
     const { chosen, request } = this;
     const tag = localNameOf.call(element);
     if (tag === "title" && parent && element instanceof SVGElement)
       extraOf(parent).title ??= element.textContent?.toWellFormed();
-    if (SILENT_TAGS.has(tag) ? !chosen.paths.has(element) : tag === "input" && this.standIns.has(element)) return;
+    if (SILENT_TAGS.has(tag) ? !chosen.paths.has(element) : this.standIns.size > 0 && this.standIns.has(element))
+      return;
     const outside = above.flags & Flag.outside && !chosen.scope.has(element) ? Flag.outside : 0;
     if (outside && parent && !chosen.leadsOn(element)) return;
     const style = getComputedStyle(element);
@@ -97,6 +100,12 @@ class Walk {
     const textsBefore = this.texts;
     const isBlock = (flags & Flag.block) !== 0;
     this.atBreak = isBlock;
+    for (const control of (tag === "label" || tag === "img") && !(flags & HIDDEN)
+      ? boxlessControlsOf(element)
+      : NO_ELEMENTS) {
+      this.visit(control, inner, item, true);
+      this.standIns.add(control);
+    }
     if (!CHILDLESS_TAGS.has(tag)) this.visitContent(element, item, inner, knownId === undefined);
     this.atBreak = isBlock;
     readClasses(element, item, this.texts === textsBefore, above.depth - inner.pressDepth);
@@ -112,11 +121,7 @@ class Walk {
     const tag = item[2];
     const shadow = shadowRootOf(element, tag, isNew, this.elementCount);
     if (shadow) this.enterRoot(shadow);
-    const control = tag === "label" && !(item[3] & HIDDEN) && hiddenControlOf(element);
-    if (control) {
-      this.visit(control, inner, item, true);
-      this.standIns.add(control);
-    }
+
     const isFolded = tag === "details" ? !element.hasAttribute("open") : item[4].includes("until-found");
     const withText = !(inner.flags & Flag.outside) && (inner.whole || !isFolded);
     const generates = withText && !(inner.flags & Flag.unrendered) && this.styles.mayGenerate(element, tag);

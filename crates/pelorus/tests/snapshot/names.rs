@@ -59,7 +59,8 @@ fn the_unnamed_get_a_label_from_the_text_beside_them() {
         "<div><span>Town</span><input data-expect=Town></div><div><input data-expect=Street><span>Street</span></div>\
          <p>Extras</p><input type=checkbox data-expect=Towel> Towel <table><tr><td>Age<td><input data-expect=Age></table>\
          <div contenteditable data-placeholder='Write here' data-expect='Write here'></div>\
-         <button data-expect=trash><i class='fa fa-fw fa-trash'></i></button><input aria-label=Named data-expect=''>",
+         <button data-expect=trash><i class='fa fa-fw fa-trash'></i></button><input aria-label=Named data-expect=''>\
+         <div>Post <div><button data-expect=Post></button><p onclick=''>Share</p></div></div>",
     );
 }
 

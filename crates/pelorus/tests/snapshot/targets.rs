@@ -103,3 +103,18 @@ fn what_is_inert_has_no_ref_and_gets_its_own_back() {
     page.click("Close");
     assert_eq!(page.pelorus.find_ref("Open"), open);
 }
+
+#[test]
+fn the_areas_of_an_image_map_are_links_under_the_image() {
+    Page::new(
+        "<map name=coast><area href=/n alt=North coords=0,0,9,9></map><p>Chart</p>\
+         <img alt=Coast usemap=#coast width=40 height=40><map name=unused><area href=/u alt=Unused></map>",
+    )
+    .shows(
+        &[],
+        r#"
+        - Chart
+        - img "Coast":
+          - link "North" [ref]"#,
+    );
+}
