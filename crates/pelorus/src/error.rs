@@ -16,6 +16,8 @@ pub enum Error {
     Url { text: String, cause: String },
     #[error("{} is not a session file, and is left as it is: {cause}", path.display())]
     Session { path: PathBuf, cause: InvalidSession },
+    #[error("the session in {} can't be loaded, and is left as it is: {cause}", path.display())]
+    SessionRefused { path: PathBuf, cause: String },
     #[error("extract needs a model; name one with --model")]
     NoModel,
     #[error(transparent)]
@@ -43,7 +45,7 @@ impl Error {
     pub fn code(&self) -> &'static str {
         match self {
             Self::Url { .. } | Self::Pattern(_) => "invalid-url",
-            Self::Session { .. } => "session-invalid",
+            Self::Session { .. } | Self::SessionRefused { .. } => "session-invalid",
             Self::NoModel => "no-model",
             Self::Secret(error) => error.code(),
             Self::Knowledge(_) => "knowledge-invalid",

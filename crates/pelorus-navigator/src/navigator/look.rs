@@ -2,12 +2,12 @@
 
 use std::{sync::Arc, time::Duration};
 
-use pelorus_aria::{Snapshot, SnapshotOptions};
+use pelorus_aria::Snapshot;
 use pelorus_core::{Goal, Notice, PageError, Reaction};
 use tokio::time::Instant;
 use url::Url;
 
-use super::{Ending, Navigator};
+use super::{Ending, Navigator, shortfall::Shortfall};
 use crate::{
     target::Place,
     wall::{Arrival, Fullness, Wall, fullness},
@@ -21,15 +21,6 @@ const WHILE_SPARSE: Duration = Duration::from_secs(5);
 const FOR_A_PUSH: Duration = Duration::from_millis(2500);
 const SLICE: Duration = Duration::from_millis(500);
 const GLANCE: Duration = Duration::from_millis(50);
-
-/// Why a page is not what was asked for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Shortfall {
-    Wall,
-    Status(u16),
-    Address,
-    Text(String),
-}
 
 /// A page, and what code makes of it.
 #[derive(Clone)]
@@ -100,38 +91,6 @@ impl Navigator<'_> {
 
     pub(super) fn place(&self, url: &Url) -> Place {
         self.job.url.as_ref().map_or(Place::Target, |target| Place::of(url, target))
-    }
-
-    async fn shortfall(&mut self, view: &View) -> Result<Option<Shortfall>, Ending> {
-        let pattern = self.rules.expect_url.as_ref();
-        let right_address = pattern.map_or(!self.is_probe() || self.place(&view.url) != Place::Elsewhere, |pattern| {
-            pattern.matches(&view.url)
-        });
-        if self.is_probe() {
-            // A glob that the target itself matches does not ask for the wall in its place.
-            let names_wall =
-                pattern.is_some_and(|pattern| self.job.url.as_ref().is_some_and(|target| !pattern.matches(target)));
-            let asked_for = right_address && (names_wall || self.place(&view.url) == Place::Target);
-            let status = view.status.filter(|status| *status >= 400);
-            if view.wall.is_some() && !(asked_for && status.is_none() && !self.wants_in(view)) {
-                return Ok(Some(Shortfall::Wall));
-            }
-            if let Some(status) = status {
-                return Ok(Some(Shortfall::Status(status)));
-            }
-        }
-        if !right_address {
-            return Ok(Some(Shortfall::Address));
-        }
-        let mut missing: Vec<&String> =
-            self.rules.expect_text.iter().filter(|text| !view.snapshot.shows(text)).collect();
-        if !missing.is_empty() && self.driver.secrets().was_shown_in(&view.snapshot) {
-            let unmasked = self.driver.page().snapshot(&SnapshotOptions::default()).await?;
-            missing.retain(|text| !unmasked.shows(text));
-            // The page counts changes from its last reading, which has to be the driver's.
-            self.driver.snapshot(&SnapshotOptions::default()).await?;
-        }
-        Ok(missing.first().map(|text| Shortfall::Text((*text).clone())))
     }
 
     /// Looks at the page until there is no reason left to wait. What happens meanwhile joins `reaction`.

@@ -2,10 +2,12 @@
 
 mod ending;
 mod look;
+mod opening;
 mod reach;
 mod repetition;
 mod report;
 mod rules;
+mod shortfall;
 mod sign_in;
 mod state;
 mod step;

@@ -1,24 +1,12 @@
 //! The goal of `navigate`: be on the target. Code decides when that holds.
 
-use std::time::Duration;
+use pelorus_core::{Action, DialogAnswer, Notice};
 
-use pelorus_aria::Snapshot;
-use pelorus_core::{Action, BoundAction, DialogAnswer, Event, Notice, PageError, Reaction, StopKind};
-use tokio::time::Instant;
-use url::Url;
-
-use super::{
-    Ending, Navigator,
-    look::{After, Shortfall, View},
-    state::Waiting,
-    turn::Turn,
-};
+use super::{Ending, Navigator, look::View, shortfall::Shortfall, turn::Turn};
 use crate::{
     target::Place,
     wall::{Fullness, asks_something, fullness, is_sign_in_address, offers_sign_out},
 };
-
-const BETWEEN_KNOCKS: Duration = Duration::from_millis(250);
 
 impl Navigator<'_> {
     pub(super) async fn reach(&mut self) -> Result<Ending, Ending> {
@@ -129,74 +117,6 @@ impl Navigator<'_> {
         Ok(())
     }
 
-    /// Opens an address. That is the loop's own doing, and no step.
-    async fn open(&mut self, url: &Url) -> Result<(), Ending> {
-        self.entry.landing = None;
-        let reaction = self.go(Action::Open { url: url.to_string() }).await?;
-        let Some(view) = &self.view else { return Ok(()) };
-        let pending = reaction.notices.iter().find_map(|notice| match notice {
-            Notice::Unsettled { waiting_for } => Some(waiting_for),
-            _ => None,
-        });
-        let arrived = reaction
-            .notices
-            .iter()
-            .any(|notice| matches!(notice, Notice::Navigated { .. } | Notice::DialogOpened { .. }));
-        match (pending, fullness(&view.snapshot)) {
-            _ if !arrived && view.url != *url => {
-                Err(Ending::failed("no-page", format!("{url} shows no page: it is a download, or has no content")))
-            }
-            (Some(pending), Fullness::Empty) if view.status.is_none_or(|status| status < 400) && self.is_probe() => {
-                Err(Ending::failed(
-                    "never-settled",
-                    format!("the page stayed blank, and timed out waiting for {pending}"),
-                ))
-            }
-            (Some(pending), Fullness::Busy) => {
-                self.notes
-                    .push(self.driver.secrets().masked(format!("the page looks busy, and still waits for {pending}")));
-                Ok(())
-            }
-            _ => Ok(()),
-        }
-    }
-
-    /// Acts without the diff, which nobody reads here and which costs as much as a snapshot.
-    async fn go(&mut self, action: Action) -> Result<Reaction, Ending> {
-        self.waiting = Waiting::Server;
-        let effects = self.driver.page().act(&BoundAction::new(action, &Snapshot::default())?).await?;
-        self.waiting = Waiting::Page;
-        let mut reaction = Reaction { notices: effects.notices, ..Reaction::default() };
-        self.view = Some(self.look(After::Loading, &mut reaction).await?);
-        Ok(reaction)
-    }
-
-    /// Knocks until the server answers as one that is up, or the time is over.
-    pub(super) async fn wait_up(&mut self, time: Duration) {
-        let Some(url) = self.job.url.clone() else { return };
-        let Ok(open) = BoundAction::new(Action::Open { url: url.to_string() }, &Snapshot::default()) else { return };
-        let (started, mut told) = (Instant::now(), false);
-        while let Some(left) = time.checked_sub(started.elapsed()) {
-            let starting = match tokio::time::timeout(left, self.driver.page().act(&open)).await {
-                Ok(Ok(_)) => matches!(self.driver.page().location().status, Some(502..=504)),
-                Ok(Err(PageError::Navigation { cause, .. })) => {
-                    !["ERR_CERT", "ERR_TOO_MANY_REDIRECTS"].iter().any(|lasting| cause.contains(lasting))
-                }
-                Ok(Err(error)) => matches!(error, PageError::Timeout(_)),
-                Err(_) => false,
-            };
-            if !starting {
-                return;
-            }
-            if !std::mem::replace(&mut told, true) {
-                self.emit(&Event::Note {
-                    text: format!("waiting for {} to come up", url.origin().ascii_serialization()),
-                });
-            }
-            tokio::time::sleep(BETWEEN_KNOCKS).await;
-        }
-    }
-
     pub(super) fn confirm_sign_in(&mut self) {
         if std::mem::take(&mut self.entry.submitted) {
             (self.entry.signed_in, self.entry.signed_in_for_target) = (true, true);
@@ -204,55 +124,14 @@ impl Navigator<'_> {
         }
     }
 
-    /// Why the goal does not hold, as a fact for planners and users.
-    pub(super) fn describe(&self, view: &View, shortfall: &Shortfall) -> String {
-        let url = &view.url;
-        self.driver.secrets().masked(match (shortfall, &self.rules.expect_url) {
-            (Shortfall::Wall, _) => format!("{url} is a sign-in page"),
-            (Shortfall::Status(status), _) => format!("{url} answered with HTTP {status}"),
-            (Shortfall::Address, Some(pattern)) => {
-                format!("the page is at {url}, which does not match --expect-url {}", pattern.as_str())
-            }
-            (Shortfall::Address, None) => format!("the page was redirected to {url}, which is not the target"),
-            (Shortfall::Text(text), _) => format!("the page does not show {text:?}, as --expect-text requires"),
-        })
-    }
-
-    pub(super) fn fall_short(&self, view: &View, shortfall: &Shortfall) -> Ending {
-        let fact = self.describe(view, shortfall);
-        let wall_was_target = self.entry.last_wall.as_ref().is_some_and(|wall| self.place(&wall.url) == Place::Target);
-        let in_sign_in =
-            self.entry.submitted && self.is_probe() && !wall_was_target && !offers_sign_out(&view.snapshot);
-        match shortfall {
-            Shortfall::Wall => self.stop_at_wall(view),
-            Shortfall::Status(401) if !self.entry.submitted => {
-                let reason = format!(
-                    "{fact}; if it takes HTTP authentication, give or check PELORUS_USERNAME and PELORUS_PASSWORD"
-                );
-                Ending::failed("http-status", reason)
-            }
-            Shortfall::Status(_) => Ending::failed("http-status", fact),
-            Shortfall::Address if in_sign_in => {
-                let reason = format!(
-                    "after the sign-in {fact}; if that page wants something, name a --model or do it by hand, and if it is the right one, pass --expect-url"
-                );
-                Ending::stopped(StopKind::Blocked, "sign-in-unfinished", reason, Vec::new())
-            }
-            Shortfall::Address if self.rules.expect_url.is_some() => Ending::failed("unexpected-url", fact),
-            Shortfall::Address => {
-                Ending::failed("redirected", format!("{fact}; if that is right, accept it with --expect-url"))
-            }
-            Shortfall::Text(_) => Ending::failed("text-missing", fact),
-        }
-    }
-
-    /// Whether the page, which a person is working in, has come to the target.
+    /// Whether the page, which a person is working in, has surely come to the target.
     pub async fn is_on_target(&mut self) -> bool {
-        self.glance().await.is_ok_and(|view| {
-            view.shortfall.is_none()
-                && view.wall.is_none()
-                && fullness(&view.snapshot) != Fullness::Busy
-                && fullness(&view.snapshot) != Fullness::Empty
-        })
+        let Ok(view) = self.glance().await else { return false };
+        // Any page under a root would pass, even the next step of the sign-in.
+        let is_sure = self.place(&view.url) != Place::BelowRoot || offers_sign_out(&view.snapshot);
+        is_sure
+            && view.shortfall.is_none()
+            && view.wall.is_none()
+            && !matches!(fullness(&view.snapshot), Fullness::Busy | Fullness::Empty)
     }
 }

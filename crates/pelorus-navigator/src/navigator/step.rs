@@ -7,9 +7,10 @@ use tokio::time::Instant;
 
 use super::{
     Ending, Failure, Navigator,
-    look::{After, Shortfall, View},
+    look::{After, View},
     repetition::MOST_REPEATS,
     report::milliseconds,
+    shortfall::Shortfall,
     sign_in::Landing,
 };
 use crate::{

@@ -80,9 +80,13 @@ impl OpenBrowser {
     async fn parts(&mut self) -> Result<Parts<'_>, Error> {
         let (_, driver) = match &mut self.page {
             Some(page) => page,
-            unmade => unmade.insert(self.tabs.first(&self.browser, self.session.as_ref()).await?),
+            unmade => {
+                let made = self.tabs.first(&self.browser, self.session.take().as_ref()).await;
+                unmade.insert(
+                    made.map_err(|error| session_file::blame(self.pelorus.settings().session.as_deref(), error))?,
+                )
+            }
         };
-        self.session = None;
         Ok(Parts {
             pelorus: &self.pelorus,
             browser: &self.browser,
@@ -96,10 +100,9 @@ impl OpenBrowser {
     pub async fn open(&mut self, url: &str, session: Option<&Path>) -> Result<Reaction, Error> {
         let url = self.pelorus.resolve(url)?;
         if let Some(state) = session_file::read(session)? {
-            match &mut self.page {
-                Some((_, driver)) => driver.page().load_storage_state(&state).await?,
-                None => self.session = Some(state),
-            }
+            self.session = None;
+            let loaded = self.driver().await?.page().load_storage_state(&state).await;
+            loaded.map_err(|error| session_file::blame(session, error))?;
         }
         self.perform(Action::Open { url: url.into() }).await.map(|step| step.reaction)
     }

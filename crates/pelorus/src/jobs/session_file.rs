@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pelorus_core::{FileError, StorageState, read_text, write_private};
+use pelorus_core::{FileError, PageError, StorageState, read_text, write_private};
 
 use crate::Error;
 
@@ -18,6 +18,14 @@ pub(super) fn read(path: Option<&Path>) -> Result<Option<StorageState>, Error> {
         }
         Err(error) if error.is_not_found() => Ok(None),
         Err(error) => Err(error.into()),
+    }
+}
+
+/// The error of loading that session into a browser, with the file's name if the file is at fault.
+pub(super) fn blame(path: Option<&Path>, error: PageError) -> Error {
+    match (path, error) {
+        (Some(path), PageError::Session(cause)) => Error::SessionRefused { path: path.to_owned(), cause },
+        (_, error) => error.into(),
     }
 }
 

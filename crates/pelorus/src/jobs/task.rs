@@ -28,7 +28,8 @@ impl Pelorus {
         let session = session_file::read(path)?;
         let browser = Browser::start(&self.settings().browser).await?;
         let work = async {
-            let (_context, mut driver) = tabs.first(&browser, session.as_ref()).await?;
+            let (_context, mut driver) =
+                tabs.first(&browser, session.as_ref()).await.map_err(|error| session_file::blame(path, error))?;
             errand.announce(self, &tabs);
             let errand = Errand { spent: started.elapsed(), ..errand };
             let mut attended = self.attend(&errand, &mut driver, &mut Attempts::default(), &tabs).await;

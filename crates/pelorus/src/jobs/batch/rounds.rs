@@ -56,7 +56,7 @@ impl Pelorus {
                 };
                 Ok(Box::pin(batch.run(Errand { spent: started.elapsed(), ..first }, driver, session.is_some())).await)
             }
-            Err(error) => Err(error.into()),
+            Err(error) => Err(session_file::blame(self.settings().session.as_deref(), error)),
         };
         browser.close().await;
         verdicts
