@@ -26,7 +26,8 @@ pub(crate) enum Place {
 
 impl Place {
     pub(crate) fn of(url: &Url, target: &Url) -> Self {
-        if !Site::of(target).is_some_and(|site| site.contains(url) || site.upgrades_to(url)) {
+        if !Site::of(target).map_or(url.scheme() == target.scheme(), |site| site.contains(url) || site.upgrades_to(url))
+        {
             return Self::Elsewhere;
         }
         let (path, wanted) = (segments(url), segments(target));
@@ -48,10 +49,19 @@ pub(crate) fn is_root(url: &Url) -> bool {
     segments(url).is_empty() && url.query().is_none_or(str::is_empty) && fragment(url).is_none()
 }
 
+/// Whether the URL is a deeper page of the target's own path.
+pub(crate) fn is_below(url: &Url, target: &Url) -> bool {
+    let (path, wanted) = (segments(url), segments(target));
+    url.origin() == target.origin() && !wanted.is_empty() && path.len() > wanted.len() && path.starts_with(&wanted)
+}
+
 /// Whether two addresses name the same page, whatever their queries.
 pub(crate) fn same_page(one: &Url, other: &Url) -> bool {
     let route = |url| fragment(url).map(|route| route.split('?').next().unwrap_or_default().to_owned());
-    one.origin() == other.origin() && segments(one) == segments(other) && route(one) == route(other)
+    one.host() == other.host()
+        && one.port() == other.port()
+        && segments(one) == segments(other)
+        && route(one) == route(other)
 }
 
 fn decoded(text: &str) -> String {

@@ -22,6 +22,10 @@ impl Attempts {
     ) -> Result<Reaction, Refusal> {
         match action.action() {
             Action::Reload if self.reload_resends && self.has_refusal() => return Err(Refusal::Unchanged),
+            // A form sent by GET is sent again by a step through the history.
+            Action::Back | Action::Forward if self.has_refusal() && matches!(who, Authority::Planner { .. }) => {
+                return Err(Refusal::Unchanged);
+            }
             Action::Open { .. } => self.reload_resends = false,
             Action::Back | Action::Forward => self.reload_resends = true,
             Action::Reload | Action::Tab { .. } | Action::Dialog { .. } | Action::Wait { .. } => {}

@@ -43,7 +43,9 @@ impl Kind {
         let ends_in = |known: &[&str]| {
             known.iter().any(|word| key.strip_suffix(word).is_some_and(|rest| !rest.ends_with(char::is_alphabetic)))
         };
-        if words.contains(&"totp") && (words.len() == 1 || ends_in(&["secret", "key", "seed"])) {
+        if words.iter().any(|word| ["forgot", "reset", "wrong", "change"].contains(word)) {
+            None
+        } else if words.contains(&"totp") && (words.len() == 1 || ends_in(&["secret", "key", "seed"])) {
             Some(Self::TotpKey)
         } else if key.ends_with("password") || ends_in(&["passwd", "pass", "pwd", "passphrase", "passcode", "passwort"])
         {
@@ -92,7 +94,9 @@ impl<'a> Values<'a> {
             done.push_str(before);
             rest = tail;
             let Some(kind) = Kind::of(key.as_str()) else { continue };
-            let (written, after) = extent(kind, found.as_str(), tail);
+            let in_sentence = key.as_str().split(' ').count() > 2
+                || done.rsplit_once(key.as_str()).is_some_and(|(lead, _)| lead.contains(char::is_alphabetic));
+            let (written, after) = extent(kind, found.as_str(), tail, in_sentence);
             rest = after;
             let pair = written
                 .split_once(" / ")
@@ -212,15 +216,16 @@ impl<'a> Values<'a> {
 }
 
 /// The value that starts `tail`, and what follows it. `word` is its first word, or all of it if quoted.
-fn extent<'a>(kind: Kind, word: &'a str, tail: &'a str) -> (&'a str, &'a str) {
+fn extent<'a>(kind: Kind, word: &'a str, tail: &'a str, in_sentence: bool) -> (&'a str, &'a str) {
     let after = tail.get(word.len()..).unwrap_or_default();
+    let has_more = !after.trim().is_empty();
     let length = if matches!(kind, Kind::Both | Kind::Name) && after.starts_with(" / ") {
         word.len() + 3 + after.get(3..).and_then(|rest| rest.split(' ').next()).map_or(0, str::len)
-    } else if unquoted(word) != word || (after.trim().is_empty() && kind != Kind::Name && !word.starts_with("${")) {
+    } else if unquoted(word) != word {
         word.len()
-    } else if kind == Kind::Name || word.ends_with([',', ';']) || word.starts_with("${") {
+    } else if in_sentence || kind == Kind::Name || word.starts_with("${") || (has_more && word.ends_with([',', ';'])) {
         word.trim_end_matches([',', ';', '.']).len()
-    } else if after.contains([':', '(']) || after.starts_with(" -") {
+    } else if after.contains([':', '(']) || after.starts_with(" -") || !word.chars().all(char::is_alphabetic) {
         word.len()
     } else {
         // A passphrase has spaces.

@@ -23,8 +23,8 @@ impl Navigator<'_> {
                 self.confirm_sign_in();
             }
             // No click mends a missing page or a broken server.
-            if matches!(shortfall, Shortfall::Status(status) if !matches!(status, 401 | 403)) && self.history.is_empty()
-            {
+            let is_broken = matches!(shortfall, Shortfall::Status(status) if !matches!(status, 401 | 403));
+            if is_broken && (self.history.is_empty() || self.place(&view.url) == Place::Target) {
                 return Err(self.fall_short(&view, &shortfall));
             }
             let answer = self.history.last().map(|step| step.reaction.notices.as_slice()).unwrap_or_default();
@@ -89,7 +89,9 @@ impl Navigator<'_> {
             }
         };
         if is_target && view.wall.is_none() {
-            return at_wall && !signed_in && !landing.by_script;
+            // A script that has signed in leaves the status of the wall in place.
+            return (at_wall && !signed_in && !landing.by_script)
+                || (landing.by_script && view.status.is_some_and(|status| status >= 400));
         }
         // To leave a sign-in's next step could undo the steps before it, so the planners see it first.
         let next_step =

@@ -4,6 +4,7 @@ use pelorus_core::{
     ActError, Action, BoundAction, Event, Notice, PageError, Reaction, SecretError, Secrets, Step, StopKind,
 };
 use tokio::time::Instant;
+use url::Url;
 
 use super::{
     Ending, Failure, Navigator,
@@ -87,8 +88,9 @@ impl Navigator<'_> {
         step.action = Some(action.clone());
         let mut user_words = self.user_words();
         if matches!(action, Action::Open { .. } | Action::Upload { .. }) {
-            bound =
-                BoundAction::new(self.rules.bounds.admit(action, &page.url, &self.sites, &user_words)?, &page.snapshot);
+            // The address as the planner saw it: the real one may hold a password, which `open ""` would send again.
+            let base = Url::parse(&page.snapshot.url).unwrap_or_else(|_| page.url.clone());
+            bound = BoundAction::new(self.rules.bounds.admit(action, &base, &self.sites, &user_words)?, &page.snapshot);
         }
         let bound = bound?;
         if let (Action::Fill { text, .. } | Action::Type { text, .. }, [target]) = (bound.action(), bound.targets()) {

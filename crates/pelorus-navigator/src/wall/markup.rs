@@ -96,6 +96,10 @@ impl Words {
         found.max_by_key(|(position, _)| *position).map(|(_, mark)| mark)
     }
 
+    pub fn is_of_one_mind(&self) -> bool {
+        !self.has(SIGN_IN) || !(self.has(OTHER_BUSINESS) || self.has(ACCOUNT_PAGES))
+    }
+
     pub fn sign_out(&self) -> bool {
         self.has(SIGN_OUT)
     }

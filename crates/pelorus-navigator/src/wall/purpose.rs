@@ -11,6 +11,9 @@ use super::{
 };
 use crate::target::same_page;
 
+/// How far above a form its heading may be, in nodes.
+const HEADING_REACH: usize = 6;
+
 /// What a form is for, as far as the form itself tells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Purpose {
@@ -31,7 +34,7 @@ impl Purpose {
         let sent_elsewhere = form.action.as_ref().filter(|action| page.is_none_or(|page| !same_page(action, page)));
         let own_mark =
             Words::of(form.button_name(snapshot)).mark().or_else(|| Words::of_address(sent_elsewhere?).mark());
-        let page_mark = page.and_then(|page| Words::of_address(page).mark());
+        let page_mark = page.and_then(|page| Words::of_address(page).mark()).or_else(|| heading_mark(form, snapshot));
         let marked = |mark| own_mark == Some(mark) || (own_mark != Some(Mark::SignIn) && page_mark == Some(mark));
         if parts.repeats_password || marked(Mark::OtherBusiness) {
             return Self::Other;
@@ -63,6 +66,13 @@ impl Purpose {
             _ => Self::Possible,
         }
     }
+}
+
+/// What the heading just above the form says, unless it says two things, as "Sign in or register" does.
+fn heading_mark(form: &Form, snapshot: &Snapshot) -> Option<Mark> {
+    let mut above = snapshot.nodes.get(..form.span.start)?.iter().rev().take(HEADING_REACH);
+    let words = Words::of(&above.find(|node| node.role == "heading")?.name);
+    words.mark().filter(|_| words.is_of_one_mind())
 }
 
 /// Whether the node is a control that sign-up forms have and sign-in forms don't.

@@ -4,7 +4,7 @@ use pelorus_aria::Snapshot;
 use url::Url;
 
 use super::{Form, Purpose, Stage, forms, is_sign_in_address, layout, offers_sign_out};
-use crate::target::{Place, is_root, same_page};
+use crate::target::{Place, is_below, is_root, same_page};
 
 /// A page that is mainly a sign-in.
 #[derive(Clone, Debug)]
@@ -54,10 +54,7 @@ impl Arrival<'_> {
 
     /// Whether the browser was sent away from the target, and not just deeper into it.
     fn was_sent(&self) -> bool {
-        let is_below = |target: &Url| {
-            !is_root(target) && target.fragment().is_none() && self.url.as_str().starts_with(target.as_str())
-        };
-        self.place() != Place::Target && !self.target.is_some_and(is_below)
+        self.place() != Place::Target && !self.target.is_some_and(|target| is_below(self.url, target))
     }
 
     /// Whether the site has said that the target needs a sign-in: by its status, or by noting where to return.

@@ -146,7 +146,7 @@ impl Pelorus {
     /// Remarks on credentials that a successful job had no use for.
     pub(super) fn note_unused_credentials(&self, verdict: &mut Verdict) {
         if self.secrets().has(PASSWORD) && verdict.exit_code() == 0 {
-            verdict.notes.push("the credentials went unused: no form asked for them".to_owned());
+            verdict.notes.push("the credentials went unused by any sign-in form".to_owned());
         }
     }
 

@@ -61,6 +61,23 @@ fn not_by_reloading_or_opening_the_form_anew() {
 }
 
 #[test]
+fn not_by_the_address_or_history_of_a_form_that_is_sent_by_get() {
+    let gate = Gate::showing(&form_to("/gate").replace("post", "get"));
+    let model = Model::start(|prompt| match prompt.index % 2 {
+        0 => Reply::call("open", json!({ "url": "" })),
+        _ => Reply::call("back", json!({})),
+    });
+    impostor().model(&model).run(&["navigate", &gate.url("/private")]).exits(1);
+    assert_eq!(
+        gate.requests()
+            .iter()
+            .filter(|request| request.query.contains("not-the-password") && request.path == "/gate")
+            .count(),
+        1
+    );
+}
+
+#[test]
 fn not_with_a_password_that_the_user_never_gave() {
     assert_submissions(1, |prompt| {
         prompt.fill(PASSWORD_FIELD, ["hunter2", "{{username}}"][prompt.index % 2]).and(prompt.click(BUTTON))

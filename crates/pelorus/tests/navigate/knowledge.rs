@@ -10,6 +10,7 @@ fn credentials_sign_in_however_a_note_writes_them() {
         format!("---\nurl: /gate\n---\n- username: ada\n- password: {PASSWORD}\n"),
         format!("\u{feff}\r\n---  \r\nurl: *\r\n---\r\n**Login:** `ada`  \r\n**Password:** `{PASSWORD}`\r\n"),
         format!("Credentials: ada / {PASSWORD}"),
+        format!("Forgot password: use the link.\n\nSign in as user: ada with password: {PASSWORD}."),
         format!("Use email: ada, password: {PASSWORD} (ask Bo if it fails)"),
         "---\nurl: /private\n---\nuser: ${env.WHO}\npassword: ${env.WORD}".to_owned(),
     ] {

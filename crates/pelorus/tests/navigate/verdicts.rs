@@ -89,6 +89,12 @@ fn an_app_that_turns_to_its_sign_in_after_a_slow_answer_or_a_timer_is_not_reache
 }
 
 #[test]
+fn a_local_file_is_reached() {
+    let pelorus = Pelorus::new();
+    pelorus.ok(&["navigate", &format!("file://{}", pelorus.write("tides.html", PAGE).display())]);
+}
+
+#[test]
 fn every_expected_text_must_show() {
     let site = Site::page(PAGE);
     let pelorus = Pelorus::new();

@@ -10,7 +10,11 @@ use pelorus_testkit::{Pelorus, Site, html};
 
 use crate::gate::{FIELDS, Gate, PASSWORD, admit, form_to, impostor, inside, member, posts};
 
-const NO_WALLS: [(&str, &str); 9] = [
+const NO_WALLS: [(&str, &str); 10] = [
+    (
+        "/welcome",
+        "<h1>Sign up</h1><form method=post><input type=email><input type=password><button>Continue</button></form>",
+    ),
     (
         "/wachtwoord",
         "<h1>Wachtwoord</h1><form method=post><input type=password aria-label=Oud><input type=password aria-label=Nieuw><button>Ok</button></form>",
@@ -43,6 +47,10 @@ const NO_WALLS: [(&str, &str); 9] = [
     ("/bye", "<h1>Bye</h1><input name=user><input type=password><button>Cancel</button><button>Delete</button>"),
 ];
 
+fn no_wall(path: &str) -> &'static str {
+    NO_WALLS.iter().find(|(own, _)| *own == path).unwrap().1
+}
+
 #[test]
 fn a_page_that_merely_holds_a_password_field_is_reached_and_never_submitted() {
     let site = Site::pages(&NO_WALLS);
@@ -61,7 +69,7 @@ fn a_failed_expect_text_starts_no_sign_in() {
 
 #[test]
 fn being_sent_to_a_sign_up_form_submits_nothing() {
-    let gate = Gate::showing(NO_WALLS[2].1);
+    let gate = Gate::showing(no_wall("/lid-worden"));
     member().run(&["navigate", &gate.url("/private")]).exits(1).says("--expect-url");
     assert_eq!(posts(&gate), [""; 0]);
 }
@@ -69,7 +77,7 @@ fn being_sent_to_a_sign_up_form_submits_nothing() {
 #[test]
 fn a_deletion_form_behind_the_sign_in_is_left_alone() {
     let page = async |headers: HeaderMap| match inside(&headers, || Redirect::to("/gate").into_response()) {
-        inside if inside.status().is_success() => html(NO_WALLS[1].1).into_response(),
+        inside if inside.status().is_success() => html(no_wall("/opheffen")).into_response(),
         stranger => stranger,
     };
     let gate = Gate::on(Site::builder().router(Router::new().route("/opheffen", get(page))), &form_to("/in"));
@@ -124,6 +132,7 @@ fn in_place(status: StatusCode, fields: &'static str) -> Site {
 fn a_form_in_the_targets_own_place_is_a_wall_whatever_the_status() {
     for (status, fields) in [
         (StatusCode::OK, FIELDS),
+        (StatusCode::OK, "<h1>Log in</h1><input type=password name=p>"),
         (StatusCode::UNAUTHORIZED, FIELDS),
         (StatusCode::FORBIDDEN, "<input type=password name=p>"),
     ] {

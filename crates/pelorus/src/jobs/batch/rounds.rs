@@ -90,16 +90,10 @@ impl Batch<'_> {
 
         if let Some(((number, verdict), path)) = self.results.take_held().zip(path) {
             let (spent, spare) = (Duration::from_millis(verdict.duration_ms), spare.and_then(Result::ok));
-            let capture = Capture {
-                pelorus: self.pelorus,
-                browser,
-                tabs: &self.tabs,
-                path,
-                proof: self.entered.as_ref(),
-                number,
-                spent,
-                spare,
-            };
+            // A sign-in may have got in although its own URL failed.
+            let proof = self.entered.as_ref().or(self.urls.get(number).filter(|_| self.tabs.secrets.were_typed()));
+            let capture =
+                Capture { pelorus: self.pelorus, browser, tabs: &self.tabs, path, proof, number, spent, spare };
             let verdict = capture.keep(Source::Finished(Box::new(driver)), verdict).await;
             self.results.publish(number, verdict);
         }
@@ -145,9 +139,9 @@ impl Batch<'_> {
                 self.pelorus.note_unused_credentials(&mut attended.verdict);
             }
             let signed_in = attended.proof.is_some();
-            if signed_in && !waiting.is_empty() {
+            if attended.verdict.steps > 0 && !waiting.is_empty() {
                 let state = tokio::time::timeout(TIME_TO_SHARE, driver.page().storage_state()).await;
-                self.per_tab = state.ok().and_then(Result::ok).map(|state| state.per_tab());
+                self.per_tab = state.ok().and_then(Result::ok).map(|state| state.per_tab()).or(self.per_tab.take());
             }
             self.entered = attended.proof.or(self.entered.take());
             if is_spoiled(&attended.ending)
