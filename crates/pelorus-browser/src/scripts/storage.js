@@ -36,13 +36,31 @@
     if (seen.has(value)) return { ref: seen.get(value) };
     const id = seen.size + 1;
     seen.set(value, id);
+    // Only the tagged form, which Playwright 1.66 reads, has room for these two.
+    if (value instanceof Map) return ["m", ...[...value].flat().map((part) => encode(part, seen))];
+    if (value instanceof Set) return ["s", ...[...value].map((item) => encode(item, seen))];
     if (Array.isArray(value)) return { a: Array.from(value, (item) => encode(item, seen)), id };
     return { o: Object.entries(value).map(([k, part]) => ({ k, v: encode(part, seen) })), id };
+  };
+
+  /** A container as newer Playwright writes it: a tag, then its items, or its keys and values in turn. @type {typeof decode} */
+  const decodeTagged = ([tag, ...codes], seen) => {
+    const value = /** @type {any} */ (tag === "a" ? [] : tag === "m" ? new Map() : tag === "s" ? new Set() : {});
+    seen.set(seen.size + 1, value);
+    const parts = /** @type {any[]} */ (codes.map((/** @type {unknown} */ code) => decode(code, seen)));
+    parts.forEach((part, at) => {
+      if (tag === "a") value.push(part);
+      else if (tag === "s") value.add(part);
+      else if (at % 2 === 0 && tag === "m") value.set(part, parts[at + 1]);
+      else if (at % 2 === 0 && part !== "__proto__") value[part] = parts[at + 1];
+    });
+    return value;
   };
 
   /** @type {(code: any, seen: Map<number, unknown>) => unknown} */
   const decode = (code, seen) => {
     if (typeof code !== "object" || code === null) return code;
+    if (Array.isArray(code)) return decodeTagged(code, seen);
     if ("v" in code) return CONSTANTS[code.v];
     if ("bi" in code) return BigInt(code.bi);
     if ("d" in code) return new Date(code.d);
