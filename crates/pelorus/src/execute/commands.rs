@@ -128,7 +128,8 @@ impl Turn<'_> {
         };
         // All of the page is new, so it reads better than its diff. Behind a dialog it can't be read.
         let page = self.page_start().await.unwrap_or_default();
-        reaction.diff.clone_from(&page);
+        reaction.diff = page;
+        reaction.notices.retain(|notice| !matches!(notice, Notice::Redrawn { .. }));
         if self.caller.printer.json {
             return self.tell_as_json(None, &reaction, "page").await;
         }
