@@ -4,7 +4,10 @@ use pelorus_core::{Account, PASSWORD, SignInForm, StopKind, TOTP, USERNAME};
 use url::Url;
 
 use super::{Ending, Navigator, look::View};
-use crate::wall::{Form, Passed};
+use crate::{
+    target::Place,
+    wall::{Form, Passed, Stage},
+};
 
 /// How far the way in has come.
 #[expect(clippy::struct_excessive_bools, reason = "the facts are independent of each other")]
@@ -175,6 +178,13 @@ impl Navigator<'_> {
             }
             Some(Obstacle::Refused(_)) => return self.stop_after_refusal(view),
             None if self.attempts.has_refusal() => return self.stop_after_refusal(view),
+            None if form.is_some_and(|form| form.stage == Stage::Name)
+                && self.history.last().is_some_and(|step| step.reaction.sent) =>
+            {
+                let reason =
+                    "the sign-in did not get past the user name; read how the page answered, and check that name";
+                return Ending::stopped(StopKind::Credentials, "sign-in-refused", reason, vec![USERNAME.to_owned()]);
+            }
             None => {
                 let last_error = self
                     .history
@@ -198,11 +208,7 @@ impl Navigator<'_> {
         let what = if self.attempts.has_tried_code() { "the one-time code" } else { "the credentials" };
         let landed = self.entry.landed_at.as_ref().filter(|_| {
             view.wall.is_some()
-                && self
-                    .entry
-                    .last_wall
-                    .as_ref()
-                    .is_some_and(|wall| self.place(&wall.url) == crate::target::Place::Target)
+                && self.entry.last_wall.as_ref().is_some_and(|wall| self.place(&wall.url) == Place::Target)
         });
         let reason = match landed {
             Some(landed) => format!(

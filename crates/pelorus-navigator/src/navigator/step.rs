@@ -62,7 +62,7 @@ impl Navigator<'_> {
         let seen = after.as_ref().unwrap_or(before);
         self.job.planners.iter_mut().for_each(|planner| planner.observe(&before.snapshot, &step, &seen.snapshot));
         if let Ok(after) = &after {
-            self.note_landing(submitted, &step.reaction, before, after);
+            self.note_landing(submitted, &step, before, after);
         }
         let last_error = step.error.as_ref().map(|error| format!(" ({error})")).unwrap_or_default();
         self.history.push(step);
@@ -134,11 +134,16 @@ impl Navigator<'_> {
         }
     }
 
-    fn note_landing(&mut self, submitted: bool, reaction: &Reaction, before: &View, after: &View) {
+    fn note_landing(&mut self, submitted: bool, step: &Step, before: &View, after: &View) {
+        let reaction = &step.reaction;
         let moved =
             reaction.notices.iter().any(|notice| matches!(notice, Notice::Navigated { .. } | Notice::TabClosed { .. }));
-        // A provider's button, or a link for guests, gets in without a password.
-        let let_in = before.wall.is_some() && after.wall.is_none() && offers_sign_out(&after.snapshot);
+        // A provider's button, a button for guests or an access code gets in without a password.
+        let is_link = |reference| before.snapshot.target(reference).is_some_and(|target| target.node().role == "link");
+        let by_link = step.action.iter().flat_map(Action::refs).any(is_link);
+        let at_gate = before.wall.is_some() || (self.is_probe() && self.driver.secrets().were_typed());
+        let by_form = moved && !by_link && matches!(step.action, Some(Action::Click { .. } | Action::Press { .. }));
+        let let_in = at_gate && after.wall.is_none() && (by_form || offers_sign_out(&after.snapshot));
         self.entry.submitted |= submitted || let_in;
         if submitted {
             self.attempts.note_progress(&after.snapshot);

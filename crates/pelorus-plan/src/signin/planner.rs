@@ -21,8 +21,10 @@ pub struct SignIn {
     /// The frames' origins where a name has been sent alone, which the loop does not keep count of.
     named_at: HashSet<String>,
     proposal: Option<Proposal>,
-    /// The page has answered the current form, or has refused its values.
+    /// The page has answered the current form.
     finished: bool,
+    /// A field did not take its value, and half a form must not be sent.
+    abandoned: bool,
     hints: usize,
 }
 
@@ -43,14 +45,14 @@ impl Planner for SignIn {
             *self = Self { hints: situation.hints.len(), ..Self::default() };
         }
         self.proposal = None;
-        let form = situation.sign_in.filter(|_| situation.dialog.is_none());
+        let form = situation.sign_in.filter(|_| situation.dialog.is_none() && !self.abandoned);
         let action = form.and_then(|form| self.next(form, form.account.as_ref()?, situation.snapshot));
         Ok(Plan::of(action.map(Decision::Act)))
     }
 
     fn observe(&mut self, _before: &Snapshot, step: &Step, _after: &Snapshot) {
         match self.proposal.take() {
-            Some(Proposal::Entry) => self.finished |= step.error.is_some(),
+            Some(Proposal::Entry) => self.abandoned |= step.error.is_some(),
             Some(Proposal::Sending { name_alone_at }) if step.reaction.sent || !step.reaction.is_empty() => {
                 self.finished = true;
                 self.named_at.extend(name_alone_at);

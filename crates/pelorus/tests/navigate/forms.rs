@@ -103,6 +103,13 @@ fn an_optional_field_such_as_a_domain_is_left_empty() {
 }
 
 #[test]
+fn a_form_whose_name_field_takes_nothing_is_not_sent() {
+    let gate = Gate::showing(&form_to("/in").replace("name=a", "name=a readonly"));
+    member().run(&["navigate", &gate.url("/private")]).exits(1).says("read-only");
+    assert_eq!(posts(&gate), [""; 0]);
+}
+
+#[test]
 fn a_password_alone_is_enough_for_a_gate_that_asks_no_name() {
     let gate = Gate::showing("<form method=post action=/in><input type=password name=p><button>Verder</button></form>");
     Pelorus::new().env("PELORUS_PASSWORD", PASSWORD).ok(&["navigate", &gate.url("/private")]);

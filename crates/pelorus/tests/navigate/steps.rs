@@ -41,6 +41,31 @@ fn the_name_and_the_password_may_be_on_two_pages() {
 }
 
 #[test]
+fn a_name_that_is_not_known_is_sent_once() {
+    let first = "<form method=post action=/in><input name=user><button>Verder</button></form>";
+    let gate = Gate::showing(first);
+    member().run(&["navigate", &gate.url("/private")]).exits(1).says("user name").says("Nope");
+    assert_eq!(posts(&gate), ["user=ada"]);
+}
+
+#[test]
+fn the_target_is_requested_again_after_a_model_has_entered_an_access_code() {
+    let site = Site::builder()
+        .page("/home", "<h1>Thuis</h1>")
+        .router(Router::new().route("/open", post(async || admit(Redirect::to("/home")))));
+    let gate =
+        Gate::on(site, "<form method=post action=/open><input aria-label=Toegang><button>Verder</button></form>");
+    let model = Model::start(|prompt| prompt.fill("textbox", "{{ACCESS}}").and(prompt.click("button \"Verder\"")));
+    Pelorus::new().env("ACCESS", "quay-7-west").model(&model).ok(&[
+        "navigate",
+        &gate.url("/private"),
+        "--secret",
+        "ACCESS",
+    ]);
+    assert_eq!(model.prompts().len(), 1);
+}
+
+#[test]
 fn the_password_field_may_appear_once_the_name_is_in() {
     let gate = Gate::showing(
         "<input autocomplete=username><input id=p type=password hidden><button onclick='p.hidden ? p.hidden = false : send()'>Verder</button>",
