@@ -29,7 +29,7 @@ impl FileError {
 }
 
 /// Reads a text file of at most `limit` bytes. A byte-order mark selects UTF-8 or UTF-16 and is
-/// dropped, and CRLF becomes LF.
+/// dropped, and every line ends in LF.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, FileError> {
     let mut bytes = Vec::new();
     File::open(path)
@@ -39,7 +39,7 @@ pub fn read_text(path: &Path, limit: u64) -> Result<String, FileError> {
         return Err(FileError::TooLarge { path: path.to_owned(), limit });
     }
     match encoding_rs::UTF_8.decode(&bytes) {
-        (text, _, false) => Ok(text.replace("\r\n", "\n")),
+        (text, _, false) => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
         (_, _, true) => Err(FileError::NotText { path: path.to_owned() }),
     }
 }

@@ -19,7 +19,7 @@ const MOST_FILES: usize = 5000;
 /// Where the user's notes are, and what they may refer to.
 #[derive(Clone, Debug, Default)]
 pub struct KnowledgeSources {
-    /// A folder whose `*.md` files are read at any depth. It may be missing.
+    /// A folder whose `*.md` files are read at any depth, or one file. It may be missing.
     pub folder: Option<PathBuf>,
     /// Files or folders that must exist.
     pub files: Vec<PathBuf>,
@@ -45,7 +45,7 @@ impl Knowledge {
         let missing: Vec<&str> = [USERNAME, PASSWORD].into_iter().filter(|name| !secrets.has(name)).collect();
         let mut values = Values::new(sources, secrets);
         let mut notes = Vec::new();
-        for source in sources.folder.iter().filter(|folder| folder.is_dir()).chain(&sources.files) {
+        for source in sources.folder.iter().filter(|folder| folder.exists()).chain(&sources.files) {
             for path in files_of(source)? {
                 notes.push(Note::parse(&path.display().to_string(), &read_text(&path, LARGEST_FILE)?, &mut values)?);
             }

@@ -38,6 +38,13 @@ fn a_model_gets_the_notes_on_its_page_with_placeholders_for_secrets() {
 }
 
 #[test]
+fn the_knowledge_may_be_one_file_with_any_line_ends() {
+    let (gate, pelorus) = (Gate::plain(), Pelorus::new());
+    pelorus.write("gate.md", format!("---\rurl: /gate\r---\ruser: ada\rpassword: {PASSWORD}"));
+    pelorus.ok(&["navigate", &gate.url("/private"), "--knowledge", "gate.md"]);
+}
+
+#[test]
 fn credentials_noted_for_other_pages_are_not_tried() {
     let (gate, pelorus) = (Gate::plain(), Pelorus::new());
     pelorus.write("knowledge/shop.md", "---\nurl: /shop/*\n---\nuser: bo\npassword: for-the-shop-7");
