@@ -54,6 +54,9 @@ pub enum Notice {
 }
 
 impl Notice {
+    /// What an unsettled step was waiting for, if that was only a document's `load` event.
+    pub const PAGE_LOAD: &'static str = "the page to load";
+
     /// The parts that came from the page.
     pub(crate) fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {

@@ -44,9 +44,11 @@ const ALWAYS: &[&str] = &[
     "--disable-dev-shm-usage",
     // One process fewer to start; on Linux it would have no sandbox of its own anyway.
     "--enable-features=NetworkServiceInProcess2",
-    // A session file has one store for each origin, so storage is not partitioned.
+    // A session file has one store for each origin, so storage is not partitioned. A spare process, and a
+    // new frame host for every document, only cost time here.
     "--disable-features=ThirdPartyStoragePartitioning,HttpsUpgrades,PaintHolding,Translate,MediaRouter,\
-     OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying,SpareRendererForSitePerProcess",
+     OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying,\
+     SpareRendererForSitePerProcess,RenderDocument",
 ];
 
 const HEADLESS: &[&str] = &[

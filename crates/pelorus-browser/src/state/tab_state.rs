@@ -139,7 +139,7 @@ impl TabState {
         });
         let popup = step.popup.as_ref().is_some_and(|popup| popup.at.elapsed() < ANNOUNCEMENT_LIFE);
         let due = step.due.is_some_and(|due| due.elapsed() < ANNOUNCEMENT_LIFE);
-        let waits = [(loading, "the page to load"), (popup, "a new tab"), (due, "a redirect or a download")];
+        let waits = [(loading, Notice::PAGE_LOAD), (popup, "a new tab"), (due, "a redirect or a download")];
         (files.next().map(|request| request.url.clone()))
             .or_else(|| self.downloads.get(step.download.as_ref()?).map(|name| format!("the download of {name}")))
             .or_else(|| waits.iter().find(|(waiting, _)| *waiting).map(|(_, what)| (*what).to_owned()))

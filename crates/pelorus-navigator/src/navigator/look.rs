@@ -173,7 +173,7 @@ fn only_loads(reaction: &Reaction) -> bool {
     reaction
         .notices
         .iter()
-        .any(|notice| matches!(notice, Notice::Unsettled { waiting_for } if waiting_for == "the page to load"))
+        .any(|notice| matches!(notice, Notice::Unsettled { waiting_for } if waiting_for == Notice::PAGE_LOAD))
 }
 
 fn join(reaction: &mut Reaction, more: Reaction) {

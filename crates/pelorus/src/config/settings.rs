@@ -12,6 +12,9 @@ use crate::runs;
 impl Config {
     pub fn settings(&self) -> Result<Settings, ConfigError> {
         let base = self.unplanned_settings()?;
+        if let Some(folder) = self.options.knowledge.as_ref().filter(|folder| !folder.exists()) {
+            return Err(ConfigError::value("knowledge", format!("{} does not exist", folder.display())));
+        }
         Ok(Settings { model: self.model()?, knowledge: self.knowledge(base.base_url.as_ref()), ..base })
     }
 

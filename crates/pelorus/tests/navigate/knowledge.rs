@@ -60,3 +60,8 @@ fn a_note_that_cannot_be_used_is_exit_2_and_is_named() {
         pelorus.run(&["navigate", "http://127.0.0.1:9/"]).exits(2).says("broken.md");
     }
 }
+
+#[test]
+fn a_named_knowledge_folder_that_is_missing_is_exit_2() {
+    Pelorus::new().run(&["navigate", "http://127.0.0.1:9/", "--knowledge", "notez"]).exits(2).says("notez");
+}
