@@ -102,6 +102,7 @@ impl Model {
                     snapshot,
                     options: SnapshotOptions { urls: true, max_name_length: 0, ..SnapshotOptions::default() },
                     interest: Interest { text: what, last: None },
+                    spent: None,
                 };
                 reader.complete(draft, budget)
             };

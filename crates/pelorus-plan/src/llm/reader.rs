@@ -1,6 +1,6 @@
 //! Completes a prompt with as much of the page as its budget allows, and keeps the model's place in it.
 
-use pelorus_aria::{Snapshot, SnapshotOptions, estimate_tokens};
+use pelorus_aria::{Node, Ref, Snapshot, SnapshotOptions, estimate_tokens};
 use pelorus_core::{PlanError, tools::ToolSpec};
 use serde_json::{Value, json};
 
@@ -27,6 +27,8 @@ pub(super) struct Draft<'a> {
     pub snapshot: &'a Snapshot,
     pub options: SnapshotOptions,
     pub interest: Interest<'a>,
+    /// An element that a schema leaves out, because acting on it again would get nowhere.
+    pub spent: Option<Ref>,
 }
 
 impl Draft<'_> {
@@ -96,7 +98,7 @@ impl Reader {
             "searched": matches!(self.reading, Reading::Search(_)),
             "read": self.parts_read,
         });
-        let Draft { mut system, mut user, tools, by_schema, .. } = draft;
+        let Draft { mut system, mut user, tools, by_schema, snapshot, spent: spent_ref, .. } = draft;
         user += &render("page.md", context)?;
         if !by_schema {
             return Ok(Request { system, user, form: Form::Tools(tools) });
@@ -108,6 +110,8 @@ impl Reader {
         };
         system += "\n";
         system += &render("reply-schema.md", json!({"tools": tools.iter().map(describe).collect::<Value>()}))?;
-        Ok(Request { system, user, form: Form::Schema(tools::reply_schema(&tools, &excerpt.refs)) })
+        let is_open = |reference: Ref| excerpt.refs.contains(&reference) && Some(reference) != spent_ref;
+        let elements: Vec<&Node> = snapshot.nodes.iter().filter(|node| node.reference.is_some_and(is_open)).collect();
+        Ok(Request { system, user, form: Form::Schema(tools::reply_schema(&tools, &elements)) })
     }
 }

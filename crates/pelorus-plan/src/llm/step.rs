@@ -59,6 +59,7 @@ pub(super) fn request(
         snapshot: situation.snapshot,
         options: SnapshotOptions::default(),
         interest: Interest { text: &wanted, last: acted_on },
+        spent: acted_on.filter(|_| last.is_some_and(is_spent)),
     };
     if let Some(last) = last {
         // The diff may have all that the page leaves, and a third of the room in any case.
@@ -74,6 +75,12 @@ pub(super) fn request(
         draft.user = render("step.md", &context)?;
     }
     reader.complete(draft, budget)
+}
+
+/// Small models repeat themselves. A field that has just taken its text, or a dead end, needs no second go.
+fn is_spent(step: &Step) -> bool {
+    let took_text = matches!(step.action, Some(Action::Fill { .. })) && step.reaction.notices.is_empty();
+    step.error.is_none() && (took_text || step.reaction.is_empty())
 }
 
 fn tools(controls: &[&str]) -> Vec<ToolSpec> {

@@ -1,6 +1,6 @@
 //! The tools that a model gets besides the actions, and the two forms in which it can call them.
 
-use pelorus_aria::Ref;
+use pelorus_aria::{Node, Ref, role};
 use pelorus_core::{Stop, tools::ToolSpec};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -49,17 +49,24 @@ pub(super) fn stop(reason: String, kind: Option<String>) -> Stop {
     Stop { reason, kind: serde_json::from_value(kind.into()).unwrap_or_default() }
 }
 
-/// A schema that admits one call of one of `tools`, on none but `refs`.
-pub(super) fn reply_schema(tools: &[ToolSpec], refs: &[Ref]) -> Value {
+/// A schema that admits one call of one of `tools`, on none but `elements`, and text only for fields.
+pub(super) fn reply_schema(tools: &[ToolSpec], elements: &[&Node]) -> Value {
+    let refs_where = |wanted: fn(&Node) -> bool| -> Vec<Ref> {
+        elements.iter().filter(|node| wanted(node)).filter_map(|node| node.reference).collect()
+    };
+    let sets =
+        [("ref", refs_where(|node| node.role != Node::ROOT)), ("field", refs_where(|node| role::is_field(&node.role)))];
     let choice = |tool: &ToolSpec| {
         let mut properties = Map::from_iter([("tool".to_owned(), json!({"type": "string", "enum": [tool.name]}))]);
+        let (set, refs) = &sets[usize::from(matches!(tool.name.as_str(), "fill" | "type"))];
         let mut required = vec![json!("tool")];
         for (name, schema) in arguments(tool) {
             let is_ref = matches!(name.as_str(), "ref" | "onto");
             if is_ref && refs.is_empty() {
                 return None;
             }
-            properties.insert(name.clone(), if is_ref { json!({"$ref": "#/$defs/ref"}) } else { schema.clone() });
+            properties
+                .insert(name.clone(), if is_ref { json!({"$ref": format!("#/$defs/{set}")}) } else { schema.clone() });
         }
         required.extend(tool.parameters.get("required").and_then(Value::as_array).into_iter().flatten().cloned());
         Some(json!({"type": "object", "properties": properties, "required": required, "additionalProperties": false}))
@@ -69,8 +76,8 @@ pub(super) fn reply_schema(tools: &[ToolSpec], refs: &[Ref]) -> Value {
     let mut schema = json!({"type": "object", "properties": call, "required": ["call"], "additionalProperties": false});
     let mut definitions = Map::new();
     definitions.extend(tools.iter().filter_map(|tool| tool.parameters.get("$defs")?.as_object().cloned()).flatten());
-    if !refs.is_empty() {
-        definitions.insert("ref".to_owned(), json!({"type": "string", "enum": refs}));
+    for (set, refs) in sets.iter().filter(|(_, refs)| !refs.is_empty()) {
+        definitions.insert((*set).to_owned(), json!({"type": "string", "enum": refs}));
     }
     schema["$defs"] = definitions.into();
     schema

@@ -9,7 +9,7 @@ use super::{
     fit::{self, MARGIN},
     grammar::{Intent, intents},
     name::spellings,
-    place::Places,
+    place::{LONGEST_LABEL, Places},
     tokenize,
     vocabulary::Verb,
 };
@@ -70,7 +70,7 @@ fn on_page(intents: &[Intent], snapshot: &Snapshot) -> Result<Action, Abstention
     let places = Places::new(layout);
     let controls =
         (0..snapshot.nodes.len()).filter(|at| snapshot.nodes[*at].is_interactive() || layout.select_of(*at).is_some());
-    let candidates: Vec<(usize, Vec<Vec<String>>)> = controls.map(|at| (at, spellings(layout.title(at)))).collect();
+    let candidates: Vec<(usize, Vec<Vec<String>>)> = controls.map(|at| (at, spellings(name_of(layout, at)))).collect();
     let fits = |intent: &Intent| {
         let fit = |(position, names): &(usize, Vec<Vec<String>>)| {
             let action = action_on(intent, layout, *position)?;
@@ -98,6 +98,13 @@ fn on_page(intents: &[Intent], snapshot: &Snapshot) -> Result<Action, Abstention
         return Err(Abstention::Disabled(describe(layout, best.position)));
     }
     Ok(best.action)
+}
+
+/// A sentence that happens to stand before a field is no name for it.
+fn name_of<'a>(layout: &'a Layout<'_>, position: usize) -> &'a str {
+    let (node, title) = (&layout.nodes[position], layout.title(position));
+    let is_guess = node.name.is_empty() && role::is_field(&node.role);
+    if is_guess && (title.split(' ').count() > LONGEST_LABEL || title.ends_with('…')) { "" } else { title }
 }
 
 /// The fits that the best one does not lead by the margin.

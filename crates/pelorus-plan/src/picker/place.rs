@@ -7,6 +7,7 @@ use pelorus_aria::role;
 use super::{
     name::{OTHER_FORM, likeness, respell},
     phrase::Term,
+    starts_with_verb, tokenize,
     vocabulary::{Class, words_of},
 };
 use crate::page::{Layout, words};
@@ -18,7 +19,7 @@ const PARTIAL_CUE: u32 = 40;
 const PROSE_CUE: u32 = 100;
 
 /// A text of more words than this is prose, which has any word by chance.
-const LONGEST_LABEL: usize = 8;
+pub(super) const LONGEST_LABEL: usize = 8;
 
 pub(super) struct Places<'a> {
     pub layout: &'a Layout<'a>,
@@ -87,11 +88,12 @@ impl<'a> Places<'a> {
         let select = layout.select_of(position);
         let anchor = select.unwrap_or(position);
         let by_distance = |(index, at): (usize, usize)| (at, if index == 0 { NEAREST_SECTION } else { OUTER_SECTION });
-        let label = layout.text_before(anchor).filter(|_| role::is_field(layout.role(anchor)));
+        let is_label = |at: &usize| layout.title(*at).split(' ').count() <= LONGEST_LABEL;
+        let label = layout.text_before(anchor).filter(|at| role::is_field(layout.role(anchor)) && is_label(at));
         let near = select.into_iter().chain(label).chain(layout.row(anchor)).map(|at| (at, 0));
         let sections = layout.sections(anchor).into_iter().enumerate().map(by_distance);
         let captions = layout.captions(anchor).into_iter().enumerate().map(by_distance);
-        let captions = captions.filter(|(at, _)| layout.title(*at).split(' ').count() <= LONGEST_LABEL);
+        let captions = captions.filter(|(at, _)| is_label(at));
         let placeholder = layout.nodes[position].placeholder.as_deref().map(|text| (text, 0));
         let texts = near.chain(sections).chain(captions).map(|(at, cost)| (layout.title(at), cost)).chain(placeholder);
         // A live page has the cells of a row as one text.
@@ -115,6 +117,7 @@ impl Cue {
                 .all(|term| words.iter().any(|word| are_alike(term, word)));
         let cost = match words.len() {
             5.. if echoes && text.ends_with(['.', '!', '?']) => return None,
+            _ if echoes && starts_with_verb(&tokenize(text)) => return None,
             length if length > 2 * LONGEST_LABEL => PROSE_CUE,
             _ if is_whole => 0,
             _ => PARTIAL_CUE,

@@ -73,3 +73,14 @@ fn an_option_is_chosen_from_a_drop_down_that_the_page_draws() {
     run(&Pelorus::new(), "select Port Ellen from Harbour; set the harbour to Bergen", &site, &[]).exits(0);
     assert_eq!(site.events(), ["Port Ellen", "Bergen"]);
 }
+
+#[test]
+fn a_page_that_repeats_the_instruction_explains_none_of_its_words() {
+    let typing = r#"Type "JO" in all lower case letters in the text input"#;
+    let tasks = [(typing, "<input oninput=report(1)>"), ("Select Evy>Tam", "<button onclick=report(1)>Evy</button>")];
+    for (task, control) in tasks {
+        let site = Site::page(&format!("<main><p>{task}</p>{control}</main>"));
+        run(&Pelorus::new(), task, &site, &[]).exits(1);
+        assert!(site.events().is_empty(), "{task}");
+    }
+}
