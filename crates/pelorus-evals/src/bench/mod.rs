@@ -2,8 +2,8 @@
 
 mod cold;
 mod command;
-mod interfaces;
 mod coverage;
+mod interfaces;
 mod names;
 mod picker;
 mod prompts;
