@@ -83,9 +83,11 @@ pub(super) fn reply_schema(tools: &[ToolSpec], elements: &[&Node]) -> Value {
     schema
 }
 
-/// The name and schema of each of the tool's arguments.
+/// The name and schema of each argument that a reply by schema may have. A small model fills in whatever
+/// it is allowed to, so its clicks are plain ones.
 pub(super) fn arguments(tool: &ToolSpec) -> impl Iterator<Item = (&String, &Value)> {
-    tool.parameters.get("properties").and_then(Value::as_object).into_iter().flatten()
+    let all = tool.parameters.get("properties").and_then(Value::as_object).into_iter().flatten();
+    all.filter(|(name, _)| !matches!(name.as_str(), "double" | "button" | "modifiers"))
 }
 
 /// Reads text that follows [`reply_schema`] as the call that it stands for.

@@ -105,4 +105,7 @@ fn the_schema_mode_admits_only_the_refs_of_the_page() {
     let click = |reference: &str| json!({"call": {"tool": "click", "ref": reference}});
     assert!(schema.is_valid(&click(&request.find_ref("button \"Preview\""))));
     assert!(!schema.is_valid(&click("e999")));
+    let button = request.find_ref("button \"Preview\"");
+    assert!(!schema.is_valid(&json!({"call": {"tool": "fill", "ref": button, "text": "x"}})));
+    assert!(!schema.is_valid(&json!({"call": {"tool": "click", "ref": button, "double": true}})));
 }
