@@ -92,8 +92,6 @@ impl Browser {
     pub async fn close(&self) {
         if let Some(mut process) = self.process.lock().await.take() {
             process.end().await;
-            // The pipe closes when the browser itself has gone, and no longer writes to its profile.
-            tokio::time::timeout(Duration::from_secs(1), self.shared.wait_for(|_| None::<()>)).await.ok();
         } else {
             let contexts = std::mem::take(&mut self.shared.state().contexts);
             let disposals =

@@ -23,6 +23,10 @@ use config::{Config, Environment};
 use failure::{Exit, Failure};
 use output::{Printer, logs, stdio};
 
+/// A snapshot is tens of thousands of small strings.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     let cli = Cli::read(env::args_os()).unwrap_or_else(|error| error.exit());
     let printer = Printer::stdio(cli.globals.json);

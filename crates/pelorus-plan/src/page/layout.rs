@@ -141,7 +141,9 @@ impl<'a> Layout<'a> {
             () => None,
         };
         let own = node.label.as_deref().or_else(|| beside().map(|text| self.nodes[text].name.as_str()));
-        own.or(node.placeholder.as_deref()).unwrap_or_default().into()
+        // A sentence above a field is the page's prose, and its words may be about anything.
+        let is_prose = |text: &str| takes_value && text.ends_with('.') && text.split(' ').count() > 3;
+        own.filter(|text| !is_prose(text)).or(node.placeholder.as_deref()).unwrap_or_default().into()
     }
 
     /// The text that directly precedes the node, wrappers aside.

@@ -65,3 +65,12 @@ fn it_picks_or_abstains_on_our_own_snapshot() {
 fn it_picks_or_abstains_on_a_snapshot_by_playwright() {
     check(&Pelorus::new(), include_str!("harbour.aria.txt"));
 }
+
+#[test]
+fn a_sentence_above_an_unnamed_field_is_not_its_name() {
+    let (pelorus, site) = (Pelorus::new(), Site::page("<p>Moor at the north quay.</p><input>"));
+    pelorus.ok(&["open", &site.url("/")]);
+    pelorus.write("page.yaml", pelorus.ok(&["snapshot"]));
+    let plan = pelorus.run(&["plan", "click the north quay", "--snapshot", "page.yaml", "--json"]).json();
+    assert_eq!(plan["verb"], "none");
+}
