@@ -59,7 +59,7 @@ fn give_name(folder: &Path, id: &str, name: &str) -> io::Result<PathBuf> {
     for number in 2.. {
         match File::create_new(&path) {
             Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {
-                path = folder.join(format!("{number}-{name}"))
+                path = folder.join(format!("{number}-{name}"));
             }
             reserved => {
                 reserved?;
