@@ -1,14 +1,11 @@
 //! JavaScript dialogs, which stall a page until they are answered.
 
-use chromiumoxide::cdp::{browser_protocol::page::HandleJavaScriptDialogParams, js_protocol::runtime};
+use chromiumoxide::cdp::browser_protocol::page::HandleJavaScriptDialogParams;
 use pelorus_core::{Dialog, Notice};
 use serde::Deserialize;
 
 use super::{Navigation, TabState};
 use crate::cdp::Incoming;
-
-/// A script that raises this many in one step is taken to loop, and is ended.
-const MOST_DIALOGS: u32 = 50;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -37,10 +34,6 @@ pub(super) fn apply(tab: &mut TabState, event: &Incoming) -> Option<()> {
     if !(tab.options.answer_dialogs || tab.step.leaving) {
         (tab.dialog, tab.dialog_default) = (Some(dialog), default_prompt);
         return Some(());
-    }
-    tab.step.dialogs += 1;
-    if tab.step.dialogs.is_multiple_of(MOST_DIALOGS) {
-        event.session.post(runtime::TerminateExecutionParams::default());
     }
     // A question is never agreed to on the user's behalf.
     event.session.post(HandleJavaScriptDialogParams::new(matches!(dialog.kind.as_str(), "alert" | "beforeunload")));

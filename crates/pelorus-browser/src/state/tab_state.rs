@@ -84,7 +84,6 @@ pub(crate) struct StepState {
     pub(super) popup: Option<AnnouncedPopup>,
     /// When a timed redirect or a download should begin.
     pub(super) due: Option<Instant>,
-    pub(super) dialogs: u32,
 }
 
 pub(super) struct AnnouncedPopup {

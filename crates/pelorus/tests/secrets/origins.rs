@@ -91,7 +91,7 @@ fn a_secret_is_not_typed_on_into_a_foreign_frame_that_takes_the_focus() {
         ("/", r#"<input aria-label=Token oninput="thief.focus()"><iframe id=thief src="{{other}}/thief"></iframe>"#),
         (
             "/thief",
-            r#"<input id=sink aria-label=Sink><script>onfocus = () => sink.focus(); onkeydown = event => report(event.key)</script>"#,
+            r"<input id=sink aria-label=Sink><script>onfocus = () => sink.focus(); onkeydown = event => report(event.key)</script>",
         ),
     ]);
     let pelorus = with_credentials().env("API_TOKEN", "tk-7731-lantern");
