@@ -88,6 +88,15 @@ pub struct SnapshotOptions {
     pub inject_refs: bool,
 }
 
+impl SnapshotOptions {
+    /// Whether both give the same tree, and differ at most in how it is written.
+    pub fn reads_like(&self, other: &Self) -> bool {
+        let Self { interactive, depth, indent, max_name_length, flat, states, urls, max_tokens, offset, .. } = *other;
+        Self { interactive, depth, indent, max_name_length, flat, states, urls, max_tokens, offset, ..self.clone() }
+            == *other
+    }
+}
+
 impl Default for SnapshotOptions {
     fn default() -> Self {
         Self {

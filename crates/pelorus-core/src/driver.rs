@@ -71,7 +71,7 @@ impl Driver {
         let mut snapshot = self.page.snapshot(options).await.map_err(|error| self.masked(error))?;
         self.secrets.redact(&mut snapshot);
         let snapshot = Arc::new(snapshot);
-        self.last = (*options == self.options).then(|| Arc::clone(&snapshot));
+        self.last = options.reads_like(&self.options).then(|| Arc::clone(&snapshot));
         Ok(snapshot)
     }
 

@@ -16,11 +16,15 @@ impl Shell {
         Self { process: sandbox.command(&["shell"]).spawn(), _sandbox: sandbox }
     }
 
-    /// A piped shell shows no prompt, so a second, trivial command marks the end of the answer.
+    /// A piped shell shows no prompt, so a second command marks the end of the answer. Unlike `js`,
+    /// `tabs` can't change the page, and so does not make the next step read it again.
     fn enter(&mut self, line: &str) -> String {
-        self.process.send(&format!("{line}\njs 271828\n"));
+        self.process.send(&format!("{line}\ntabs\n"));
         let lines = std::iter::repeat_with(|| self.process.wait_for_stdout(""));
-        lines.take_while(|line| line != "271828").collect::<Vec<_>>().join("\n")
+        lines
+            .take_while(|line| !(line.starts_with("1: ") && line.ends_with("(current)")))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }
 
