@@ -77,6 +77,9 @@
       requestAnimationFrame(resolve);
       setTimeout(resolve, window === top ? 500 : 100);
     });
+    // The first task is queued while the frame is still under way, and so ahead of the one in which
+    // intersection observers are told of it.
+    await pelorus.nextTask();
     await pelorus.nextTask();
   };
 }
