@@ -1,53 +1,25 @@
 // Runs in the page's own world, and tells the isolated one (hooks.js) what that can't see: listeners,
 // closed shadow roots and the ARIA defaults of custom elements. The page may replace any built-in
 // later, so only those captured here are used.
-(/** @type {string} */ channel) => {
-  "use strict";
-  const { apply, defineProperty, getOwnPropertyDescriptor, ownKeys } = Reflect;
-  const { CustomEvent, FocusEvent, WeakRef } = window;
+(/** @type {HookKit} */ kit) => {
+  const { observe } = kit;
+  const { apply, ownKeys } = Reflect;
+  const { WeakRef } = window;
   /** @type {(method: any) => (self: any, ...args: any[]) => any} */
   const unbind =
     (method) =>
     (self, ...args) =>
       apply(method, self, args);
-  const dispatch = unbind(EventTarget.prototype.dispatchEvent);
-  const listen = unbind(EventTarget.prototype.addEventListener);
   const selectAll = unbind(Document.prototype.querySelectorAll);
   const isPrototypeOf = unbind(Object.prototype.isPrototypeOf);
   const deref = unbind(WeakRef.prototype.deref);
   const slice = unbind(String.prototype.slice);
   const elementPrototype = Element.prototype;
-  const bus = performance;
 
-  // A frame's first real document may inherit the window of its blank one, hooks and all.
-  if (!dispatch(bus, new CustomEvent(`${channel}capturing`, { cancelable: true }))) return;
-  listen(bus, `${channel}capturing`, (/** @type {Event} */ event) => event.preventDefault());
-
-  /**
-   * Only a related target takes a node across worlds. The bus is no node, so one in a shadow tree arrives as it is.
-   * @type {(node: Node, detail: string) => void}
-   */
+  /** @type {(node: Node, detail: string) => void} */
   const tell = (node, detail) => {
-    dispatch(bus, new FocusEvent(`${channel}about`, { relatedTarget: node }));
-    dispatch(bus, new CustomEvent(`${channel}fact`, { detail }));
-  };
-
-  /**
-   * Calls `after` with the receiver, the first argument and the result of each call of a method or setter.
-   * @type {(prototype: object, name: string, after: (self: any, first: any, result: any) => void) => void}
-   */
-  const hook = (prototype, name, after) => {
-    const descriptor = getOwnPropertyDescriptor(prototype, name);
-    if (!descriptor) return;
-    const part = descriptor.set ? "set" : "value";
-    /** @type {ProxyHandler<any>} */
-    const handler = Object.create(null);
-    handler.apply = (original, self, args) => {
-      const result = apply(original, self, args);
-      after(self, args[0], result);
-      return result;
-    };
-    defineProperty(prototype, name, { ...descriptor, [part]: new Proxy(descriptor[part], handler) });
+    kit.show("about", node);
+    kit.tell("fact", detail);
   };
 
   /** Whether a listener on the document, or on the root of an application, may stand in for others. */
@@ -72,21 +44,22 @@
   for (const type of `${pressing} ${passing}`.split(" ")) {
     watched[type] = true;
     for (const { prototype } of [HTMLElement, SVGElement]) {
-      hook(prototype, `on${type}`, (element, handler) => handler && tell(element, `listens ${type}`));
+      observe(prototype, `on${type}`, (element, args) => args[0] && tell(element, `listens ${type}`));
     }
   }
-  hook(EventTarget.prototype, "addEventListener", (target, type) => {
+  observe(EventTarget.prototype, "addEventListener", (target, args) => {
+    const type = args[0];
     if (typeof type !== "string" || !watched[type] || !target) return;
     if (isPrototypeOf(elementPrototype, target)) tell(target, `listens ${type}`);
     if (type === "gotpointercapture") noteReact(target);
     delegates ||= reactProps !== "" || (type === "click" && target === document);
   });
-  hook(elementPrototype, "attachShadow", (_, __, root) => tell(root, "root "));
+  observe(elementPrototype, "attachShadow", (_, __, root) => tell(root, "root "));
 
   /** @typedef {{ element: WeakRef<Element>, internals: WeakRef<ElementInternals>, next: Custom | null }} Custom */
   /** @type {Custom | null} */
   let customs = null;
-  hook(HTMLElement.prototype, "attachInternals", (element, _, internals) => {
+  observe(HTMLElement.prototype, "attachInternals", (element, _, internals) => {
     customs = { element: new WeakRef(element), internals: new WeakRef(internals), next: customs };
   });
   const aspects = "Label Checked Pressed Expanded Selected Disabled Required Invalid Level ValueNow ValueText";
@@ -123,7 +96,7 @@
     }
   };
 
-  listen(bus, `${channel}ask`, () => {
+  kit.hear("ask", () => {
     tellDefaults();
     if (delegates) tellDelegated();
   });

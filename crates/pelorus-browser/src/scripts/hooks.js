@@ -1,26 +1,15 @@
 // Runs in the page's own world, and tells the isolated one (work.js) when asynchronous work starts,
 // runs and ends. The page may replace any built-in later, so only those captured here are used.
-(/** @type {string} */ channel) => {
-  "use strict";
-  const { apply, construct } = Reflect;
-  const { addEventListener, dispatchEvent } = EventTarget.prototype;
+(/** @type {HookKit} */ kit) => {
+  const { listen, observe, wrap, wrapClass } = kit;
+  const { apply } = Reflect;
   const { get, set } = WeakMap.prototype;
   const { then } = Promise.prototype;
   const { toString } = Function.prototype;
   const { slice } = String.prototype;
-  const Message = CustomEvent;
-  // Both worlds see this event target, and `document.open()` leaves its listeners alone.
-  const bus = performance;
-
-  /** @type {(target: EventTarget, type: string, listener: (event: any) => void) => void} */
-  const listen = (target, type, listener) => apply(addEventListener, target, [type, listener]);
-
-  // A frame's first real document may inherit the window of its blank one, hooks and all.
-  if (!apply(dispatchEvent, bus, [new Message(`${channel}hooked`, { cancelable: true })])) return;
-  listen(bus, `${channel}hooked`, (event) => event.preventDefault());
 
   /** @param {string} detail */
-  const tell = (detail) => apply(dispatchEvent, bus, [new Message(`${channel}work`, { detail })]);
+  const tell = (detail) => kit.tell("work", detail);
   /** @param {unknown} value */
   const sketch = (value) => {
     const text = typeof value === "function" ? apply(toString, value, []) : typeof value === "string" ? value : "";
@@ -34,30 +23,6 @@
   let cutShort = false;
   /** @type {(job: number | string, aborted?: boolean) => unknown} */
   const finish = (job, aborted = cutShort) => tell(`${aborted ? "cancel" : "finish"} ${job}`);
-
-  /** What a page adds to `Object.prototype` must not become a trap. @param {ProxyHandler<any>} handler */
-  const traps = (handler) => Object.setPrototypeOf(handler, null);
-  /**
-   * A proxy keeps the function's name, length and statics, which libraries check.
-   * @type {(owner: any, name: string, call: (native: Function, self: any, args: any[]) => unknown) => void}
-   */
-  const wrap = (owner, name, call) => {
-    if (typeof owner?.[name] === "function") owner[name] = new Proxy(owner[name], traps({ apply: call }));
-  };
-  /**
-   * Listeners added at construction come before any of the page's.
-   * @type {(name: string, made: (instance: any) => void) => void}
-   */
-  const wrapClass = (name, made) => {
-    const scope = /** @type {any} */ (globalThis);
-    /** @type {ProxyHandler<any>["construct"]} */
-    const make = (Native, args, Subclass) => {
-      const instance = construct(Native, args, Subclass);
-      made(instance);
-      return instance;
-    };
-    scope[name] = scope[name].prototype.constructor = new Proxy(scope[name], traps({ construct: make }));
-  };
 
   // A headless browser has no popup blocker, and a flood of tabs would starve the page that opens them.
   const { userActivation } = navigator;
@@ -141,13 +106,6 @@
   };
   /** @type {(target: EventTarget, type: string) => void} */
   const finishOn = (target, type) => listen(target, type, () => finish(jobOf(target)));
-  /** @type {(owner: any, name: string, after: (self: any, args: any[], result: any) => void) => void} */
-  const observe = (owner, name, after) =>
-    wrap(owner, name, (native, self, args) => {
-      const result = apply(native, self, args);
-      after(self, args, result);
-      return result;
-    });
 
   wrapClass("XMLHttpRequest", (request) => {
     listen(request, "readystatechange", () => {

@@ -30,14 +30,19 @@ impl Scripts {
     pub fn new() -> Self {
         // The two worlds talk through events, whose name a page can't guess.
         let channel = format!("\"p{:x}\"", RandomState::new().hash_one(WORLD));
-        let hooks = [include_str!("hooks.js"), capture::PAGE_SCRIPT];
+        let [kit, work_hooks, capture_hooks] =
+            [include_str!("hook-kit.js"), include_str!("hooks.js"), capture::PAGE_SCRIPT]
+                .map(|function| function.trim_end().trim_end_matches(';'));
         Self {
             isolated: format!(
                 "if (globalThis.pelorus?.document !== document) (() => {{\n'use strict';\n\
                  globalThis.pelorus = {{ channel: {channel}, document }};\n{}\n}})()",
                 ISOLATED.join(";\n")
             ),
-            page: hooks.map(|hook| format!("({}\n)({channel});", hook.trim_end().trim_end_matches(';'))).concat(),
+            page: format!(
+                "'use strict'; {{ const kit = ({kit})({channel});\n\
+                 if (kit) ({work_hooks})(kit), ({capture_hooks})(kit) }}"
+            ),
         }
     }
 }

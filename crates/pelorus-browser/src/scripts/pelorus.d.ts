@@ -1,4 +1,19 @@
-// The object that the scripts of the isolated world share, and that Rust calls into.
+// What the scripts share: `HookKit` in the page's own world, and in the isolated one `pelorus`, which Rust calls into.
+
+/** Made by hook-kit.js. */
+interface HookKit {
+  listen(target: EventTarget, type: string, listener: (event: any) => void): void;
+  /** Puts `call` in the place of a method or setter, if there is one. */
+  wrap(owner: any, name: string, call: (native: Function, self: any, args: any[]) => unknown): void;
+  /** Calls `after` once a method or setter has returned. */
+  observe(owner: any, name: string, after: (self: any, args: any[], result: any) => void): void;
+  /** Calls `made` with each new instance, so that its listeners come before any of the page's. */
+  wrapClass(name: string, made: (instance: any) => void): void;
+  /** Messages from and to the isolated world. */
+  hear(topic: string, listener: () => void): void;
+  tell(topic: string, detail: string): void;
+  show(topic: string, node: Node): void;
+}
 
 /** A piece of asynchronous work that a step started. */
 interface Job {
@@ -13,7 +28,7 @@ interface Job {
 
 type Point = { x: number; y: number };
 /** What the pointer is aimed for, which decides the checks. */
-type Purpose = "press" | "hover" | "edit" | "locate";
+type Purpose = "press" | "hover" | "edit" | "keys" | "locate";
 type Aim = { at: Point } | { covered: number[] } | "detached" | "hidden" | "inert" | "disabled" | "moving";
 type FieldKind = "text" | "number" | "picker" | "select" | "option" | "file" | "other";
 
