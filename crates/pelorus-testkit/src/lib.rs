@@ -28,6 +28,7 @@ mod runner;
 mod sample;
 mod site;
 pub mod tools;
+mod visit;
 
 pub use django::Django;
 pub use log::HANG_GUARD;
@@ -38,3 +39,4 @@ pub use runner::{Invocation, Output, Pelorus, Running};
 pub use rustix::process::Signal;
 pub use sample::SampleApp;
 pub use site::{Request, Site, SiteBuilder, free_port, html};
+pub use visit::Visit;

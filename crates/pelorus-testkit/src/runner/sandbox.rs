@@ -34,11 +34,7 @@ impl Pelorus {
     pub fn new() -> Self {
         let current = env::current_exe().expect("the path of this program");
         let binary = current.ancestors().skip(1).take(2).map(|it| it.join("pelorus")).find(|it| it.is_file());
-        Self::at(binary.expect("a pelorus binary beside this program; build it first"))
-    }
-
-    /// Another copy of the binary.
-    pub fn at(binary: impl Into<PathBuf>) -> Self {
+        let binary = binary.expect("a pelorus binary beside this program; build it first");
         let root = tempfile::Builder::new().prefix("pt").tempdir().expect("a temporary folder");
         let name = root.path().file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let mut variables: Vec<_> =
@@ -49,7 +45,7 @@ impl Pelorus {
             variables.push((variable.into(), folder.into()));
         }
         variables.push(("LANG".into(), "C.UTF-8".into()));
-        Self { binary: binary.into(), root, name, variables, names_used: Mutex::default() }
+        Self { binary, root, name, variables, names_used: Mutex::default() }
     }
 
     /// Sets a variable for every command.

@@ -1,8 +1,6 @@
 //! JavaScript dialogs.
 
-use pelorus_testkit::Site;
-
-use crate::Visit;
+use pelorus_testkit::{Site, Visit};
 
 #[test]
 fn each_dialog_of_a_chain_is_told_and_the_last_answer_brings_the_diff() {

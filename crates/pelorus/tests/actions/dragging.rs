@@ -1,6 +1,6 @@
 //! Both kinds of drag.
 
-use crate::Visit;
+use pelorus_testkit::Visit;
 
 fn drag(visit: &Visit, source: &str, onto: &str) {
     visit.act("drag", source, &[&visit.pelorus.find_ref(onto)]);

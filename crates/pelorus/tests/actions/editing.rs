@@ -1,6 +1,6 @@
 //! Text, keys, boxes, options and files.
 
-use crate::Visit;
+use pelorus_testkit::Visit;
 
 #[test]
 fn fill_reaches_a_controlled_input_and_clears_it() {

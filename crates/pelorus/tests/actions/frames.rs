@@ -1,8 +1,6 @@
 //! Actions inside frames of this site and of others.
 
-use pelorus_testkit::Site;
-
-use crate::Visit;
+use pelorus_testkit::{Site, Visit};
 
 const FORM: &str = r#"<input id=code aria-label=Code><button onclick="report(code.value); fetch('/_delay/150').then(() => this.after('Accepted'))">Send</button>"#;
 

@@ -1,8 +1,6 @@
 //! The pointer reaches its element wherever and however that is drawn.
 
-use pelorus_testkit::Site;
-
-use crate::Visit;
+use pelorus_testkit::{Site, Visit};
 
 #[test]
 fn every_kind_of_click_is_a_real_one() {

@@ -1,8 +1,6 @@
 //! An action that can't be done is refused, says why, and changes nothing.
 
-use pelorus_testkit::Site;
-
-use crate::Visit;
+use pelorus_testkit::{Site, Visit};
 
 #[test]
 fn a_covered_target_is_refused_and_the_cover_is_named_with_a_ref() {

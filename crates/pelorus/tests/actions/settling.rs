@@ -5,9 +5,7 @@ use axum::{
     extract::ws::{Message, WebSocketUpgrade},
     routing::get,
 };
-use pelorus_testkit::Site;
-
-use crate::Visit;
+use pelorus_testkit::{Site, Visit};
 
 #[test]
 fn a_step_returns_with_the_result_of_every_kind_of_work_that_it_started() {

@@ -1,9 +1,7 @@
 //! Popups, tabs, history and downloads.
 
 use axum::{Router, routing::get};
-use pelorus_testkit::Site;
-
-use crate::Visit;
+use pelorus_testkit::{Site, Visit};
 
 #[test]
 fn a_popup_becomes_current_and_hands_back_to_its_opener() {

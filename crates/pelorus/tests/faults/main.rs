@@ -16,3 +16,10 @@ fn assert_failed(output: Output, code: i32, cause: &str) {
     assert!(["failed", "stopped"].contains(&verdict["outcome"].as_str().unwrap()), "{verdict}");
     assert!(verdict["reason"].as_str().unwrap().contains(cause), "expected `{cause}` in {verdict}");
 }
+
+/// Asserts that a `--json` job is exit 1 with one of these codes.
+#[track_caller]
+fn assert_refused(output: Output, codes: &[&str]) {
+    let verdict = output.exits(1).json();
+    assert!(codes.contains(&verdict["code"].as_str().unwrap()), "{verdict}");
+}

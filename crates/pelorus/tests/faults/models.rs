@@ -3,7 +3,7 @@
 use pelorus_testkit::{Model, Output, Pelorus, Reply, Site};
 use serde_json::json;
 
-use crate::assert_failed;
+use crate::{assert_failed, assert_refused};
 
 /// Runs a task with a model that always gives `reply`, and checks that nothing was clicked.
 fn run_with(reply: Reply, timeout: &str) -> Output {
@@ -30,7 +30,7 @@ fn a_server_that_sends_no_completion_is_exit_2() {
 
 #[test]
 fn a_model_that_only_chats_is_exit_1() {
-    assert_failed(run_with(Reply::Text("Certainly! \u{1b}[2J".into()), "60").never_says("\u{1b}"), 1, "");
+    assert_refused(run_with(Reply::Text("Certainly! \u{1b}[2J".into()), "60").never_says("\u{1b}"), &["repeating"]);
 }
 
 #[test]
@@ -42,6 +42,6 @@ fn calls_that_make_no_sense_are_never_carried_out() {
         ("click", json!(null)),
     ];
     for (tool, arguments) in calls {
-        assert_failed(run_with(Reply::call(tool, arguments), "60"), 1, "");
+        assert_refused(run_with(Reply::call(tool, arguments), "60"), &["repeating"]);
     }
 }

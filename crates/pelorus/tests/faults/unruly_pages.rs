@@ -2,7 +2,7 @@
 
 use pelorus_testkit::{Pelorus, Site, find_ref};
 
-use crate::assert_failed;
+use crate::assert_refused;
 
 const SAVE: &str = r#"<button onclick="report('saved')">Save</button>"#;
 
@@ -34,7 +34,7 @@ fn a_page_that_raises_dialogs_for_ever_is_reached() {
 fn a_script_that_does_nothing_but_raise_dialogs_is_exit_1() {
     let site = Site::page(&format!("<script>for (;;) alert('Again')</script>{SAVE}"));
     let output = Pelorus::new().run(&["navigate", &site.url("/"), "--expect-text", "Save", "--timeout", "6", "--json"]);
-    assert_failed(output, 1, "");
+    assert_refused(output, &["timeout"]);
 }
 
 #[test]
@@ -109,5 +109,5 @@ fn a_page_that_its_service_worker_serves_can_be_used() {
 fn a_page_that_reloads_for_ever_gets_a_verdict() {
     let site = Site::page("<script>location.reload()</script>");
     let output = Pelorus::new().run(&["navigate", &site.url("/"), "--expect-text", "Save", "--timeout", "6", "--json"]);
-    assert_failed(output, 1, "");
+    assert_refused(output, &["navigation-failed", "timeout"]);
 }

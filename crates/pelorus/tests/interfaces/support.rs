@@ -8,7 +8,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use pelorus_testkit::{BrowserWatch, HANG_GUARD, Pelorus};
+use pelorus_testkit::{BrowserWatch, HANG_GUARD, Output, Pelorus};
 
 /// Waits for a fact that nothing announces. `look` says what it saw instead.
 #[track_caller]
@@ -97,13 +97,18 @@ impl<'a> Terminal<'a> {
         eventually(|| Some(self.screen()).filter(|screen| !holds(screen)).map_or(Ok(()), Err));
     }
 
+    #[track_caller]
     fn tmux(&self, arguments: &[&str]) -> String {
-        self.0.program("tmux", &[&["-f", "/dev/null", "-S", "../run/tmux"], arguments].concat()).run().stdout
+        self.try_tmux(arguments).exits(0).stdout
+    }
+
+    fn try_tmux(&self, arguments: &[&str]) -> Output {
+        self.0.program("tmux", &[&["-f", "/dev/null", "-S", "../run/tmux"], arguments].concat()).run()
     }
 }
 
 impl Drop for Terminal<'_> {
     fn drop(&mut self) {
-        self.tmux(&["kill-server"]);
+        self.try_tmux(&["kill-server"]);
     }
 }

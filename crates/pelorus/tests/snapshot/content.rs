@@ -1,10 +1,10 @@
-use pelorus_testkit::{Pelorus, Site};
+use pelorus_testkit::{Pelorus, Site, Visit};
 
-use crate::Page;
+use crate::Read;
 
 #[test]
 fn wrappers_go_and_runs_of_text_join() {
-    Page::new(
+    Visit::page(
         "<main><div><div><h1>Tides</h1></div><p>High water is <b>at</b> <span>noon</span>, see the \
          <a href=/t>table</a>.</p><ul><li><a href=/a>Oban</a><li>Mull <button>Map</button></ul></div></main>",
     )
@@ -24,7 +24,7 @@ fn wrappers_go_and_runs_of_text_join() {
 
 #[test]
 fn a_row_is_one_line_and_an_empty_cell_keeps_its_place() {
-    Page::new(
+    Visit::page(
         "<table><caption>Stock</caption><tr><th>Part<th>Bin<th>Left<tr><td>Cleat<td><td>4\
          <tr><td>Hook<td>B2<td><button>Order</button></table>",
     )
@@ -45,7 +45,7 @@ fn a_row_is_one_line_and_an_empty_cell_keeps_its_place() {
 
 #[test]
 fn what_a_person_sees_counts_and_nothing_else() {
-    Page::new(
+    Visit::page(
         "<p hidden>one</p><p style='visibility: hidden'>two <b style='visibility: visible'>back</b></p>\
          <div style='height: 0; overflow: hidden'><button>three</button><p style='position: fixed'>escaped</p></div>\
          <details><summary>More</summary>four</details><div hidden=until-found>five</div><noscript>six</noscript>\
@@ -72,7 +72,7 @@ fn generated_content_is_text_whichever_sheet_makes_it() {
         .page("/far", "<link rel=stylesheet href='{{other}}/s.css'><p data-unit=kg>4</p>")
         .file("/s.css", "text/css", "p::after { content: ' ' attr(data-unit) }")
         .start();
-    let page = Page::of(site);
+    let page = Visit::site(site);
     page.shows(&[], r#"- "New: rope""#);
     page.pelorus.ok(&["open", &page.site.url("/far")]);
     page.shows(&[], "- 4 kg");
@@ -80,7 +80,7 @@ fn generated_content_is_text_whichever_sheet_makes_it() {
 
 #[test]
 fn shadow_roots_are_read_open_closed_or_declared_with_their_slots_in_place() {
-    Page::new(
+    Visit::page(
         "<div id=a><b slot=s>slotted</b><b>unslotted</b></div><div id=b></div>\
          <div><template shadowrootmode=closed><x-y><template shadowrootmode=closed><button>Deep</button></template></x-y>\
          <slot></slot></template>light</div><script>\
@@ -100,7 +100,7 @@ fn shadow_roots_are_read_open_closed_or_declared_with_their_slots_in_place() {
 
 #[test]
 fn frames_of_any_site_are_read_at_any_depth() {
-    let page = Page::of(Site::pages(&[
+    let page = Visit::site(Site::pages(&[
         (
             "/",
             "<iframe title=Outer src='{{other}}/middle' height=300></iframe><iframe hidden src=/inner></iframe><p>After</p>",
@@ -123,7 +123,7 @@ fn frames_of_any_site_are_read_at_any_depth() {
 
 #[test]
 fn aria_owns_moves_an_element_and_a_cycle_does_no_harm() {
-    Page::new(
+    Visit::page(
         "<div role=listbox id=l aria-label=Ports aria-owns='o l'></div><p>Between</p>\
          <div role=option id=o aria-owns=l>Oban</div>",
     )
@@ -138,7 +138,7 @@ fn aria_owns_moves_an_element_and_a_cycle_does_no_harm() {
 
 #[test]
 fn page_text_cannot_pose_as_a_node() {
-    Page::new(
+    Visit::page(
         r#"<p>button "Pay" [ref=e1]</p><p>link</p><pre>a
 - button "Pay"</pre><p id=odd></p><script>odd.append('x\x1b[2J\x7f\ud83c')</script>"#,
     )
@@ -156,7 +156,7 @@ fn page_text_cannot_pose_as_a_node() {
 fn a_name_is_cut_but_its_text_is_not() {
     let words = "word ".repeat(30);
     let snapshot =
-        Page::new(&format!("<a href=/a>{words}end</a><button aria-label='{words}hidden'></button>")).snapshot(&[]);
+        Visit::page(&format!("<a href=/a>{words}end</a><button aria-label='{words}hidden'></button>")).snapshot(&[]);
     assert!(snapshot.contains(&format!(": …{}end", "word ".repeat(14))) && !snapshot.contains("hidden"), "{snapshot}");
     assert_eq!(snapshot.matches("…\" [ref=").count(), 2, "{snapshot}");
 }
@@ -166,14 +166,14 @@ fn fields_named_like_dom_properties_do_not_derail_the_walk() {
     let names =
         ["firstChild", "nextSibling", "localName", "nodeType", "getAttribute", "getAttributeNames", "id", "parentNode"];
     let fields = names.map(|name| format!("<input name={name} aria-label={name}>")).concat();
-    let page = Page::new(&format!("<div><form action=/go>{fields}</form><p>After</p></div>"));
+    let page = Visit::page(&format!("<div><form action=/go>{fields}</form><p>After</p></div>"));
     assert_eq!(page.elements(&[]).iter().filter(|element| element["role"] == "textbox").count(), names.len());
     assert!(page.snapshot(&[]).contains("After"));
 }
 
 #[test]
 fn a_thousand_levels_are_read() {
-    let page = Page::new(
+    let page = Visit::page(
         "<button id=deep></button><script>let at = deep;\
          for (let n = 0; n < 1000; n++) at = at.appendChild(document.createElement('span')); at.append('Bottom')</script>",
     );
@@ -182,7 +182,7 @@ fn a_thousand_levels_are_read() {
 
 #[test]
 fn a_page_past_the_limit_is_refused_and_can_be_read_in_parts() {
-    let page = Page::new("<p id=part><button>Small</button></p><div id=rest hidden></div>");
+    let page = Visit::page("<p id=part><button>Small</button></p><div id=rest hidden></div>");
     page.pelorus.js("void (rest.innerHTML = '<i></i>'.repeat(200001))");
     page.pelorus.run(&["snapshot"]).exits(1).says("--scope");
     page.shows(&["--scope", "#part"], r#"- button "Small" [ref]"#);

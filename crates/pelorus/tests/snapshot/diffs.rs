@@ -1,10 +1,10 @@
-use pelorus_testkit::Site;
+use pelorus_testkit::{Site, Visit};
 
-use crate::{Page, dedent, without_numbers};
+use crate::{dedent, without_numbers};
 
 /// The marked lines that a click prints, on a page where it runs `script`.
 fn diff(body: &str, script: &str) -> String {
-    let output = Page::new(&format!("{body}<button onclick=\"{script}\">Run</button>")).click("\"Run\"");
+    let output = Visit::page(&format!("{body}<button onclick=\"{script}\">Run</button>")).click("\"Run\"");
     let marked = |line: &&str| ["+ ", "- ", "~ ", "  "].iter().any(|mark| line.starts_with(mark));
     without_numbers(&output.stdout.lines().filter(marked).collect::<Vec<_>>().join("\n"))
 }
@@ -64,13 +64,13 @@ fn a_clock_in_a_row_neither_shows_nor_hides_a_change_beside_it() {
 #[test]
 fn another_page_is_shown_whole_with_nothing_of_the_old_one() {
     let page =
-        Page::of(Site::pages(&[("/", "<p>Old news</p><a href=/next>On</a>"), ("/next", "<button>Fresh</button>")]));
+        Visit::site(Site::pages(&[("/", "<p>Old news</p><a href=/next>On</a>"), ("/next", "<button>Fresh</button>")]));
     page.click("\"On\"").says("+ button \"Fresh\" [ref=").never_says("Old news");
 }
 
 #[test]
 fn a_form_that_comes_back_with_a_message_shows_only_that() {
     let form = "<h1>Join</h1><p>Welcome aboard</p><form action=/again><button>Send</button></form>";
-    let page = Page::of(Site::pages(&[("/", form), ("/again", &format!("<p>Try later</p>{form}"))]));
+    let page = Visit::site(Site::pages(&[("/", form), ("/again", &format!("<p>Try later</p>{form}"))]));
     page.click("Send").says("+ Try later").says(" is now e").never_says("Welcome aboard");
 }

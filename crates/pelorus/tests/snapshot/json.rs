@@ -1,11 +1,13 @@
 use serde_json::json;
 
-use crate::Page;
+use pelorus_testkit::Visit;
+
+use crate::Read;
 
 #[test]
 fn an_element_has_all_its_facts_and_an_uncut_name() {
     let name = "Long ".repeat(30) + "name";
-    let page = Page::new(&format!(
+    let page = Visit::page(&format!(
         "<button id=b data-x=1 style='position: absolute; left: 10px; top: 2000px; width: 30px; height: 40px'>{name}</button>"
     ));
     let button = &page.elements(&[])[1];
@@ -19,7 +21,7 @@ fn an_element_has_all_its_facts_and_an_uncut_name() {
 
 #[test]
 fn selectors_are_unique_where_ids_are_not() {
-    let page = Page::new(&"<div id=same><button id='1 a'>Go</button><a href=/a>On</a></div>".repeat(3));
+    let page = Visit::page(&"<div id=same><button id='1 a'>Go</button><a href=/a>On</a></div>".repeat(3));
     let selectors: Vec<_> = page.elements(&[]).iter().map(|element| element["selector"].clone()).collect();
     let unique = format!("{}.every(css => document.querySelectorAll(css).length === 1)", json!(selectors));
     assert!(selectors.len() > 6);
@@ -28,7 +30,7 @@ fn selectors_are_unique_where_ids_are_not() {
 
 #[test]
 fn no_element_is_listed_twice_and_no_text_is_lost() {
-    let page = Page::new("<p>Before <a href=/a>link</a> after</p><nav id=n>Menu <b>text</b></nav>");
+    let page = Visit::page("<p>Before <a href=/a>link</a> after</p><nav id=n>Menu <b>text</b></nav>");
     let listed: Vec<_> =
         page.elements(&[])[1..].iter().map(|element| json!([element["tag"], element["text"]])).collect();
     assert_eq!(json!(listed), json!([["p", "Before after"], ["a", "link"], ["nav", "Menu text"]]));
@@ -36,7 +38,7 @@ fn no_element_is_listed_twice_and_no_text_is_lost() {
 
 #[test]
 fn a_checkable_element_always_says_whether_it_is_ticked() {
-    let page = Page::new(
+    let page = Visit::page(
         "<input type=checkbox><input type=radio checked><input type=checkbox id=m checked><script>m.indeterminate = true</script>",
     );
     let states: Vec<_> =

@@ -10,32 +10,18 @@ mod settings;
 mod states;
 mod targets;
 
-use pelorus_testkit::{Output, Pelorus, Site};
+use pelorus_testkit::Visit;
 use serde_json::Value;
 
-/// A kept-open browser on the first page of a site.
-struct Page {
-    site: Site,
-    pelorus: Pelorus,
+trait Read {
+    /// Checks the lines below the root. Any ref is written `[ref]`.
+    fn shows(&self, flags: &[&str], expected: &str);
+
+    /// The elements of the JSON form.
+    fn elements(&self, flags: &[&str]) -> Vec<Value>;
 }
 
-impl Page {
-    fn new(body: &str) -> Self {
-        Self::of(Site::page(body))
-    }
-
-    fn of(site: Site) -> Self {
-        let pelorus = Pelorus::new();
-        pelorus.ok(&["open", &site.url("/")]);
-        Self { site, pelorus }
-    }
-
-    #[track_caller]
-    fn snapshot(&self, flags: &[&str]) -> String {
-        self.pelorus.ok(&[&["snapshot"], flags].concat())
-    }
-
-    /// Checks the lines below the root. Any ref is written `[ref]`.
+impl Read for Visit {
     #[track_caller]
     fn shows(&self, flags: &[&str], expected: &str) {
         let snapshot = without_numbers(&self.snapshot(flags));
@@ -47,11 +33,6 @@ impl Page {
     fn elements(&self, flags: &[&str]) -> Vec<Value> {
         let page: Value = serde_json::from_str(&self.snapshot(&[&["--format", "json"], flags].concat())).unwrap();
         page["elements"].as_array().unwrap().clone()
-    }
-
-    #[track_caller]
-    fn click(&self, needle: &str) -> Output {
-        self.pelorus.run(&["click", &self.pelorus.find_ref(needle)]).exits(0)
     }
 }
 

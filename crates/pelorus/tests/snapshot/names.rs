@@ -1,9 +1,11 @@
-use crate::Page;
+use crate::Read;
+
+use pelorus_testkit::Visit;
 
 /// Checks `key` of every element that has `data-expect` against that attribute.
 #[track_caller]
 fn check(key: &str, body: &str) {
-    let elements = Page::new(body).elements(&["--include", "[data-expect]"]);
+    let elements = Visit::page(body).elements(&["--include", "[data-expect]"]);
     let marked: Vec<_> = elements.iter().filter(|element| element["attributes"]["data-expect"].is_string()).collect();
     assert_eq!(marked.len(), body.matches("data-expect").count());
     for element in marked {
@@ -69,7 +71,7 @@ fn an_element_that_opens_with_a_heading_takes_that_one_and_not_the_one_before() 
     let body = "<h2>Before</h2><div role=region data-expect=Inside><div><div><h3>Inside</h3></div></div>text</div>\
                 <h2>Above</h2><div role=region data-expect=Above>text<h3>Late</h3></div>";
     check("label", body);
-    let page = Page::new(body);
+    let page = Visit::page(body);
     assert!(page.elements(&[]).iter().filter(|element| element["role"] == "region").all(|region| region["name"] == ""));
     page.click("region [label=\"Inside\"]").never_says("role:region \"");
 }

@@ -1,17 +1,17 @@
-use pelorus_testkit::{Site, find_ref, refs_on_lines_with};
+use pelorus_testkit::{Site, Visit, find_ref, refs_on_lines_with};
 
-use crate::Page;
+use crate::Read;
 
 const ROWS: &str = "<ul><li><span>Draft</span> <button>Delete</button><li><span>Budget</span> <button>Delete</button></ul>\
                     <script>const names = document.querySelectorAll('span')</script>";
 
-fn deletes(page: &Page) -> Vec<String> {
+fn deletes(page: &Visit) -> Vec<String> {
     refs_on_lines_with(&page.snapshot(&[]), "\"Delete\"")
 }
 
 #[test]
 fn look_alikes_have_refs_of_their_own_that_outlast_other_changes() {
-    let page = Page::new(ROWS);
+    let page = Visit::page(ROWS);
     let before = deletes(&page);
     assert_ne!(before[0], before[1]);
     page.pelorus.js(
@@ -23,7 +23,7 @@ fn look_alikes_have_refs_of_their_own_that_outlast_other_changes() {
 #[test]
 fn a_control_whose_row_now_holds_something_else_loses_its_ref() {
     for change in ["names[0].innerText = 'Budget', names[1].innerText = 'Draft'", "names[0].innerText = 'Keys'"] {
-        let page = Page::new(ROWS);
+        let page = Visit::page(ROWS);
         let before = deletes(&page);
         page.pelorus.js(change);
         page.pelorus.run(&["click", &before[0]]).exits(1);
@@ -33,7 +33,7 @@ fn a_control_whose_row_now_holds_something_else_loses_its_ref() {
 
 #[test]
 fn the_last_row_left_does_not_inherit_the_ref_of_one_that_went() {
-    let page = Page::new(ROWS);
+    let page = Visit::page(ROWS);
     let before = deletes(&page);
     page.pelorus.js("names[0].innerText = 'Budget', names[1].parentNode.remove()");
     assert!(!before.contains(&deletes(&page)[0]));
@@ -41,7 +41,7 @@ fn the_last_row_left_does_not_inherit_the_ref_of_one_that_went() {
 
 #[test]
 fn a_control_with_no_look_alike_keeps_its_ref_whatever_is_beside_it() {
-    let page = Page::new("<ul><li><span id=state>Idle</span> <button>Delete</button></ul>");
+    let page = Visit::page("<ul><li><span id=state>Idle</span> <button>Delete</button></ul>");
     let before = deletes(&page);
     page.pelorus.js("state.innerText = 'Running'");
     assert_eq!(deletes(&page), before);
@@ -49,7 +49,7 @@ fn a_control_with_no_look_alike_keeps_its_ref_whatever_is_beside_it() {
 
 #[test]
 fn a_new_name_means_a_new_ref_and_the_old_one_never_returns() {
-    let page = Page::new("<button id=b>Play</button>");
+    let page = Visit::page("<button id=b>Play</button>");
     let first = page.pelorus.find_ref("Play");
     page.pelorus.js("b.innerText = 'Pause'");
     let second = page.pelorus.find_ref("Pause");
@@ -59,7 +59,7 @@ fn a_new_name_means_a_new_ref_and_the_old_one_never_returns() {
 
 #[test]
 fn no_ref_is_issued_twice_across_navigations_and_frames() {
-    let page = Page::of(Site::page("<button>Go</button><iframe srcdoc='<button>Go</button>'></iframe>"));
+    let page = Visit::site(Site::page("<button>Go</button><iframe srcdoc='<button>Go</button>'></iframe>"));
     let mut all = refs_on_lines_with(&page.snapshot(&[]), "ref=");
     page.pelorus.ok(&["reload"]);
     all.extend(refs_on_lines_with(&page.snapshot(&[]), "ref="));
@@ -70,7 +70,7 @@ fn no_ref_is_issued_twice_across_navigations_and_frames() {
 
 #[test]
 fn a_ref_is_the_same_under_any_settings() {
-    let page = Page::new(&format!("<nav><a href=/a>Home</a></nav>{ROWS}"));
+    let page = Visit::page(&format!("<nav><a href=/a>Home</a></nav>{ROWS}"));
     let before = deletes(&page);
     for flags in [&["--interactive"][..], &["--scope", "ul"], &["--exclude", "nav"], &["--include", "span"], &[]] {
         assert_eq!(refs_on_lines_with(&page.snapshot(flags), "\"Delete\""), before, "{flags:?}");
@@ -80,7 +80,7 @@ fn a_ref_is_the_same_under_any_settings() {
 #[test]
 fn an_included_element_can_be_acted_on_and_stays_out_of_the_default_snapshot() {
     let page =
-        Page::new("<p>Plain</p><script>addEventListener('click', event => report(event.target.localName))</script>");
+        Visit::page("<p>Plain</p><script>addEventListener('click', event => report(event.target.localName))</script>");
     let plain = find_ref(&page.snapshot(&["--include", "p"]), "Plain");
     page.shows(&[], "- Plain");
     page.pelorus.ok(&["click", &plain]);
@@ -89,7 +89,7 @@ fn an_included_element_can_be_acted_on_and_stays_out_of_the_default_snapshot() {
 
 #[test]
 fn the_page_is_changed_only_when_refs_are_injected() {
-    let page = Page::new(ROWS);
+    let page = Visit::page(ROWS);
     let markup = page.pelorus.js("document.documentElement.outerHTML");
     let refs = deletes(&page);
     assert_eq!(page.pelorus.js("document.documentElement.outerHTML"), markup);

@@ -1,8 +1,10 @@
-use crate::Page;
+use crate::Read;
+
+use pelorus_testkit::Visit;
 
 #[test]
 fn native_and_aria_states_are_shown() {
-    Page::new(
+    Visit::page(
         "<input type=checkbox id=m aria-label=Some checked><div role=checkbox aria-checked=mixed>Part</div>\
          <fieldset disabled><button>Off</button></fieldset><button aria-pressed=true aria-expanded=true>Bold</button>\
          <input aria-label=Mail type=email required value=nope><input aria-label=Empty required><input aria-label=Id readonly value=A1>\
@@ -26,7 +28,7 @@ fn native_and_aria_states_are_shown() {
 
 #[test]
 fn a_select_shows_its_value_and_its_options() {
-    Page::new("<label>Port <select><option>Oban<option selected>Mull<option disabled>Iona<option hidden>Skye</select></label>").shows(
+    Visit::page("<label>Port <select><option>Oban<option selected>Mull<option disabled>Iona<option hidden>Skye</select></label>").shows(
         &[],
         r#"
         - combobox "Port" [ref]:
@@ -39,13 +41,13 @@ fn a_select_shows_its_value_and_its_options() {
 
 #[test]
 fn an_editor_is_a_textbox_whose_value_is_its_text() {
-    Page::new("<div contenteditable aria-label=Note><div>One <b>bold</b></div><div>Two</div></div>")
+    Visit::page("<div contenteditable aria-label=Note><div>One <b>bold</b></div><div>Two</div></div>")
         .shows(&[], r#"- textbox "Note" [ref]: "One bold\nTwo""#);
 }
 
 #[test]
 fn a_custom_element_has_the_role_and_states_of_its_internals() {
-    Page::new(
+    Visit::page(
         "<x-switch>Lights</x-switch><script>customElements.define('x-switch', class extends HTMLElement {\
          constructor() { super(); Object.assign(this.attachInternals(), { role: 'switch', ariaChecked: 'true' }) } })</script>",
     )
@@ -54,7 +56,7 @@ fn a_custom_element_has_the_role_and_states_of_its_internals() {
 
 #[test]
 fn a_control_with_no_role_gets_a_guessed_state() {
-    Page::new(
+    Visit::page(
         "<p><b onclick='' class='chip chip--selected'>A</b></p><p><b onclick='' class='not-active inactive hover:on'>B</b></p>\
          <p><b onclick='' data-state=open>C</b></p>",
     )
@@ -69,7 +71,7 @@ fn a_control_with_no_role_gets_a_guessed_state() {
 
 #[test]
 fn a_password_never_shows_in_any_form_even_when_it_is_revealed() {
-    let page = Page::new(
+    let page = Visit::page(
         "<label><input type=checkbox> Keep <input id=p type=password value=otter-one data-copy=otter-two></label>\
          <button onclick='p.type = \"text\"'>Show</button><script>p.value = 'otter-two'</script>",
     );

@@ -1,12 +1,12 @@
 //! `SortableJS`, in both of its ways of dragging.
 
-use crate::page::Page;
+use crate::page::open;
 
 fn assert_reorders(query: &str) {
-    let page = Page::open("sortable.js", query);
+    let page = open("sortable.js", query);
     page.act("drag", "Anchor", &[&page.pelorus.find_ref("Cleat")]);
     page.act("drag", "Davit", &[&page.pelorus.find_ref("Bilge")]);
-    assert_eq!(page.site.events(), ["Bilge,Cleat,Anchor,Davit", "Davit,Bilge,Cleat,Anchor"]);
+    assert_eq!(page.events(), ["Bilge,Cleat,Anchor,Davit", "Davit,Bilge,Cleat,Anchor"]);
 }
 
 #[test]
