@@ -14,6 +14,8 @@ pub enum Error {
     /// A tool answered, but not with what had to be there. Its time would mean nothing.
     #[error("{0}")]
     Wrong(String),
+    #[error("name {0}")]
+    NoInput(&'static str),
     #[error("{}: {cause}", path.display())]
     File { path: PathBuf, cause: Box<dyn std::error::Error + Send + Sync> },
     #[error(transparent)]

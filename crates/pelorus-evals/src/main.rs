@@ -2,6 +2,7 @@
 
 mod bench;
 mod error;
+mod numbers;
 mod pages;
 mod results;
 mod run;

@@ -43,7 +43,10 @@ pub fn serve_pages(pages: &[SavedPage]) -> Site {
     }))
 }
 
-/// A shop's stock list: a section for each 50 parts, and eight elements for each part.
+/// In a [`catalogue`].
+pub const ELEMENTS_A_PART: usize = 8;
+
+/// A shop's stock list, with a section for each 50 parts.
 pub fn catalogue(parts: usize) -> SavedPage {
     const MATERIALS: [&str; 7] = ["Bronze", "Steel", "Nylon", "Teak", "Copper", "Carbon", "Brass"];
     const KINDS: [&str; 9] = ["cleat", "shackle", "block", "hinge", "winch", "fairlead", "thimble", "hook", "swivel"];

@@ -54,14 +54,3 @@ impl fmt::Display for Table {
         Ok(())
     }
 }
-
-/// Milliseconds, with a decimal only where it tells something.
-pub fn ms(time: f64) -> String {
-    format!("{time:.*} ms", usize::from(time < 20.0))
-}
-
-/// A count as a float, for ratios.
-#[expect(clippy::cast_precision_loss, reason = "counts here are far below 2^52")]
-pub fn real(count: usize) -> f64 {
-    count as f64
-}

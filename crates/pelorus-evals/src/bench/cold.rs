@@ -8,7 +8,8 @@ use pelorus_testkit::{SampleApp, tools};
 use super::Bench;
 use super::timing::take_turns;
 use crate::error::{Result, ensure, succeeded};
-use crate::table::{Table, ms};
+use crate::numbers::ms;
+use crate::table::Table;
 use crate::tools::{AgentBrowser, playwright_job, root_flag, sandbox};
 
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::ValueEnum;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::pages::{SavedPage, catalogue, read_pages};
 use crate::table::Table;
 
@@ -78,7 +78,8 @@ impl Bench {
             match self.measure(*part) {
                 Ok(table) => writeln!(io::stdout(), "{table}")?,
                 Err(error) => {
-                    complete = false;
+                    // A part that nobody named may go without its outside data.
+                    complete &= self.parts.is_empty() && matches!(error, Error::NoInput(_));
                     writeln!(io::stderr(), "{part:?} was not measured: {error}\n")?;
                 }
             }

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use pelorus_aria::{Snapshot, SnapshotOptions, role};
 
-use crate::table::real;
+use crate::numbers::real;
 
 /// How many letters of a name are compared. Names are cut, and tools differ in the spaces between their parts.
 const COMPARED_LETTERS: usize = 40;

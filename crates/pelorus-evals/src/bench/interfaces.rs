@@ -3,11 +3,12 @@
 use pelorus_testkit::Site;
 
 use super::Bench;
-use super::steps::{SWITCH, time_switch, with_switch};
+use super::switch::{SWITCH, time_switch, with_switch};
 use super::timing::{take_turns, timed};
 use crate::error::{Result, succeeded};
-use crate::pages::{catalogue, serve_pages};
-use crate::table::{Table, ms};
+use crate::numbers::ms;
+use crate::pages::{ELEMENTS_A_PART, catalogue, serve_pages};
+use crate::table::Table;
 use crate::tools::{KeptOpen, Library, PelorusMcp, Shell, Tool, sandbox};
 
 const PARTS: [usize; 3] = [20, 1000, 10_000];
@@ -44,5 +45,8 @@ pub fn measure(bench: &Bench) -> Result<Table> {
 }
 
 fn pages(site: &Site) -> impl Iterator<Item = (String, String)> {
-    PARTS.iter().enumerate().map(|(position, parts)| (site.url(&format!("/{position}")), (parts * 8).to_string()))
+    PARTS
+        .iter()
+        .enumerate()
+        .map(|(position, parts)| (site.url(&format!("/{position}")), (parts * ELEMENTS_A_PART).to_string()))
 }

@@ -2,6 +2,7 @@
 
 mod cold;
 mod command;
+mod corpus;
 mod coverage;
 mod interfaces;
 mod names;
@@ -10,6 +11,7 @@ mod prompts;
 mod snapshots;
 mod soak;
 mod steps;
+mod switch;
 mod timing;
 mod tool_list;
 mod urls;

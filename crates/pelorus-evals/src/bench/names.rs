@@ -4,7 +4,7 @@ use pelorus_testkit::Site;
 use serde_json::Value;
 
 use super::Bench;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::pages::read_pages;
 use crate::table::Table;
 use crate::tools::{KeptOpen, Tool};
@@ -13,10 +13,10 @@ const EXPECTED: &str = "data-expectedlabel";
 
 pub fn measure(bench: &Bench) -> Result<Table> {
     let mut table = Table::new("Accessible names", ["Test", "Right", "Names"]);
-    let Some(folder) = &bench.accname else {
-        table.note("Not measured: give --accname the folder accname/name of the Web Platform Tests.");
-        return Ok(table);
-    };
+    let folder = bench
+        .accname
+        .as_ref()
+        .ok_or(Error::NoInput("the folder accname/name of the Web Platform Tests with --accname"))?;
     let mut tool = KeptOpen::start();
     let (mut all_right, mut all) = (0, 0);
     for page in read_pages(folder)? {

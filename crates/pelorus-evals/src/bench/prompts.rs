@@ -6,11 +6,11 @@ use pelorus_testkit::{Model, Reply};
 use serde_json::json;
 
 use super::Bench;
-use super::picker::read_cases;
-use super::tool_list::tokens;
+use super::corpus::read_cases;
 use crate::error::{Error, Result, ensure, succeeded};
-use crate::pages::serve_pages;
-use crate::table::{Table, real};
+use crate::numbers::{real, tokens};
+use crate::pages::{SavedPage, serve_pages};
+use crate::table::Table;
 use crate::tools::sandbox;
 
 const TASK: &str = "Find out who wrote this page, and how to get in touch with them";
@@ -18,16 +18,23 @@ const TASK: &str = "Find out who wrote this page, and how to get in touch with t
 pub fn measure(bench: &Bench) -> Result<Table> {
     let budget = ModelSettings::default().prompt_tokens;
     let mut table = Table::new("Prompt size (o200k tokens, whole request)", ["Page", "First", "With a diff", "A part"]);
-    let pages = bench.saved_pages()?;
+    let mut pages = bench.saved_pages()?;
+    pages.push(SavedPage { name: "elsewhere".to_owned(), html: "<h1>Elsewhere</h1>".to_owned() });
     let site = serve_pages(&pages);
+    pages.pop();
     let mut largest = 0;
     for (position, page) in pages.iter().enumerate() {
-        // A reload makes every node new, which is the longest diff that there is.
-        let script = [Reply::call("reload", json!({})), Reply::call("read_more", json!({"part": 2})), Reply::done("")];
+        // Coming from another page makes every node new, which is the longest diff that there is.
+        let (other, url) = (format!("/{}", pages.len()), site.url(&format!("/{position}")));
+        let open = |url: &str| Reply::call("open", json!({"url": url}));
+        let script = [open(&other), open(&url), Reply::call("read_more", json!({"part": 2})), Reply::done("")];
         let model = Model::replies(script);
-        succeeded(sandbox().model(&model).run(&["run", TASK, "--url", &site.url(&format!("/{position}"))]))?;
-        let sizes: Vec<usize> = model.prompts().iter().map(|prompt| tokens(&prompt.body.to_string())).collect();
-        ensure(sizes.len() == 3, || format!("the model was asked {} times on {}", sizes.len(), page.name))?;
+        succeeded(sandbox().model(&model).run(&["run", TASK, "--url", &url]))?;
+        let [first, _, with_diff, part] = &model.prompts()[..] else {
+            return Err(Error::Wrong(format!("the model was not asked four times on {}", page.name)));
+        };
+        ensure(with_diff.text().contains("\n+ "), || format!("the prompt on {} held no diff", page.name))?;
+        let sizes = [first, with_diff, part].map(|prompt| tokens(&prompt.body.to_string()));
         largest = sizes.iter().copied().fold(largest, usize::max);
         table.row([page.name.clone()].into_iter().chain(sizes.iter().map(usize::to_string)));
     }
@@ -39,10 +46,7 @@ pub fn measure(bench: &Bench) -> Result<Table> {
 pub fn measure_ranking(bench: &Bench) -> Result<Table> {
     let budget = ModelSettings::default().prompt_tokens;
     let mut table = Table::new("Ranking for the prompt", ["Instruction whose element is not shown"]);
-    let Some(folder) = &bench.picks else {
-        table.note("Not measured: name a corpus with --picks");
-        return Ok(table);
-    };
+    let folder = bench.picks.as_ref().ok_or(Error::NoInput("a corpus with --picks"))?;
     let mut cases = read_cases(folder)?;
     cases.retain(|(case, _)| !case.refs.is_empty());
     let mut shown = 0;

@@ -5,10 +5,10 @@ use pelorus_aria::Snapshot;
 use super::Bench;
 use super::coverage::Coverage;
 use super::timing::{take_turns, timed};
-use super::tool_list::tokens;
 use crate::error::{Error, Result, ensure};
-use crate::pages::{catalogue, serve_pages};
-use crate::table::{Table, ms, real};
+use crate::numbers::{ms, percent, real, tokens};
+use crate::pages::{ELEMENTS_A_PART, catalogue, serve_pages};
+use crate::table::Table;
 use crate::tools::{AgentBrowser, KeptOpen, Playwright, Tool};
 
 const COLUMNS: [&str; 9] = [
@@ -76,7 +76,6 @@ fn add_targets(table: &mut Table, all: &[Ratios]) {
 
 /// How the time of a snapshot grows with the page.
 pub fn measure_growth(bench: &Bench) -> Result<Table> {
-    const ELEMENTS_A_PART: usize = 8;
     let sizes = [1000, 10_000, 100_000];
     let site = serve_pages(&sizes.map(|elements| catalogue(elements / ELEMENTS_A_PART)));
     let mut table = Table::new("Snapshots of growing pages", ["Elements", "Time", "For 1,000 elements"]);
@@ -111,8 +110,4 @@ fn time_after_change(bench: &Bench, tools: &mut [&mut dyn Tool]) -> Result<Vec<f
 
 fn parse(text: &str) -> Result<Snapshot> {
     Snapshot::parse(text).map_err(|error| Error::Wrong(format!("a snapshot can't be read: {error}")))
-}
-
-fn percent(share: f64) -> String {
-    format!("{:.1}%", share * 100.0)
 }

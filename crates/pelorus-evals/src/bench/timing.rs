@@ -4,6 +4,7 @@ use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use crate::error::Result;
+use crate::numbers::median;
 
 /// Gives each contender a turn in each round, and returns the median milliseconds of each.
 ///
@@ -27,9 +28,4 @@ pub fn take_turns<T>(
 pub fn timed<T>(work: impl FnOnce() -> Result<T>) -> Result<(T, Duration)> {
     let started = Instant::now();
     Ok((work()?, started.elapsed()))
-}
-
-fn median(mut values: Vec<f64>) -> f64 {
-    values.sort_by(f64::total_cmp);
-    f64::midpoint(values[(values.len() - 1) / 2], values[values.len() / 2])
 }

@@ -1,13 +1,9 @@
 //! What an MCP server's tool list costs in every prompt of its client.
 
 use crate::error::Result;
-use crate::table::{Table, real};
+use crate::numbers::{real, tokens};
+use crate::table::Table;
 use crate::tools::{McpServer, PelorusMcp, PlaywrightMcp};
-
-/// Tokens in the o200k encoding.
-pub fn tokens(text: &str) -> usize {
-    tiktoken_rs::o200k_base_singleton().encode_ordinary(text).len()
-}
 
 pub fn measure() -> Result<Table> {
     let mut table = Table::new("MCP tool list", ["Server", "Tools", "Tokens (o200k)"]);

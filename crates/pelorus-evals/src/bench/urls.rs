@@ -5,7 +5,8 @@ use pelorus_testkit::SampleApp;
 use super::Bench;
 use super::timing::take_turns;
 use crate::error::{Result, ensure, succeeded};
-use crate::table::{Table, ms};
+use crate::numbers::ms;
+use crate::table::Table;
 use crate::tools::{playwright_job, sandbox};
 
 pub fn measure(bench: &Bench) -> Result<Table> {

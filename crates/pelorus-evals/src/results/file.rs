@@ -8,6 +8,7 @@ use pelorus_core::{Usage, read_text, write_atomic};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::numbers::real;
 use crate::run::Attempt;
 use crate::tasks::{Judgement, Set};
 
@@ -26,7 +27,7 @@ pub(super) struct Header {
     version: u32,
     pelorus: String,
     finished: Timestamp,
-    pub(super) planner: Row,
+    pub(super) planner: PlannerKind,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(super) model: Option<String>,
 }
@@ -34,7 +35,7 @@ pub(super) struct Header {
 /// The three kinds of run, whose figures are never merged.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
-pub enum Row {
+pub enum PlannerKind {
     /// Scripted solutions, which show what the runtime can do
     Reference,
     /// pelorus with no model
@@ -81,7 +82,7 @@ impl Episode {
 }
 
 impl Results {
-    pub fn new(planner: Row, model: Option<String>, mut episodes: Vec<Episode>) -> Self {
+    pub fn new(planner: PlannerKind, model: Option<String>, mut episodes: Vec<Episode>) -> Self {
         episodes.sort_by(|a, b| (a.set, &a.task).cmp(&(b.set, &b.task)));
         let pelorus = env!("CARGO_PKG_VERSION").to_owned();
         Self { header: Header { version: VERSION, pelorus, finished: Timestamp::now(), planner, model }, episodes }
@@ -131,6 +132,6 @@ impl Total<'_> {
 
     /// `count` for each episode.
     pub(super) fn rate(&self, count: usize) -> f64 {
-        crate::table::real(count) / crate::table::real(self.0.len())
+        real(count) / real(self.0.len())
     }
 }

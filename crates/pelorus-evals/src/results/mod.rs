@@ -5,4 +5,4 @@ mod file;
 mod summary;
 
 pub use compare::compare;
-pub use file::{Episode, Results, Row};
+pub use file::{Episode, PlannerKind, Results};

@@ -4,17 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use pelorus_core::Usage;
 
-use super::file::{Results, Row, Total};
-use crate::table::{Table, real};
+use super::file::{PlannerKind, Results, Total};
+use crate::numbers::{percent, real};
+use crate::table::Table;
 use crate::tasks::Set;
 
 impl Results {
     /// The table, and whether the targets of the planner's row are met.
     pub fn summary(&self) -> (Table, bool) {
         let title = match self.header.planner {
-            Row::Reference => "Reference solutions".to_owned(),
-            Row::Embedded => "Embedded planners, with no model".to_owned(),
-            Row::Model => format!("With the model {}", self.header.model.as_deref().unwrap_or_default()),
+            PlannerKind::Reference => "Reference solutions".to_owned(),
+            PlannerKind::Embedded => "Embedded planners, with no model".to_owned(),
+            PlannerKind::Model => format!("With the model {}", self.header.model.as_deref().unwrap_or_default()),
         };
         let columns = [
             "Set",
@@ -28,21 +29,21 @@ impl Results {
             "Mean time",
         ];
         let mut table = Table::new(title, columns);
-        let mut all_met = true;
+        let mut all_met = !self.episodes.is_empty();
         for (set, total) in self.totals(|episode| episode.set) {
             table.row([set.to_string()].into_iter().chain(cells(&total)));
 
             let (rate, wrong) = (total.rate(total.passes()), total.wrong_actions());
             let least = match (self.header.planner, set) {
-                (Row::Reference, Set::Miniwob) => Some(0.95),
-                (Row::Reference, _) | (Row::Embedded, Set::SignIns) => Some(1.0),
+                (PlannerKind::Reference, Set::Miniwob) => Some(0.95),
+                (PlannerKind::Reference, _) | (PlannerKind::Embedded, Set::SignIns) => Some(1.0),
                 _ => None,
             };
             if let Some(least) = least {
                 table.target(&format!("{set}, {} passed", percent(least)), percent(rate), rate >= least);
                 all_met &= rate >= least;
             }
-            if self.header.planner == Row::Embedded {
+            if self.header.planner == PlannerKind::Embedded {
                 table.target(&format!("{set}, no wrong action"), wrong, wrong == 0);
                 all_met &= wrong == 0;
             }
@@ -80,10 +81,6 @@ fn cells(total: &Total) -> [String; 8] {
             .map_or_else(|| if usage.model_calls == 0 { "none" } else { "unknown" }.into(), |it| format!("${it:.4}")),
         format!("{:.1} s", milliseconds / real(total.0.len()) / 1000.0),
     ]
-}
-
-fn percent(share: f64) -> String {
-    format!("{}%", (share * 1000.0).round() / 10.0)
 }
 
 /// Wilson's 95% interval, which stays meaningful at rates of 0 and 1.

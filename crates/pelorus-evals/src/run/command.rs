@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 use std::num::{NonZeroU32, NonZeroUsize};
-use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::sync::Mutex;
 use std::thread;
@@ -13,7 +13,7 @@ use pelorus_testkit::tools;
 
 use super::{Attempt, Planner};
 use crate::error::{Result, ensure};
-use crate::results::{Episode, Results, Row};
+use crate::results::{Episode, PlannerKind, Results};
 use crate::tasks::{Judgement, Set, Task};
 
 #[derive(clap::Args)]
@@ -22,7 +22,7 @@ pub struct Run {
     sets: Vec<Set>,
     /// Who decides [default: model if one is named, or else reference]
     #[arg(long, requires_if("model", "model"))]
-    planner: Option<Row>,
+    planner: Option<PlannerKind>,
     /// The model behind the embedded planners, as for pelorus
     #[arg(long, value_name = "NAME")]
     model: Option<String>,
@@ -49,12 +49,13 @@ pub struct Run {
 impl Run {
     /// Plays, saves and summarises. False if a target of the planner's row is missed.
     pub fn run(self) -> Result<bool> {
-        let row = self.planner.unwrap_or(if self.model.is_some() { Row::Model } else { Row::Reference });
-        ensure(self.model.is_none() || row == Row::Model, || "--model goes only with --planner model".into())?;
+        let kind =
+            self.planner.unwrap_or(if self.model.is_some() { PlannerKind::Model } else { PlannerKind::Reference });
+        ensure(self.model.is_none() || kind == PlannerKind::Model, || "--model goes only with --planner model".into())?;
         let model = self.model.iter().map(|name| format!("--model={name}"));
-        let planner = match row {
-            Row::Reference => Planner::Reference,
-            Row::Embedded | Row::Model => Planner::Pelorus(model.chain(self.options.clone()).collect()),
+        let planner = match kind {
+            PlannerKind::Reference => Planner::Reference,
+            PlannerKind::Embedded | PlannerKind::Model => Planner::Pelorus(model.chain(self.options.clone()).collect()),
         };
 
         let mut tasks = Vec::new();
@@ -70,10 +71,13 @@ impl Run {
         let jobs = self.jobs.map_or_else(thread::available_parallelism, Ok)?.get();
         let episodes = thread::scope(|scope| {
             let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
-            workers.into_iter().flat_map(|worker| -> Vec<Episode> { worker.join().unwrap_or_default() }).collect()
+            workers
+                .into_iter()
+                .flat_map(|worker| -> Vec<Episode> { worker.join().unwrap_or_else(|panic| resume_unwind(panic)) })
+                .collect()
         });
 
-        let results = Results::new(row, self.model, episodes);
+        let results = Results::new(kind, self.model, episodes);
         let by_time = || format!("runs/local/{}.jsonl", Timestamp::now().strftime("%Y%m%dT%H%M%SZ"));
         let path = self.out.unwrap_or_else(|| tools::repository().join(by_time()));
         let (summary, targets_met) = results.summary();
