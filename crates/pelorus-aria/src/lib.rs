@@ -17,6 +17,6 @@ pub use node::{Details, Field, Node, NodeId, Position, States, Toggle};
 pub use options::{Format, Indent, InvalidIndent, SnapshotOptions};
 pub use page::{Facts, Frame, Reading, Registry};
 pub use reference::{InvalidRef, Ref};
-pub use text::{ParseError, estimate_tokens};
+pub use text::{ParseError, estimate_tokens, needs_escape, pieces};
 pub use tree::{FrameInfo, Snapshot, Target};
 pub use view::ScopeError;

@@ -175,6 +175,12 @@ impl Node {
         self.role == Self::TEXT
     }
 
+    /// Whether this is a link to another place, and not one that only runs a script.
+    pub fn leads_away(&self) -> bool {
+        let is_place = |url: &String| !url.is_empty() && !url.ends_with('#') && !url.starts_with("javascript:");
+        self.role == "link" && self.url.as_ref().is_some_and(is_place)
+    }
+
     /// Whether this is a password field.
     pub fn is_password(&self) -> bool {
         self.field.as_ref().is_some_and(|field| field.kind == "password")

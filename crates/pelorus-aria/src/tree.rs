@@ -62,6 +62,33 @@ impl Snapshot {
         self.nodes.iter().enumerate().map(parent_of).collect()
     }
 
+    /// The position after each node's last descendant.
+    pub fn ends(&self) -> Vec<usize> {
+        let mut ends: Vec<usize> = (1..=self.nodes.len()).collect();
+        for (position, parent) in self.parents().into_iter().enumerate().rev() {
+            if let Some(parent) = parent {
+                ends[parent] = ends[parent].max(ends[position]);
+            }
+        }
+        ends
+    }
+
+    /// The positions of a node's ancestors, nearest first.
+    pub fn ancestors(&self, position: usize) -> impl Iterator<Item = usize> {
+        let mut depth = self.nodes.get(position).map_or(0, |node| node.depth);
+        self.nodes.iter().enumerate().take(position).rev().filter_map(move |(above, node)| {
+            let is_ancestor = node.depth < depth;
+            depth = depth.min(node.depth);
+            is_ancestor.then_some(above)
+        })
+    }
+
+    /// The positions of the innermost dialog that holds a node, and of its descendants.
+    pub fn dialog_around(&self, position: usize) -> Option<Range<usize>> {
+        let dialog = self.ancestors(position).find(|above| self.nodes[*above].role.ends_with("dialog"))?;
+        Some(dialog..self.descendants(dialog).end)
+    }
+
     /// Whether the page shows these words, however its markup splits or spaces them.
     pub fn shows(&self, text: &str) -> bool {
         let squeeze = |text: &str| text.split_whitespace().collect::<String>();

@@ -10,6 +10,7 @@ use tokio::sync::Mutex;
 use crate::{
     BrowserOptions, BrowserPage, ContextOptions, LaunchError,
     launch::{self, Process},
+    options::{PROXY_BYPASS, proxy_server},
     state::{ContextState, Shared},
 };
 
@@ -46,6 +47,7 @@ impl Browser {
     /// Starts a browser, or attaches to the one at `cdp_url`.
     pub async fn start(options: &BrowserOptions) -> Result<Self, LaunchError> {
         let (process, transport) = match &options.cdp_url {
+            Some(_) if options.ca_file.is_some() => return Err(LaunchError::ForeignAuthority),
             Some(address) => (None, launch::attach(address).await?),
             None => Process::start(options).map(|(process, transport)| (Some(process), transport))?,
         };
@@ -62,20 +64,7 @@ impl Browser {
 
     /// A new, empty context. Tabs outside pelorus's contexts are never touched.
     pub async fn context(&self, options: ContextOptions) -> Result<Context, PageError> {
-        let create = target::CreateBrowserContextParams { dispose_on_detach: Some(true), ..Default::default() };
-        let NewContext { browser_context_id: id } = self.shared.browser.ask(create).await?;
-        self.shared.browser.post(browser::SetDownloadBehaviorParams {
-            behavior: match options.downloads {
-                Some(_) => browser::SetDownloadBehaviorBehavior::AllowAndName,
-                None => browser::SetDownloadBehaviorBehavior::Deny,
-            },
-            browser_context_id: Some(id.clone().into()),
-            download_path: options.downloads.as_ref().map(|folder| folder.display().to_string()),
-            events_enabled: Some(true),
-        });
-        let options = Arc::new(options);
-        self.shared.state().contexts.insert(id.clone(), ContextState::new(Arc::clone(&options)));
-        Ok(Context(Arc::new(ContextHandle { shared: Arc::clone(&self.shared), id, options })))
+        Context::create(&self.shared, options).await
     }
 
     /// The browser's name and version.
@@ -103,6 +92,29 @@ impl Browser {
 }
 
 impl Context {
+    pub(crate) async fn create(shared: &Arc<Shared>, options: ContextOptions) -> Result<Self, PageError> {
+        let create = target::CreateBrowserContextParams {
+            dispose_on_detach: Some(true),
+            // A browser that someone else started has not had the proxy on its command line.
+            proxy_server: shared.proxy.as_ref().map(proxy_server),
+            proxy_bypass_list: shared.proxy.as_ref().map(|_| PROXY_BYPASS.to_owned()),
+            ..Default::default()
+        };
+        let NewContext { browser_context_id: id } = shared.browser.ask(create).await?;
+        shared.browser.post(browser::SetDownloadBehaviorParams {
+            behavior: match options.downloads {
+                Some(_) => browser::SetDownloadBehaviorBehavior::AllowAndName,
+                None => browser::SetDownloadBehaviorBehavior::Deny,
+            },
+            browser_context_id: Some(id.clone().into()),
+            download_path: options.downloads.as_ref().map(|folder| folder.display().to_string()),
+            events_enabled: Some(true),
+        });
+        let options = Arc::new(options);
+        shared.state().contexts.insert(id.clone(), ContextState::new(Arc::clone(&options)));
+        Ok(Self(Arc::new(ContextHandle { shared: Arc::clone(shared), id, options })))
+    }
+
     /// A new page with one blank tab. The pages of a context share its cookies and storage.
     pub async fn page(&self) -> Result<BrowserPage, PageError> {
         BrowserPage::open(self.clone()).await

@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
-use url::Url;
+use url::{Position, Url};
 
 /// Which browser to use, and how to start it.
 #[derive(Clone, Default)]
@@ -18,6 +18,14 @@ pub struct BrowserOptions {
     /// A PEM file of certificate authorities to trust besides the system's.
     pub ca_file: Option<PathBuf>,
 }
+
+/// The proxy without its password, which stays off a command line that every user of the machine can read.
+pub(crate) fn proxy_server(proxy: &Url) -> String {
+    format!("{}://{}", proxy.scheme(), &proxy[Position::BeforeHost..Position::AfterPort])
+}
+
+/// Takes back the browser's own exception for loopback addresses.
+pub(crate) const PROXY_BYPASS: &str = "<-loopback>";
 
 /// How the tabs of one context behave.
 #[derive(Clone, Default)]

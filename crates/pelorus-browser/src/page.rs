@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use crate::{
-    Context,
+    Context, ContextOptions,
     capture::Capture,
     document::{Document, Evaluated},
     settle::Patience,
@@ -200,6 +200,11 @@ impl Page for BrowserPage {
     async fn load_storage_state(&mut self, state: &StorageState) -> Result<(), PageError> {
         self.read_at = None;
         storage::write(self, state).await
+    }
+
+    async fn stranger(&mut self) -> Result<Box<dyn Page>, PageError> {
+        let options = ContextOptions { answer_dialogs: true, downloads: None, ..(*self.context.0.options).clone() };
+        Ok(Box::new(Context::create(&self.context.0.shared, options).await?.page().await?))
     }
 
     fn take_log(&mut self) -> Vec<PageLog> {

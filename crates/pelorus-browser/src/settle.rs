@@ -68,13 +68,15 @@ impl Tab {
 
     /// Waits until the step's work is over. Returns false if the ceiling came first.
     pub async fn settle(&self, patience: Patience) -> Result<bool, PageError> {
-        let mut deadline = Instant::now() + patience.ceiling;
+        // What never ends, as an image may not, has to leave time for a verdict.
+        let ceiling = patience.ceiling.min(self.navigation_timeout() / 2);
+        let mut deadline = Instant::now() + ceiling;
         let mut commits = self.with(|tab| tab.step.commits).unwrap_or_default();
         let mut draw = true;
         loop {
             let now_commits = self.finish_navigation().await?;
             if std::mem::replace(&mut commits, now_commits) != now_commits {
-                deadline = Instant::now() + patience.ceiling.min(Patience::LOAD.ceiling.max(patience.horizon));
+                deadline = Instant::now() + ceiling.min(Patience::LOAD.ceiling.max(patience.horizon));
                 draw = true;
             }
             match timeout_at(deadline.into(), self.settle_once(deadline, patience.horizon, draw)).await {
@@ -164,11 +166,9 @@ impl Tab {
     pub async fn report(&self, patience: Patience, settled: bool, effects: &mut Effects) -> Result<(), PageError> {
         let mut unfinished = None;
         for (_, report) in self.call_everywhere::<Report>("stepReport", json!([patience.horizon.as_millis()])).await? {
-            effects.notices.extend(report.failures.into_iter().map(|FailedRequest { url, status }| {
-                Notice::RequestFailed {
-                    url,
-                    cause: if status == 0 { "no answer".to_owned() } else { status.to_string() },
-                }
+            effects.notices.extend(report.failures.into_iter().map(|FailedRequest { url, status }| match status {
+                0 => Notice::request_lost(url, "no answer"),
+                status => Notice::request_refused(url, status),
             }));
             effects.glimpses.extend(report.vanished);
             if report.closing {

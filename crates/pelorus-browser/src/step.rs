@@ -1,10 +1,17 @@
 //! One step from start to end: begin, act, follow tabs as they open and close, settle, and report.
 
 use chromiumoxide::cdp::browser_protocol::page::BringToFrontParams;
+use futures::future::OptionFuture;
 use pelorus_core::{Action, BoundAction, Effects, MouseButton, Notice, PageError};
 use serde_json::json;
 
-use crate::{BrowserPage, settle::Patience, state::StepState, tab::Tab};
+use crate::{
+    BrowserPage,
+    holding::Holding,
+    settle::Patience,
+    state::{Hold, StepState},
+    tab::Tab,
+};
 
 impl BrowserPage {
     pub(crate) async fn step(&mut self, bound: &BoundAction) -> Result<Effects, PageError> {
@@ -29,6 +36,11 @@ impl BrowserPage {
                 .and_modify(|context| context.last_actor = Some(self.number));
             state.tabs_of(self.number).for_each(|tab| tab.step = StepState::default());
         }
+        if bound.secrets().were_typed() {
+            self.tab.with(|tab| tab.secret_requests.secrets = Some(bound.secrets().clone()));
+        }
+        let _holding =
+            OptionFuture::from(bound.without_resending.then(|| Holding::begin(&self.tab, Hold::ToDropRepeats))).await;
         let read_back = match self.perform(bound).await {
             // The action has had its effect, and that effect cut the rest of it short.
             Err(PageError::DialogOpen(_) | PageError::TabClosed) => None,
@@ -131,7 +143,7 @@ impl BrowserPage {
             if std::mem::take(&mut tab.step.navigated) {
                 let url = tab.location.url.clone();
                 effects.notices.push(match tab.location.error.clone() {
-                    Some(cause) => Notice::RequestFailed { url, cause },
+                    Some(cause) => Notice::request_lost(url, cause),
                     None => Notice::Navigated { url, status: tab.location.status.filter(|_| tab.step.commits > 0) },
                 });
             }

@@ -18,8 +18,9 @@ use crate::{
     state::{Shared, TabState},
 };
 
-/// How long a child frame gets to answer. One that hangs must not hold up the page around it.
 const FRAME_PATIENCE: Duration = Duration::from_secs(2);
+/// For a frame that did not answer last time.
+const SECOND_CHANCE: Duration = Duration::from_millis(40);
 
 #[derive(Clone)]
 pub(crate) struct Tab {
@@ -159,6 +160,11 @@ impl Tab {
         self.with(|tab| tab.frames.values().filter_map(|frame| frame.document.clone()).collect()).unwrap_or_default()
     }
 
+    /// How long a child frame gets to answer. One that hangs must not use up the time of the page around it.
+    pub fn frame_patience(&self) -> Duration {
+        FRAME_PATIENCE.min(self.navigation_timeout() / 10)
+    }
+
     /// Whether a document is worth waiting for. The main one always is.
     pub fn is_responsive(&self, document: &Document) -> bool {
         document.frame == self.id
@@ -179,7 +185,7 @@ impl Tab {
                 let reply = if is_main {
                     reply.await
                 } else {
-                    let patience = if self.is_responsive(&document) { FRAME_PATIENCE } else { FRAME_PATIENCE / 50 };
+                    let patience = if self.is_responsive(&document) { self.frame_patience() } else { SECOND_CHANCE };
                     tokio::time::timeout(patience, reply).await.unwrap_or(Err(PageError::Unresponsive))
                 };
                 let hung = matches!(reply, Err(PageError::Unresponsive));

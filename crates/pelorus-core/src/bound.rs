@@ -5,7 +5,7 @@ use std::fmt;
 use pelorus_aria::{Ref, Snapshot, Target};
 use secrecy::{ExposeSecret, SecretString};
 
-use crate::{Action, DialogAnswer, MouseButton, PageError, Secrets};
+use crate::{Action, DialogAnswer, MouseButton, PageError, Secrets, is_placeholder};
 
 /// The only form in which an action reaches a [`Page`](crate::Page).
 /// It displays as the step's line, such as `FILL role:textbox "Password" "{{password}}"`.
@@ -14,8 +14,12 @@ pub struct BoundAction {
     action: Action,
     targets: Vec<Target>,
     secret: Option<SecretString>,
-    /// What a `wait` must not be able to spell out.
+    /// What a `wait` must not be able to spell out, and what tells a request that carries a secret.
     hidden: Secrets,
+    /// A `fill` or `type` goes to its field even if something lies over that, as a keyboard's input does.
+    pub under_cover: bool,
+    /// A request that repeats an earlier one with a secret in it is held back.
+    pub without_resending: bool,
 }
 
 impl BoundAction {
@@ -23,7 +27,14 @@ impl BoundAction {
     pub fn new(action: Action, snapshot: &Snapshot) -> Result<Self, PageError> {
         let look_up = |reference: Ref| snapshot.target(reference).ok_or(PageError::StaleRef(reference));
         let targets = action.refs().into_iter().map(look_up).collect::<Result<_, _>>()?;
-        Ok(Self { action, targets, secret: None, hidden: Secrets::default() })
+        Ok(Self {
+            action,
+            targets,
+            secret: None,
+            hidden: Secrets::default(),
+            under_cover: false,
+            without_resending: false,
+        })
     }
 
     /// The action as it was asked for, placeholders and all.
@@ -48,13 +59,24 @@ impl BoundAction {
         snapshot.shows(&self.hidden.masked(text))
     }
 
-    fn spells_password(&self, text: &str) -> bool {
-        let is_placeholder = text.starts_with("{{") && text.ends_with("}}");
-        !text.is_empty() && !is_placeholder && self.targets.iter().any(|target| target.node().is_password())
+    /// The secrets in use.
+    pub fn secrets(&self) -> &Secrets {
+        &self.hidden
     }
 
-    pub(crate) fn with_secret(self, secret: Option<SecretString>, hidden: &Secrets) -> Self {
-        Self { secret, hidden: hidden.clone(), ..self }
+    fn spells_password(&self, text: &str) -> bool {
+        !text.is_empty() && !is_placeholder(text) && self.targets.iter().any(|target| target.node().is_password())
+    }
+
+    /// The action as it goes to the page: looked up again in `snapshot`, and with its secret.
+    pub(crate) fn ready(
+        &self,
+        snapshot: &Snapshot,
+        secret: Option<SecretString>,
+        hidden: &Secrets,
+    ) -> Result<Self, PageError> {
+        let Self { action, targets, .. } = Self::new(self.action.clone(), snapshot)?;
+        Ok(Self { action, targets, secret, hidden: hidden.clone(), ..*self })
     }
 }
 

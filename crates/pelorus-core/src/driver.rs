@@ -107,7 +107,7 @@ impl Driver {
             _ => self.current().await?,
         };
         // A planner may have taken its time, and the page may have recycled the element since.
-        let action = BoundAction::new(action.action().clone(), &before)?.with_secret(secret, &self.secrets);
+        let action = action.ready(&before, secret, &self.secrets)?;
         let effects = self.page.act(&action).await.map_err(|error| self.masked(error))?;
         // These cause nothing, so what the page did by itself is their very result.
         let all_changes = matches!(action.action(), Action::Wait { .. } | Action::Tab { .. });

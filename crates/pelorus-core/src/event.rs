@@ -60,6 +60,13 @@ pub struct Step {
     pub usage: Usage,
 }
 
+impl Step {
+    /// The code at the start of its error.
+    pub fn error_code(&self) -> Option<&str> {
+        Some(self.error.as_ref()?.split_once(':')?.0)
+    }
+}
+
 /// How work on a URL or task ended.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

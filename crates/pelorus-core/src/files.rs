@@ -28,17 +28,35 @@ impl FileError {
     }
 }
 
+/// Reads a file of at most `limit` bytes.
+pub fn read_bytes(path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
+    read_up_to(File::open(path), path, limit)
+}
+
 /// Reads a text file of at most `limit` bytes. A byte-order mark selects UTF-8 or UTF-16 and is
 /// dropped, and every line ends in LF.
 pub fn read_text(path: &Path, limit: u64) -> Result<String, FileError> {
+    decode(&read_bytes(path, limit)?, path)
+}
+
+/// The same for a stream, which errors call by `name`.
+pub fn read_text_from(stream: impl Read, name: &Path, limit: u64) -> Result<String, FileError> {
+    decode(&read_up_to(Ok(stream), name, limit)?, name)
+}
+
+fn read_up_to(source: io::Result<impl Read>, path: &Path, limit: u64) -> Result<Vec<u8>, FileError> {
     let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(limit.saturating_add(1)).read_to_end(&mut bytes))
+    source
+        .and_then(|source| source.take(limit.saturating_add(1)).read_to_end(&mut bytes))
         .map_err(|cause| FileError::Read { path: path.to_owned(), cause })?;
     if bytes.len() as u64 > limit {
         return Err(FileError::TooLarge { path: path.to_owned(), limit });
     }
-    match encoding_rs::UTF_8.decode(&bytes) {
+    Ok(bytes)
+}
+
+fn decode(bytes: &[u8], path: &Path) -> Result<String, FileError> {
+    match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
         (_, _, true) => Err(FileError::NotText { path: path.to_owned() }),
     }
@@ -56,10 +74,12 @@ pub fn write_atomic(path: &Path, contents: &[u8]) -> Result<(), FileError> {
 
 fn replace(path: &Path, contents: &[u8], mode: u32) -> Result<(), FileError> {
     let write = || -> io::Result<()> {
-        // A rename would put a file in the place of a device such as /dev/stdout, or of a link.
-        if fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
-            return fs::write(path, contents);
+        // A rename would put a file in the place of a device, or of the log that a stream is sent to.
+        let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| path.starts_with(stream));
+        if is_stream || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+            return File::options().append(true).open(path)?.write_all(contents);
         }
+        // A link stays, and what it points to is replaced.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;

@@ -4,7 +4,9 @@
 //! stands between them. Nothing here knows of CDP or HTTP.
 
 mod action;
+mod address;
 mod bound;
+mod causes;
 mod driver;
 mod event;
 mod files;
@@ -18,14 +20,18 @@ mod storage;
 pub mod tools;
 
 pub use action::{Action, DialogAnswer, Modifier, MouseButton, Scroll};
+pub use address::parse_address;
 pub use bound::BoundAction;
+pub use causes::{locate_in_toml, root_cause};
 pub use driver::{ActError, Driver};
 pub use event::{Event, EventSink, Outcome, Step, Verdict};
-pub use files::{FileError, read_text, write_atomic, write_private};
+pub use files::{FileError, read_bytes, read_text, read_text_from, write_atomic, write_private};
 pub use page::{Effects, Location, Page, PageLog, TabInfo};
 pub use page_error::PageError;
 pub use planner::{Decision, Goal, Plan, PlanError, Planner, Situation, Stop, StopKind, Usage};
 pub use reaction::{Dialog, Notice, Reaction};
-pub use secrets::{PASSWORD, Scope, SecretError, Secrets, Site, TOTP, USERNAME, placeholder};
+pub use secrets::{
+    PASSWORD, Scope, SecretError, Secrets, Site, TOTP, USERNAME, has_placeholder, is_placeholder, placeholder,
+};
 pub use sign_in::{Account, SignInForm};
 pub use storage::{Cookie, InvalidSession, OriginState, StorageItem, StorageState};

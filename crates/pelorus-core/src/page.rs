@@ -53,6 +53,9 @@ pub trait Page: Send + Sync {
     /// Adds the cookies and storage of a session.
     async fn load_storage_state(&mut self, state: &StorageState) -> Result<(), PageError>;
 
+    /// A blank page that shares no cookies or storage with this one.
+    async fn stranger(&mut self) -> Result<Box<dyn Page>, PageError>;
+
     /// The console errors and failed requests since the last call.
     fn take_log(&mut self) -> Vec<PageLog>;
 }

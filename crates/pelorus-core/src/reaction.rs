@@ -39,8 +39,13 @@ pub enum Notice {
     DialogAnswered { dialog: Dialog },
     /// A file was downloaded.
     Downloaded { path: String },
-    /// A request that the action made failed.
-    RequestFailed { url: String, cause: String },
+    /// A request that the action made failed. It has a status if the server answered.
+    RequestFailed {
+        url: String,
+        cause: String,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        status: Option<u16>,
+    },
     /// A text appeared and was gone again when the page had settled.
     CameAndWent { text: String },
     /// The page changed what was filled in. A password's new value is not given.
@@ -57,12 +62,22 @@ impl Notice {
     /// What an unsettled step was waiting for, if that was only a document's `load` event.
     pub const PAGE_LOAD: &'static str = "the page to load";
 
+    /// A request that was answered with an error status.
+    pub fn request_refused(url: String, status: u16) -> Self {
+        Self::RequestFailed { url, cause: status.to_string(), status: Some(status) }
+    }
+
+    /// A request that came to nothing.
+    pub fn request_lost(url: String, cause: impl Into<String>) -> Self {
+        Self::RequestFailed { url, cause: cause.into(), status: None }
+    }
+
     /// The parts that came from the page.
     pub(crate) fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {
             Self::Navigated { url, .. } | Self::TabOpened { url, .. } | Self::TabClosed { url } => vec![url],
             Self::DialogOpened { dialog } | Self::DialogAnswered { dialog } => vec![&mut dialog.message],
-            Self::RequestFailed { url, cause } => vec![url, cause],
+            Self::RequestFailed { url, cause, .. } => vec![url, cause],
             Self::Downloaded { path: text } | Self::CameAndWent { text } | Self::Unsettled { waiting_for: text } => {
                 vec![text]
             }
@@ -85,7 +100,7 @@ impl fmt::Display for Notice {
             Self::DialogOpened { dialog } => write!(f, "{dialog} is open; accept or dismiss it"),
             Self::DialogAnswered { dialog } => write!(f, "{dialog} appeared and was closed"),
             Self::Downloaded { path } => write!(f, "downloaded {path:?}"),
-            Self::RequestFailed { url, cause } => write!(f, "request failed: {url} ({cause})"),
+            Self::RequestFailed { url, cause, .. } => write!(f, "request failed: {url} ({cause})"),
             Self::CameAndWent { text } => write!(f, "came and went: {text:?}"),
             Self::ValueChanged { value: Some(value) } => write!(f, "the page changed the value to {value:?}"),
             Self::ValueChanged { value: None } => f.write_str("the page changed the value"),

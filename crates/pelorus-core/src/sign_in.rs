@@ -15,8 +15,17 @@ pub struct SignInForm {
     pub buttons: Vec<Ref>,
     /// Whether the first of those stands out from the rest.
     pub sure_of_button: bool,
+    /// The buttons that put away a notice over the form without agreeing to more than it must, the likeliest first.
+    pub closers: Vec<Ref>,
     /// The placeholders to enter, unless something is missing or only a person can go on.
     pub account: Option<Account>,
+}
+
+impl SignInForm {
+    /// Whether a modal dialog keeps all of its fields out of reach.
+    pub fn is_out_of_reach(&self) -> bool {
+        self.name.is_none() && self.password.is_none() && self.code.is_empty()
+    }
 }
 
 /// The names of the placeholders that hold the credentials for a form.

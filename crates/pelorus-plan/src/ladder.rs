@@ -1,6 +1,6 @@
 //! Puts the planners in order, the cheapest first.
 
-use pelorus_core::{Goal, Planner};
+use pelorus_core::{Goal, PASSWORD, Planner, has_placeholder};
 
 use crate::{
     Model, RecipeFile,
@@ -18,7 +18,7 @@ pub fn ladder(
 ) -> Vec<Box<dyn Planner>> {
     let mut planners: Vec<Box<dyn Planner>> = recipe.map(RecipeFile::planner).into_iter().collect();
     // A task that says where the password goes does its own signing in.
-    planners.extend(sign_in.filter(|_| !matches!(goal, Goal::Task(task) if task.contains("{{password}}"))));
+    planners.extend(sign_in.filter(|_| !matches!(goal, Goal::Task(task) if has_placeholder(task, PASSWORD))));
     match goal {
         // The list would start again from its first instruction, which the recipe has long done.
         _ if recipe.is_some_and(RecipeFile::has_steps) => {}

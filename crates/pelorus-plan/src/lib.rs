@@ -15,6 +15,6 @@ mod text;
 pub use ladder::ladder;
 pub use llm::{AnswerSchema, ExtractError, prompt_for};
 pub use model::{ADDRESS_VARIABLES, KEY_VARIABLES, Model, ModelSettings};
-pub use picker::{Abstention, Pick, PickReport, pick};
+pub use picker::{Abstention, PickReport, pick};
 pub use recipe::{RecipeError, RecipeFile};
 pub use signin::SignIn;

@@ -117,7 +117,8 @@ async fn check_browser(config: &Config, lease: &mut Lease) -> Result<String, Fai
 }
 
 fn check_sandbox(config: &Config, browser_works: bool) -> Finding {
-    let (status, detail) = if config.options.cdp_url.is_some() || config.options.grid.is_some() {
+    let grid_decides = config.options.grid.as_ref().is_some_and(|grid| !crate::grid::lacks_sandbox(&grid.0));
+    let (status, detail) = if config.options.cdp_url.is_some() || grid_decides {
         (Health::Ok, "up to whoever started the browser")
     } else if rustix::process::geteuid().is_root() {
         (Health::Warning, "off, because Chromium has none for root; run pelorus as an ordinary user")

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use pelorus::BrowserOptions;
+use pelorus_core::root_cause;
 use reqwest::{Client, RequestBuilder};
 use serde_json::{Value, json};
 use tokio::task::JoinHandle;
-use url::Url;
+use url::{Host, Url};
 
 use crate::{config::Config, failure::Failure};
 
@@ -48,7 +49,7 @@ impl Lease {
         let Some(grid) = &config.options.grid else { return Ok(Self(None)) };
         let sessions = format!("{}/session", grid.0.as_str().trim_end_matches('/'));
         let client = Client::builder().build().map_err(unreachable)?;
-        let wanted = json!({"capabilities": {"alwaysMatch": capabilities(browser)}});
+        let wanted = json!({"capabilities": {"alwaysMatch": capabilities(browser, &grid.0)}});
         let answer = ask(client.post(&sessions).json(&wanted).timeout(QUEUE_TIME)).await?;
         let Some(id) = answer["sessionId"].as_str() else {
             return Err(GridError::Refused(answer["message"].as_str().unwrap_or("it gave no reason").to_owned()));
@@ -73,10 +74,19 @@ impl Lease {
     }
 }
 
-fn capabilities(browser: &BrowserOptions) -> Value {
+/// Chromium won't start as root with its sandbox, and a driver on this machine is likely root if we are.
+pub fn lacks_sandbox(grid: &Url) -> bool {
+    let is_here = match grid.host() {
+        Some(Host::Ipv4(address)) => address.is_loopback(),
+        Some(Host::Ipv6(address)) => address.is_loopback(),
+        host => host == Some(Host::Domain("localhost")),
+    };
+    is_here && rustix::process::geteuid().is_root()
+}
+
+fn capabilities(browser: &BrowserOptions, grid: &Url) -> Value {
     let headless = (!browser.headed).then_some("--headless");
-    // Chromium won't start as root with its sandbox, and a driver on this machine is likely root if we are.
-    let no_sandbox = rustix::process::geteuid().is_root().then_some("--no-sandbox");
+    let no_sandbox = lacks_sandbox(grid).then_some("--no-sandbox");
     let arguments: Vec<_> = headless.into_iter().chain(no_sandbox).collect();
     json!({"browserName": "chrome", "unhandledPromptBehavior": "ignore", "goog:chromeOptions": {"args": arguments}})
 }
@@ -101,9 +111,7 @@ async fn ask(request: RequestBuilder) -> Result<Value, GridError> {
 
 /// Gives the innermost cause, and leaves out the URL, which may hold an access key.
 fn unreachable(error: reqwest::Error) -> GridError {
-    let error = error.without_url();
-    let causes = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-    GridError::Unreachable(causes.last().map(ToString::to_string).unwrap_or_default())
+    GridError::Unreachable(root_cause(&error.without_url()))
 }
 
 #[cfg(test)]

@@ -1,10 +1,10 @@
 //! The commands that need no browser.
 
-use std::path::Path;
+use std::{io, path::Path};
 
 use clap::CommandFactory;
 use pelorus_aria::{Snapshot, SnapshotOptions};
-use pelorus_core::{FileError, read_text};
+use pelorus_core::{FileError, read_text, read_text_from};
 use pelorus_plan::{PickReport, pick};
 
 use crate::{
@@ -35,7 +35,7 @@ pub fn completions(shell: clap_complete::Shell, printer: &Printer) -> Exit {
 
 /// Reads a text file, or stdin for `-`.
 pub fn read_input(file: &Path, limit: u64) -> Result<String, FileError> {
-    read_text(if file == Path::new("-") { Path::new("/dev/stdin") } else { file }, limit)
+    if file == Path::new("-") { read_text_from(io::stdin(), Path::new("stdin"), limit) } else { read_text(file, limit) }
 }
 
 fn read_snapshot(file: &Path) -> Result<Snapshot, Failure> {

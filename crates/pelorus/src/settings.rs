@@ -69,6 +69,13 @@ pub struct Settings {
     pub wait_up: Duration,
 }
 
+impl Settings {
+    /// The usual [`timeout`](Self::timeout).
+    pub const TIMEOUT: Duration = Duration::from_secs(30);
+    /// The usual [`timeout`](Self::timeout) with a model.
+    pub const TIMEOUT_WITH_MODEL: Duration = Duration::from_mins(5);
+}
+
 impl Default for Settings {
     fn default() -> Self {
         Self {

@@ -98,7 +98,7 @@ async fn supply(missing: &[String]) -> Option<Help> {
 
 /// Reads through a descriptor of its own that never blocks, so a dropped question leaves no reader behind.
 async fn ask(question: &str) -> Option<String> {
-    stdio::write(Stream::Err, question.as_bytes());
+    stdio::write(Stream::Err, question);
     let terminal = rustix::fs::open("/dev/tty", OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty()).ok()?;
     let mut lines = BufReader::new(Receiver::from_owned_fd_unchecked(terminal).ok()?).lines();
     Some(lines.next_line().await.ok()??.trim().to_owned())

@@ -1,9 +1,11 @@
 //! Keeps text within a number of tokens.
 
-use crate::{SnapshotOptions, view::Shown};
+use crate::{Node, Snapshot, SnapshotOptions, view::Shown};
 
 /// The tokens kept back for the note on what was left out.
 const NOTE_TOKENS: usize = 40;
+/// The most bytes of text on one line of a snapshot that is read part by part.
+const LONGEST_LINE: usize = 2000;
 
 /// About how many tokens a model makes of `text`, erring on the high side.
 ///
@@ -29,6 +31,33 @@ pub fn estimate_tokens(text: &str) -> usize {
     };
     let spaced_numbers = text.as_bytes().windows(2).filter(|pair| pair[0] == b' ' && pair[1].is_ascii_digit());
     text.as_bytes().chunk_by(same_piece).map(tokens).sum::<usize>() + spaced_numbers.count()
+}
+
+/// `text` in pieces of at most `longest` bytes, cut at spaces where it has them.
+pub fn pieces(mut text: &str, longest: usize) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let most = text.floor_char_boundary(longest);
+        let end = text[..most].rfind(' ').filter(|_| most < text.len()).map_or(most, |space| space + 1);
+        let piece;
+        (piece, text) = text.split_at(end);
+        (end > 0).then(|| piece.trim_end())
+    })
+}
+
+/// The snapshot with each long text on several lines, if it has any and is read part by part.
+/// The cuts do not depend on the limit, so an offset means the same under any.
+pub(super) fn in_pieces(snapshot: &Snapshot, options: &SnapshotOptions) -> Option<Snapshot> {
+    let is_long = |node: &Node| node.is_text() && node.name.len() > LONGEST_LINE;
+    let is_paged = options.max_tokens.is_some() || options.offset > 0;
+    (is_paged && snapshot.nodes.iter().any(is_long)).then(|| {
+        let lines = |node: &Node| match node {
+            long if is_long(long) => {
+                pieces(&long.name, LONGEST_LINE).map(|text| Node::text(text, long.depth)).collect()
+            }
+            other => vec![other.clone()],
+        };
+        Snapshot { nodes: snapshot.nodes.iter().flat_map(lines).collect(), ..Snapshot::default() }
+    })
 }
 
 /// What remains of `max_tokens`.

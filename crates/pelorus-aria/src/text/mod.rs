@@ -7,8 +7,9 @@ mod parse;
 mod scalar;
 mod yaml;
 
-pub use budget::estimate_tokens;
+pub use budget::{estimate_tokens, pieces};
 pub use parse::ParseError;
+pub use scalar::needs_escape;
 pub(crate) use yaml::Writer;
 
 use crate::{Format, Snapshot, SnapshotOptions};
@@ -16,10 +17,11 @@ use crate::{Format, Snapshot, SnapshotOptions};
 impl Snapshot {
     /// The snapshot as text, ending in a line break.
     pub fn render(&self, options: &SnapshotOptions) -> String {
-        let view = self.view(options);
         match options.format {
-            Format::Yaml => yaml::render(&view, options),
-            Format::Json => json::render(self, &view, options),
+            Format::Yaml => {
+                yaml::render(&budget::in_pieces(self, options).as_ref().unwrap_or(self).view(options), options)
+            }
+            Format::Json => json::render(self, &self.view(options), options),
         }
     }
 

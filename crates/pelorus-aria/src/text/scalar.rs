@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 /// Characters that YAML forbids, that break a line, or that would steer a terminal.
-fn needs_escape(c: char) -> bool {
+pub fn needs_escape(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }

@@ -30,6 +30,8 @@ pub(super) enum Purpose {
     Hover,
     /// A field's own placeholder or frame may lie over it.
     Edit,
+    /// Keys reach a field whatever lies over it.
+    Keys,
     /// Only to learn where it is.
     Locate,
 }

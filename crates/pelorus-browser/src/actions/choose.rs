@@ -1,6 +1,6 @@
 //! Choosing: ticking boxes and selecting options.
 
-use pelorus_aria::{Node, SnapshotOptions, Toggle};
+use pelorus_aria::{Node, Snapshot, SnapshotOptions, Toggle};
 use pelorus_core::{MouseButton, PageError};
 use serde::Deserialize;
 use serde_json::json;
@@ -65,8 +65,7 @@ impl BrowserPage {
             }
             self.click(element, Click::default()).await?;
             self.tab.settle(Patience::ACTION).await?;
-            let snapshot = self.read(&SnapshotOptions::default()).await?;
-            match snapshot.nodes.iter().filter(|node| node.id == element.node.id).find_map(state_of) {
+            match self.look_at(element).await?.as_ref().and_then(state_of) {
                 // It was replaced or removed, as a finished to-do may be. The diff tells the rest.
                 None => return Ok(()),
                 Some(now) if now == state => break,
@@ -80,6 +79,16 @@ impl BrowserPage {
         Err(PageError::NotTaken(format!(
             "{reference} was clicked, and the page did not let it become {change}; take a snapshot to see why"
         )))
+    }
+
+    /// The element as it is now. The whole page is read only if the element can't be read by itself.
+    async fn look_at(&mut self, element: &Element) -> Result<Option<Node>, PageError> {
+        let find = |snapshot: Snapshot| snapshot.nodes.into_iter().find(|node| node.id == element.node.id);
+        let alone = SnapshotOptions { scope: Some(element.reference.to_string()), ..SnapshotOptions::default() };
+        match self.read(&alone).await.ok().and_then(find) {
+            Some(node) => Ok(Some(node)),
+            None => self.read(&SnapshotOptions::default()).await.map(find),
+        }
     }
 
     pub(super) async fn select(&mut self, element: &Element, wanted: &[String]) -> Result<(), PageError> {

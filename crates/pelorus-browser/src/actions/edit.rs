@@ -1,6 +1,6 @@
 //! Entering text: `fill` and `type`.
 
-use pelorus_core::{Notice, PageError};
+use pelorus_core::{BoundAction, Notice, PageError};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -37,6 +37,22 @@ pub(super) enum FieldKind {
     Other,
 }
 
+/// What is to be entered, and how.
+#[derive(Clone, Copy)]
+pub(super) struct Entry<'a> {
+    text: &'a str,
+    is_secret: bool,
+    purpose: Purpose,
+}
+
+impl<'a> Entry<'a> {
+    /// `written` is the action's own text, which may hold placeholders.
+    pub fn of(bound: &'a BoundAction, written: &'a str) -> Self {
+        let purpose = if bound.under_cover { Purpose::Keys } else { Purpose::Edit };
+        Self { text: bound.secret().unwrap_or(written), is_secret: bound.secret().is_some(), purpose }
+    }
+}
+
 /// What a field should hold once the page has settled.
 pub(crate) struct ReadBack {
     field: Element,
@@ -65,12 +81,8 @@ impl Element {
 }
 
 impl BrowserPage {
-    pub(super) async fn fill(
-        &mut self,
-        element: &Element,
-        text: &str,
-        is_secret: bool,
-    ) -> Result<Option<ReadBack>, PageError> {
+    pub(super) async fn fill(&mut self, element: &Element, entry: Entry<'_>) -> Result<Option<ReadBack>, PageError> {
+        let Entry { text, is_secret, purpose } = entry;
         let reference = element.reference;
         let unsuitable = |why: &str| Err(PageError::Unsuitable(format!("{reference} {why}")));
         let (field, control) = element.field().await?;
@@ -90,7 +102,7 @@ impl BrowserPage {
                 ));
             }
         };
-        self.aim(&control, Purpose::Edit).await?;
+        self.aim(&control, purpose).await?;
         if field.kind == FieldKind::Picker {
             if !control.call::<bool>("setPicker", [json!(text)]).await? {
                 return unsuitable(
@@ -119,12 +131,13 @@ impl BrowserPage {
         Ok(Some(ReadBack { field: control, text: text.to_owned(), is_secret }))
     }
 
-    pub(super) async fn type_into(&mut self, element: &Element, text: &str, is_secret: bool) -> Result<(), PageError> {
+    pub(super) async fn type_into(&mut self, element: &Element, entry: Entry<'_>) -> Result<(), PageError> {
+        let Entry { text, is_secret, purpose } = entry;
         let (field, control) = element.field().await?;
         if field.read_only {
             return Err(PageError::ReadOnly(element.reference));
         }
-        self.aim(&control, Purpose::Edit).await?;
+        self.aim(&control, purpose).await?;
         // A widget that takes no focus itself hands it on when it is clicked.
         if !control.call::<bool>("focus", [json!(false)]).await? {
             self.click(element, Click::default()).await?;

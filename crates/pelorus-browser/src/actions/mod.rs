@@ -12,7 +12,10 @@ mod upload;
 
 use pelorus_core::{Action, BoundAction, PageError};
 
-use self::{edit::ReadBack, pointer::Click};
+use self::{
+    edit::{Entry, ReadBack},
+    pointer::Click,
+};
 use crate::BrowserPage;
 
 impl BrowserPage {
@@ -33,12 +36,8 @@ impl BrowserPage {
             (Action::Hover { .. }, [element]) => self.hover(element).await,
             (Action::Check { .. }, [element]) => self.set_checked(element, true).await,
             (Action::Uncheck { .. }, [element]) => self.set_checked(element, false).await,
-            (Action::Fill { text, .. }, [element]) => {
-                return self.fill(element, bound.secret().unwrap_or(text), bound.secret().is_some()).await;
-            }
-            (Action::Type { text, .. }, [element]) => {
-                self.type_into(element, bound.secret().unwrap_or(text), bound.secret().is_some()).await
-            }
+            (Action::Fill { text, .. }, [element]) => return self.fill(element, Entry::of(bound, text)).await,
+            (Action::Type { text, .. }, [element]) => self.type_into(element, Entry::of(bound, text)).await,
             (Action::Select { options, .. }, [element]) => self.select(element, options).await,
             (Action::Upload { files, .. }, [element]) => self.upload(element, files).await,
             (Action::Scroll { to, .. }, [element]) => self.scroll(element, *to).await,

@@ -1,7 +1,5 @@
 //! Reads every document of a tab, level by level.
 
-use std::time::Duration;
-
 use futures::future::join_all;
 use pelorus_aria::{Frame, FrameInfo, NodeId, Reading, Ref, Registry, Snapshot, SnapshotOptions};
 use pelorus_core::PageError;
@@ -9,9 +7,6 @@ use serde_json::json;
 
 use super::request::{self, Scope};
 use crate::{document::Document, tab::Tab};
-
-/// How long a frame gets to answer. One that hangs or goes away is left empty, and the page is read all the same.
-const FRAME_PATIENCE: Duration = Duration::from_secs(4);
 
 /// Takes the snapshots of one page, and remembers its refs across tabs and navigations.
 #[derive(Default)]
@@ -70,7 +65,8 @@ impl Reader<'_> {
             let document = Some(document).filter(|document| self.tab.is_responsive(document))?;
             self.read(document, Some(owner), frame.outside).await.ok()
         };
-        tokio::time::timeout(FRAME_PATIENCE, read).await.ok()?
+        // A frame that hangs or goes away is left empty, and the page is read all the same. A walk is no quick call.
+        tokio::time::timeout(2 * self.tab.frame_patience(), read).await.ok()?
     }
 
     /// `searched` says that the document is outside the scope, unless it holds it.

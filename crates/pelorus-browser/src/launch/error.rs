@@ -21,6 +21,8 @@ pub enum LaunchError {
     NoDisplay,
     #[error("could not trust the certificate authority in {}: {cause}", file.display())]
     Authority { file: PathBuf, cause: String },
+    #[error("--ca-file works only in a browser that pelorus starts; add the authority where that browser runs")]
+    ForeignAuthority,
     #[error(
         "could not attach to the browser at {host}: {cause}; check that it runs and that the address is its debugging address"
     )]

@@ -2,9 +2,10 @@
 
 use std::{ffi::OsString, path::Path};
 
-use url::Position;
-
-use crate::BrowserOptions;
+use crate::{
+    BrowserOptions,
+    options::{PROXY_BYPASS, proxy_server},
+};
 
 const ALWAYS: &[&str] = &[
     // A pipe leaves no port for others to use, and the browser ends when its other end closes.
@@ -70,10 +71,8 @@ pub(super) fn flags(options: &BrowserOptions, profile: &Path) -> Vec<OsString> {
         flags.push("--no-sandbox".into());
     }
     if let Some(proxy) = &options.proxy {
-        // The password stays off the command line, which every user of the machine can read.
-        let address = &proxy[Position::BeforeHost..Position::AfterPort];
-        flags.push(format!("--proxy-server={}://{address}", proxy.scheme()).into());
-        flags.push("--proxy-bypass-list=<-loopback>".into());
+        flags.push(format!("--proxy-server={}", proxy_server(proxy)).into());
+        flags.push(format!("--proxy-bypass-list={PROXY_BYPASS}").into());
     }
     let mut data_dir = OsString::from("--user-data-dir=");
     data_dir.push(profile);

@@ -2,6 +2,7 @@
 
 use std::{error::Error, time::Duration};
 
+use pelorus_core::root_cause;
 use serde::Deserialize;
 use url::{Position, Url};
 
@@ -36,8 +37,4 @@ async fn connect(address: &Url) -> Result<Transport, Box<dyn Error + Send + Sync
         socket = version.await.map_err(reqwest::Error::without_url)?.web_socket_debugger_url;
     }
     Ok(Transport::socket(&socket).await?)
-}
-
-fn root_cause(error: &(dyn Error + 'static)) -> String {
-    error.source().map_or_else(|| error.to_string(), root_cause)
 }

@@ -8,6 +8,9 @@
   const ALIGNMENTS = [0.5, 1, 0, 0.75, 0.25, 0.88, 0.12, 0.62, 0.38];
   const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 
+  /** @param {Purpose} purpose */
+  const ignoresCovers = (purpose) => purpose === "keys" || purpose === "locate";
+
   /** The innermost element at a point. @type {(x: number, y: number) => Element | null} */
   const elementAt = (x, y) => {
     let hit = document.elementFromPoint(x, y);
@@ -95,7 +98,7 @@
       for (const [across, down] of width > 1 && height > 1 ? SPOTS : []) {
         const at = { x: left + width * across, y: top + height * down };
         const hit = elementAt(at.x, at.y);
-        const reach = purpose === "locate" ? "plain" : reaches(hit, element, purpose);
+        const reach = ignoresCovers(purpose) ? "plain" : reaches(hit, element, purpose);
         if (reach === "plain") return { at };
         if (reach) fallback ??= { at };
         cover ??= hit;
@@ -193,7 +196,7 @@
     const at = { x: box.x + box.width / 2 + turn.a * dx + turn.c * dy, y: box.y + box.height / 2 + turn.b * dx + turn.d * dy };
     const hit = elementAt(at.x, at.y);
     if (!hit) return "hidden";
-    if (hit === frame || purpose === "locate") return { at };
+    if (hit === frame || ignoresCovers(purpose)) return { at };
     return isInert(frame) ? "inert" : { covered: [hit, ...coverOf(hit, frame)].map(pelorus.idOf) };
   };
 

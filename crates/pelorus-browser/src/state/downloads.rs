@@ -47,7 +47,7 @@ pub(super) fn apply(state: &mut State, event: &Incoming) -> Option<()> {
     };
     tab.tell(match saved {
         Ok(path) => Notice::Downloaded { path: path.display().to_string() },
-        Err(cause) => Notice::RequestFailed { url: name, cause },
+        Err(cause) => Notice::request_lost(name, cause),
     });
     Some(())
 }

@@ -1,12 +1,13 @@
-//! Requests that are held on their way out: to add headers, answer a challenge, or serve a blank page.
+//! Requests that are held on their way out: to add headers, answer a challenge, serve a blank page, or drop a repeat.
 
 use std::collections::BTreeMap;
 
 use chromiumoxide::cdp::browser_protocol::fetch::{
     AuthChallengeResponse, AuthChallengeResponseResponse, ContinueRequestParams, ContinueWithAuthParams, EnableParams,
-    FulfillRequestParams, HeaderEntry, RequestPattern,
+    FailRequestParams, FulfillRequestParams, HeaderEntry, RequestPattern,
 };
-use chromiumoxide::cdp::browser_protocol::network::ResourceType;
+use chromiumoxide::cdp::browser_protocol::network::{ErrorReason, ResourceType};
+use pelorus_core::Notice;
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use url::Url;
@@ -17,6 +18,15 @@ use crate::{ContextOptions, SiteAccess, cdp::Incoming};
 /// How many answered challenges are remembered. A refusal follows its answer closely.
 const REMEMBERED_CHALLENGES: usize = 64;
 
+/// Why all requests of a tab are held for a while.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Hold {
+    /// To answer them with an empty page, which reaches an origin's storage without its server.
+    ToServeBlanks,
+    /// To drop those that repeat one with a secret in it.
+    ToDropRepeats,
+}
+
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Held {
@@ -26,8 +36,11 @@ struct Held {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct HeldRequest {
     url: String,
+    #[serde(default)]
+    post_data: String,
     headers: BTreeMap<String, String>,
 }
 
@@ -59,7 +72,7 @@ pub(crate) fn intercept(shared: &Shared, options: &ContextOptions) -> Option<Ena
 pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Option<()> {
     let Held { request_id, request, auth_challenge } = event.parse()?;
     let tab = state.tab_of(&event.session)?;
-    if tab.serves_blanks {
+    if tab.hold == Some(Hold::ToServeBlanks) {
         event.session.post(FulfillRequestParams {
             response_headers: Some(vec![HeaderEntry::new("Content-Type", "text/html")]),
             body: Some(String::new().into()),
@@ -68,6 +81,11 @@ pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Opt
         return Some(());
     }
     let Some(challenge) = auth_challenge else {
+        if tab.hold == Some(Hold::ToDropRepeats) && tab.secret_requests.has(&request.url, &request.post_data) {
+            event.session.post(FailRequestParams::new(request_id, ErrorReason::Aborted));
+            tab.tell(Notice::request_lost(request.url, "held back, since it repeats a sign-in that did not get in"));
+            return Some(());
+        }
         // The browser drops these headers at a redirect, and holds the next request afresh.
         let headers = site_for(&tab.options, &request.url).map(|site| with_headers(request.headers, site));
         event.session.post(ContinueRequestParams { headers, ..ContinueRequestParams::new(request_id) });

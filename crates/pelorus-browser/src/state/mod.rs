@@ -8,6 +8,7 @@ mod downloads;
 mod frames;
 mod interception;
 mod network;
+mod resending;
 mod tab_state;
 mod targets;
 
@@ -26,7 +27,7 @@ use url::Url;
 
 pub(crate) use self::{
     frames::Navigation,
-    interception::intercept,
+    interception::{Hold, intercept},
     network::explain,
     tab_state::{FileChooser, StepState, TabState},
 };
@@ -45,7 +46,7 @@ pub(crate) struct Shared {
     pub browser: Session,
     pub scripts: Scripts,
     /// The proxy, whose URL may hold the answer to its challenge.
-    proxy: Option<Url>,
+    pub proxy: Option<Url>,
     state: Mutex<State>,
     changed: Notify,
 }

@@ -26,12 +26,15 @@ struct Sent {
     frame_id: Arc<str>,
     #[serde(default)]
     r#type: String,
-    request: Address,
+    request: Content,
 }
 
 #[derive(Deserialize)]
-struct Address {
+#[serde(rename_all = "camelCase")]
+struct Content {
     url: String,
+    #[serde(default)]
+    post_data: String,
 }
 
 #[derive(Deserialize)]
@@ -67,7 +70,11 @@ pub(super) fn apply(tab: &mut TabState, event: &Incoming) -> Option<()> {
 }
 
 fn sent(tab: &mut TabState, sent: Sent) -> Option<()> {
-    let Sent { request_id, loader_id, frame_id, r#type, request: Address { url } } = sent;
+    let Sent { request_id, loader_id, frame_id, r#type, request: Content { url, post_data } } = sent;
+    // A request that is being held may be reported before it is judged, and must not pass for its own repeat.
+    if tab.hold.is_none() {
+        tab.secret_requests.note(&url, &post_data);
+    }
     let is_document = r#type == "Document" && request_id == loader_id;
     tab.step.sent |= matches!(r#type.as_str(), "Document" | "XHR" | "Fetch" | "Ping");
     if is_document {
@@ -91,14 +98,14 @@ fn answered(tab: &mut TabState, answered: &Answered) -> Option<()> {
     if let Some(frame) = tab.frames.get_mut(&request.frame).filter(|frame| frame.answer.loader == answered.request_id) {
         frame.answer.status = Some(status);
     }
-    (status >= 400).then(|| failed(tab, &answered.request_id, status.to_string()))?
+    (status >= 400).then(|| failed(tab, &answered.request_id, status.to_string(), Some(status)))?
 }
 
 fn ended(tab: &mut TabState, Ended { request_id, error_text }: Ended) -> Option<()> {
     // A download, a 204 and a request that the page gave up on all end as aborted.
     let error = error_text.clone().filter(|error| error != "net::ERR_ABORTED");
     if let Some(error) = &error {
-        failed(tab, &request_id, explain(error));
+        failed(tab, &request_id, explain(error), None);
     }
     tab.step.loading_files.remove(&request_id);
     let request = tab.requests.remove(&request_id).filter(|request| request.is_document && error_text.is_some())?;
@@ -109,10 +116,10 @@ fn ended(tab: &mut TabState, Ended { request_id, error_text }: Ended) -> Option<
     Some(())
 }
 
-fn failed(tab: &mut TabState, id: &str, cause: String) -> Option<()> {
+fn failed(tab: &mut TabState, id: &str, cause: String, status: Option<u16>) -> Option<()> {
     let url = tab.requests.get(id)?.url.clone();
     tab.record(PageLog::Network(format!("{url} ({cause})")));
-    tab.step.loading_files.contains(id).then(|| tab.tell(Notice::RequestFailed { url, cause }))
+    tab.step.loading_files.contains(id).then(|| tab.tell(Notice::RequestFailed { url, cause, status }))
 }
 
 /// Puts Chromium's name for a network error into words, and keeps the name to search for.

@@ -12,8 +12,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
 use super::{
+    Hold,
     frames::{Frame, Progress},
     network::Request,
+    resending::SecretRequests,
 };
 use crate::{
     ContextOptions,
@@ -47,8 +49,9 @@ pub(crate) struct TabState {
     pub replaces: Option<String>,
     /// Counts new documents and addresses, in any frame.
     pub revision: u64,
-    /// Requests are answered with an empty page, to reach an origin's storage without its server.
-    pub serves_blanks: bool,
+    /// Why all of its requests are held on their way out, if they are.
+    pub hold: Option<Hold>,
+    pub secret_requests: SecretRequests,
     pub step: StepState,
     pub log: VecDeque<PageLog>,
     /// The tab's own session and those of its out-of-process frames.
@@ -115,7 +118,8 @@ impl TabState {
             crashed: false,
             replaces: None,
             revision: 0,
-            serves_blanks: false,
+            hold: None,
+            secret_requests: SecretRequests::default(),
             step: StepState::default(),
             log: VecDeque::new(),
             authenticated: VecDeque::new(),

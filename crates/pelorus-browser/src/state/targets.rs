@@ -8,7 +8,7 @@ use chromiumoxide::cdp::{
 };
 use serde::Deserialize;
 
-use super::{Navigation, Shared, State, TabState, intercept};
+use super::{Navigation, Shared, State, TabState, intercept, resending::LONGEST_BODY};
 use crate::{
     ContextOptions,
     cdp::{Incoming, Session},
@@ -125,11 +125,11 @@ fn prepare(shared: &Shared, session: &Session, options: &ContextOptions) {
             ..page::AddScriptToEvaluateOnNewDocumentParams::new(source)
         });
     }
-    // No body is ever read, so the browser need not keep any.
+    // No answer's body is ever read, so the browser need not keep any.
     session.post(network::EnableParams {
         max_total_buffer_size: Some(0),
         max_resource_buffer_size: Some(0),
-        max_post_data_size: Some(1),
+        max_post_data_size: Some(LONGEST_BODY),
         ..network::EnableParams::default()
     });
     if let Some(interception) = intercept(shared, options) {

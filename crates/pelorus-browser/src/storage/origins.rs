@@ -1,11 +1,11 @@
 //! Web storage and IndexedDB, which only a document of their origin can reach.
 
-use chromiumoxide::cdp::browser_protocol::{fetch, network, page};
+use chromiumoxide::cdp::browser_protocol::page;
 use pelorus_core::{Location, OriginState, PageError};
 use serde_json::json;
 
 use super::BLANK_PATH;
-use crate::{BrowserPage, document::Document, state::intercept, tab::Tab};
+use crate::{BrowserPage, document::Document, holding::Holding, state::Hold, tab::Tab};
 
 pub(super) async fn read(page: &BrowserPage) -> Result<Vec<OriginState>, PageError> {
     let context = &page.context.0;
@@ -75,7 +75,7 @@ async fn read_from(document: &Document) -> Result<OriginState, PageError> {
 
 /// Shows a blank document of `origin`, without a request to its server or its service worker.
 async fn visit(tab: &Tab, origin: &str) -> Result<Document, PageError> {
-    let _blanks = Blanks::serve(tab);
+    let _blanks = Holding::begin(tab, Hold::ToServeBlanks).await;
     let before = tab.with(|tab| {
         tab.step.leaving = true;
         tab.step.commits
@@ -83,33 +83,6 @@ async fn visit(tab: &Tab, origin: &str) -> Result<Document, PageError> {
     tab.session.send(page::NavigateParams::new(format!("{}{BLANK_PATH}", origin.trim_end_matches('/')))).await?;
     tab.wait_for(|tab| (Some(tab.step.commits) != before).then_some(())).await?;
     tab.main_document().await
-}
-
-/// While it lives, the tab's requests get an empty page.
-struct Blanks<'a>(&'a Tab);
-
-impl<'a> Blanks<'a> {
-    fn serve(tab: &'a Tab) -> Self {
-        tab.with(|tab| tab.serves_blanks = true);
-        tab.session.post(network::SetBypassServiceWorkerParams::new(true));
-        tab.session.post(fetch::EnableParams::default());
-        Self(tab)
-    }
-}
-
-impl Drop for Blanks<'_> {
-    fn drop(&mut self) {
-        let Self(tab) = self;
-        tab.session.post(network::SetBypassServiceWorkerParams::new(false));
-        let usual = tab.with(|state| {
-            state.serves_blanks = false;
-            intercept(&tab.shared, &state.options)
-        });
-        match usual.flatten() {
-            Some(interception) => tab.session.post(interception),
-            None => tab.session.post(fetch::DisableParams::default()),
-        }
-    }
 }
 
 struct SpareTab(Tab);

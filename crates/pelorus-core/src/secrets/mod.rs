@@ -4,10 +4,12 @@ mod error;
 mod mask;
 mod one_time;
 mod placeholder;
+mod redact;
+mod reveal;
 mod scope;
 mod store;
 
 pub use error::SecretError;
-pub use placeholder::{PASSWORD, TOTP, USERNAME, placeholder};
+pub use placeholder::{PASSWORD, TOTP, USERNAME, has_placeholder, is_placeholder, placeholder};
 pub use scope::{Scope, Site};
 pub use store::Secrets;

@@ -12,6 +12,16 @@ pub fn placeholder(name: &str) -> String {
     format!("{{{{{name}}}}}")
 }
 
+/// Whether the text is one placeholder and nothing else.
+pub fn is_placeholder(text: &str) -> bool {
+    sole_name(text).is_some()
+}
+
+/// Whether the text holds the placeholder of this name.
+pub fn has_placeholder(text: &str, wanted: &str) -> bool {
+    pieces(text).any(|piece| matches!(piece, Piece::Placeholder { name, .. } if name == wanted))
+}
+
 /// A stretch of a text that may hold placeholders.
 pub(super) enum Piece<'a> {
     Literal(&'a str),
@@ -37,5 +47,13 @@ pub(super) fn sole_name(text: &str) -> Option<&str> {
     match (pieces.next(), pieces.next()) {
         (Some(Piece::Placeholder { name, .. }), None) => Some(name),
         _ => None,
+    }
+}
+
+/// 0 for `totp`, and N for `totp.N`.
+pub(super) fn code_position(name: &str) -> Option<usize> {
+    match name.strip_prefix(TOTP)? {
+        "" => Some(0),
+        rest => rest.strip_prefix('.')?.parse().ok(),
     }
 }

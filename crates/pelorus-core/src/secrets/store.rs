@@ -1,4 +1,4 @@
-//! The user's secrets: filled in on the way to a page, and masked on the way back.
+//! The user's secrets, and the other values that a planner may name.
 
 use std::{
     cmp::Reverse,
@@ -7,21 +7,20 @@ use std::{
     time::Duration,
 };
 
-use pelorus_aria::{Node, NodeId, Snapshot, Target};
+use pelorus_aria::NodeId;
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
 use super::{
-    PASSWORD, Scope, SecretError, TOTP, USERNAME,
+    Scope, SecretError, TOTP, USERNAME,
     mask::Mask,
     one_time::OneTimeCodes,
     placeholder,
-    placeholder::{Piece, pieces, sole_name},
+    placeholder::{Piece, code_position, pieces, sole_name},
 };
-use crate::{Action, Step};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Kind {
+pub(super) enum Kind {
     /// Typed only where a secret may be, but not masked.
     Public,
     Secret,
@@ -30,21 +29,21 @@ enum Kind {
 }
 
 #[derive(Clone)]
-struct Value {
-    text: SecretString,
-    kind: Kind,
+pub(super) struct Value {
+    pub text: SecretString,
+    pub kind: Kind,
 }
 
 /// The user's secrets, and the rules for where they may be typed.
 #[derive(Clone, Default)]
 pub struct Secrets {
-    values: BTreeMap<String, Value>,
-    codes: OneTimeCodes,
+    pub(super) values: BTreeMap<String, Value>,
+    pub(super) codes: OneTimeCodes,
     /// Longest first, since one secret may hold another. A replaced value stays here.
-    masks: Vec<Mask>,
-    scope: Scope,
+    pub(super) masks: Vec<Mask>,
+    pub(super) scope: Scope,
     /// The fields that got a secret, with the text as the planner wrote it.
-    typed: HashMap<NodeId, String>,
+    pub(super) typed: HashMap<NodeId, String>,
 }
 
 impl Secrets {
@@ -181,120 +180,6 @@ impl Secrets {
     /// Records that the code last typed has been submitted. It is never typed again.
     pub fn spend_code(&mut self) {
         self.codes.spend();
-    }
-
-    /// Replaces every secret in `text` with its placeholder.
-    pub fn mask(&self, text: &mut String) {
-        for mask in &self.masks {
-            mask.apply(text);
-        }
-    }
-
-    /// `text` with every secret replaced by its placeholder.
-    pub fn masked(&self, text: impl Into<String>) -> String {
-        let mut text = text.into();
-        self.mask(&mut text);
-        text
-    }
-
-    /// Masks what a step holds of its planner's words. Its reaction comes masked from the driver.
-    pub fn mask_step(&self, step: &mut Step) {
-        let texts = match &mut step.action {
-            Some(
-                Action::Open { url: text }
-                | Action::Fill { text, .. }
-                | Action::Type { text, .. }
-                | Action::Wait { text },
-            ) => Some(text),
-            Some(Action::Dialog { text, .. }) => text.as_mut(),
-            _ => None,
-        };
-        [&mut step.line].into_iter().chain(&mut step.error).chain(texts).for_each(|text| self.mask(text));
-    }
-
-    /// Takes every secret out of a snapshot.
-    pub fn redact(&mut self, snapshot: &mut Snapshot) {
-        if self.masks.is_empty() {
-            return;
-        }
-        if self.typed.is_empty() && snapshot.nodes.iter().any(Node::is_password) {
-            // A sign-in page that has had no secret yet can't be echoing one.
-            let texts = || snapshot.nodes.iter().map(|node| node.name.as_str());
-            self.masks.iter_mut().for_each(|mask| mask.spare_if_word_of(texts()));
-        }
-        snapshot.edit_text(|text| self.mask(text));
-        // A field may show its secret cut, regrouped or one character at a time, which no mask finds.
-        for node in snapshot.nodes.iter_mut().filter(|node| node.reference.is_some()) {
-            if let (Some(value), Some(written)) =
-                (node.value.as_mut().filter(|value| !value.is_empty()), self.typed.get(&node.id))
-            {
-                value.clone_from(written);
-            }
-        }
-    }
-
-    /// Whether a redacted snapshot had a secret in it, which a picture of the page would show.
-    pub fn was_shown_in(&self, snapshot: &Snapshot) -> bool {
-        let is_masked = |text: &String| text.contains("{{");
-        !self.masks.is_empty()
-            && snapshot.nodes.iter().any(|node| is_masked(&node.name) || node.value.iter().any(is_masked))
-    }
-
-    /// `text` with its placeholders filled in, if it has any and they may be typed into `target`.
-    /// Braces around an unknown name stay as they are, unless they are the whole text.
-    pub fn reveal(&mut self, text: &str, target: &Target) -> Result<Option<SecretString>, SecretError> {
-        let (mut revealed, mut any, mut hidden) = (String::new(), false, false);
-        for piece in pieces(text) {
-            match piece {
-                Piece::Placeholder { name, .. } if self.is_meant(name, text) => {
-                    let value = self.value_for(name, target)?;
-                    revealed.push_str(value.text.expose_secret());
-                    (any, hidden) = (true, hidden || value.kind != Kind::Public);
-                }
-                Piece::Literal(written) | Piece::Placeholder { written, .. } => revealed.push_str(written),
-            }
-        }
-        if hidden {
-            self.typed.insert(target.node().id, text.to_owned());
-        } else {
-            self.typed.remove(&target.node().id);
-        }
-        Ok(any.then(|| revealed.into()))
-    }
-
-    fn is_meant(&self, name: &str, text: &str) -> bool {
-        self.has(name)
-            || [USERNAME, PASSWORD].contains(&name)
-            || code_position(name).is_some()
-            || sole_name(text).is_some()
-    }
-
-    fn value_for(&mut self, name: &str, target: &Target) -> Result<Value, SecretError> {
-        let position = code_position(name);
-        let known = self.values.get(name).cloned();
-        if known.is_none() && position.is_none() {
-            return Err(SecretError::Unknown(name.to_owned()));
-        }
-        let form_action = target.node().field.as_ref().map_or("", |field| &field.form_action);
-        self.scope.admit(target.origin(), form_action)?;
-        if let Some(value) = known {
-            if value.kind == Kind::Password && !target.node().is_password() {
-                return Err(SecretError::NotPasswordField { name: name.to_owned(), target: target.to_string() });
-            }
-            return Ok(value);
-        }
-        let text = self.codes.issue(position.filter(|position| *position > 0))?;
-        let code = self.codes.issued().unwrap_or_default().to_owned();
-        self.hide(TOTP, &code);
-        Ok(Value { text: text.into(), kind: Kind::Secret })
-    }
-}
-
-/// 0 for `totp`, and N for `totp.N`.
-fn code_position(name: &str) -> Option<usize> {
-    match name.strip_prefix(TOTP)? {
-        "" => Some(0),
-        rest => rest.strip_prefix('.')?.parse().ok(),
     }
 }
 

@@ -9,7 +9,7 @@ use super::{
     Attempts, Refusal,
     attempts::{Submission, Typed, credentials},
     intent::{Authority, Intent, digest, other_values, presses_enter},
-    sending::{is_filled, is_loaded, loaded_document, node_at, was_sent},
+    sending::{is_filled, is_loaded, loaded_document, may_follow_input, node_at, was_sent},
 };
 use crate::wall::{Arrival, Form, Passed, Purpose, Stage, forms_knowing, offers_sign_out};
 
@@ -37,7 +37,14 @@ impl Attempts {
                 }
             }
         }
-        Ok(driver.act(action).await?)
+        self.act_beside(driver, action).await
+    }
+
+    /// Does an action that is not taken for a submission, and sees to it that it makes no old one again.
+    async fn act_beside(&self, driver: &mut Driver, action: &BoundAction) -> Result<Reaction, Refusal> {
+        let mut action = action.clone();
+        action.without_resending = self.pending.iter().any(|submission| !submission.advanced);
+        Ok(driver.act(&action).await?)
     }
 
     /// The sign-in form that the action touches, or else the one that holds a password.
@@ -103,7 +110,7 @@ impl Attempts {
         let intent = if enters && presses_enter(action) { Intent::Send } else { intent };
         self.check(intent, loaded, submission.as_ref())?;
         let Some(submission) = submission.filter(|_| loaded && intent != Intent::Unrelated) else {
-            return Ok(driver.act(action).await?);
+            return self.act_beside(driver, action).await;
         };
 
         // It is on record before it is made, in case the action is cancelled half way.
@@ -117,10 +124,7 @@ impl Attempts {
         };
         let sent = match &reaction {
             Ok(reaction) => was_sent(intent, reaction, form, before, after.as_deref()),
-            Err(error) => {
-                intent == Intent::Send
-                    && matches!(error.code(), "timeout" | "unresponsive" | "page-crashed" | "navigation-failed")
-            }
+            Err(error) => intent == Intent::Send && may_follow_input(error),
         };
         if sent {
             self.submitted += 1;

@@ -73,7 +73,7 @@ impl<'a> Intent<'a> {
             }
             Action::Fill { .. } | Action::Select { .. } | Action::Check { .. } | Action::Uncheck { .. } => Self::Edit,
             Action::Click { .. } if node.is_some_and(is_for_input) => Self::Edit,
-            Action::Click { .. } if node.is_some_and(leads_away) => Self::Unrelated,
+            Action::Click { .. } if node.is_some_and(Node::leads_away) => Self::Unrelated,
             Action::Click { .. }
             | Action::Type { .. }
             | Action::Press { .. }
@@ -102,14 +102,6 @@ fn activates(key: &str) -> bool {
 
 fn is_for_input(node: &Node) -> bool {
     role::is_field(&node.role) || role::is_checkable(&node.role) || node.role == "option"
-}
-
-fn leads_away(node: &Node) -> bool {
-    node.role == "link"
-        && node
-            .url
-            .as_ref()
-            .is_some_and(|url| !url.is_empty() && !url.ends_with('#') && !url.starts_with("javascript:"))
 }
 
 pub(super) fn digest(value: impl Hash) -> u64 {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use pelorus_aria::{Node, Snapshot};
-use pelorus_core::{Notice, Reaction};
+use pelorus_core::{ActError, Notice, PageError, Reaction};
 
 use super::intent::Intent;
 use crate::wall::Form;
@@ -55,4 +55,10 @@ pub(super) fn was_sent(
 
 fn texts(snapshot: &Snapshot) -> HashSet<&str> {
     snapshot.nodes.iter().filter(|node| node.reference.is_none()).map(|node| node.name.as_str()).collect()
+}
+
+/// Whether the error may have come after the page had its input, and not in place of it.
+pub(super) fn may_follow_input(error: &ActError) -> bool {
+    use PageError::{Crashed, Navigation, Timeout, Unresponsive};
+    matches!(error, ActError::Page(Timeout(_) | Unresponsive | Crashed | Navigation { .. }))
 }

@@ -10,7 +10,7 @@ use url::Url;
 use super::{Ending, Navigator, shortfall::Shortfall};
 use crate::{
     target::Place,
-    wall::{Arrival, Fullness, Wall, fullness},
+    wall::{Arrival, Form, Fullness, Wall, fullness},
 };
 
 /// For a spinner whose request is under way.
@@ -35,11 +35,16 @@ pub(super) struct View {
 
 impl View {
     pub fn document(&self) -> Option<u32> {
-        self.snapshot.nodes.first().map(|root| root.id.document)
+        document_of(&self.snapshot)
+    }
+
+    /// The wall's form.
+    pub fn sign_in_form(&self) -> Option<&Form> {
+        self.wall.as_ref()?.form.as_ref()
     }
 
     pub fn has_sign_in_form(&self) -> bool {
-        self.wall.as_ref().is_some_and(|wall| wall.form.is_some())
+        self.sign_in_form().is_some()
     }
 }
 
@@ -78,7 +83,8 @@ impl Navigator<'_> {
         let snapshot = Arc::clone(&self.seen);
         let target = self.job.url.as_ref().filter(|_| self.entry.heading_for_target);
         let wall = Arrival { url: &url, status: location.status, target, last_wall: self.entry.last_wall.as_ref() }
-            .wall(&snapshot);
+            .wall(&snapshot)
+            .filter(|_| self.entry.vetted != Some((document_of(&snapshot), false)));
         self.entry.at_wall = wall.is_some();
         let mut view = View { snapshot, url, status: location.status, wall, shortfall: None };
         view.shortfall = self.shortfall(&view).await?;
@@ -160,12 +166,13 @@ impl Navigator<'_> {
     }
 }
 
+fn document_of(snapshot: &Snapshot) -> Option<u32> {
+    snapshot.nodes.first().map(|root| root.id.document)
+}
+
 /// Whether the page asked for something, and was told that it needs a sign-in.
 fn was_denied(reaction: &Reaction) -> bool {
-    reaction
-        .notices
-        .iter()
-        .any(|notice| matches!(notice, Notice::RequestFailed { cause, .. } if cause == "401" || cause == "403"))
+    reaction.notices.iter().any(|notice| matches!(notice, Notice::RequestFailed { status: Some(401 | 403), .. }))
 }
 
 /// Whether all that is pending is the `load` event, which an image can hold up for ever.

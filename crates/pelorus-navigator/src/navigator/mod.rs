@@ -11,6 +11,7 @@ mod shortfall;
 mod sign_in;
 mod state;
 mod step;
+mod stranger;
 mod task;
 mod turn;
 

@@ -66,7 +66,7 @@ impl Navigator<'_> {
             } else if self.must_request_target(&view) {
                 self.request_target_again(&view).await?;
             } else {
-                return Ok(view);
+                return self.vet(view).await;
             }
         }
     }

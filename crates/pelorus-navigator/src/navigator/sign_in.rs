@@ -28,6 +28,10 @@ pub(super) struct Entry {
     pub landing: Option<Landing>,
     /// Where a sign-in had led before the target was requested again.
     pub landed_at: Option<Url>,
+    /// Something lies over the wall's fields.
+    pub is_covered: bool,
+    /// A document that asks for a password alone, and whether a stranger is asked for it too.
+    pub vetted: Option<(Option<u32>, bool)>,
 }
 
 /// How a step of the sign-in arrived.
@@ -49,6 +53,8 @@ impl Entry {
             was_inside: false,
             landing: None,
             landed_at: None,
+            is_covered: false,
+            vetted: None,
         }
     }
 
@@ -58,7 +64,7 @@ impl Entry {
 
     /// Whether the page's form is a later step than the one last acted on.
     pub fn has_advanced(&self, view: &View) -> bool {
-        let form = view.wall.as_ref().and_then(|wall| wall.form.as_ref());
+        let form = view.sign_in_form();
         self.last_wall.as_ref().zip(form).is_some_and(|(last, form)| last.stage != form.stage)
     }
 }
@@ -87,15 +93,19 @@ impl Navigator<'_> {
 
     /// Whether the user means to be signed in here.
     pub(super) fn wants_in(&self, view: &View) -> bool {
-        self.rules.wants_in || !self.supplied.is_empty() || self.account(view).password.is_some()
+        self.rules.wants_in || !self.supplied.is_empty() || self.has_password_for(view)
+    }
+
+    pub(super) fn has_password_for(&self, view: &View) -> bool {
+        self.account(view).password.is_some()
     }
 
     /// The wall's form as planners see it.
     pub(super) fn sign_in_form(&self, view: &View) -> Option<SignInForm> {
-        let form = view.wall.as_ref()?.form.as_ref()?;
+        let form = view.sign_in_form()?;
         let account = self.account(view);
         let usable = self.obstacle(form, view, &account).is_none() && !self.entry.was_inside;
-        Some(SignInForm { account: usable.then_some(account), ..form.describe(&view.snapshot)? })
+        Some(SignInForm { account: usable.then_some(account), ..form.describe(&view.snapshot) })
     }
 
     fn obstacle(&self, form: &Form, view: &View, account: &Account) -> Option<Obstacle> {
@@ -135,7 +145,7 @@ impl Navigator<'_> {
 
     /// The placeholders worth asking the user for on this page.
     pub(super) fn worth_asking(&self, view: &View) -> Vec<String> {
-        let form = view.wall.as_ref().and_then(|wall| wall.form.as_ref());
+        let form = view.sign_in_form();
         match form.and_then(|form| self.obstacle(form, view, &self.account(view))) {
             Some(Obstacle::Missing(names) | Obstacle::Refused(names)) => names.into_iter().map(str::to_owned).collect(),
             _ => Vec::new(),
@@ -145,7 +155,7 @@ impl Navigator<'_> {
     /// Why no planner gets past this wall.
     pub(super) fn stop_at_wall(&self, view: &View) -> Ending {
         let page = self.driver.secrets().masked(view.url.as_str());
-        let form = view.wall.as_ref().and_then(|wall| wall.form.as_ref());
+        let form = view.sign_in_form();
         let by_hand = "sign in once by hand, from a terminal and with --session";
         let (kind, code, reason) = match form.and_then(|form| self.obstacle(form, view, &self.account(view))) {
             Some(Obstacle::Missing(names)) if names == [TOTP] => (

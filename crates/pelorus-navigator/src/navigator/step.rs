@@ -45,7 +45,7 @@ impl Navigator<'_> {
             }
         }
         let submitted = self.attempts.submitted() > submitted;
-        if let Some(form) = before.wall.as_ref().and_then(|wall| wall.form.as_ref()).filter(|_| step.error.is_none()) {
+        if let Some(form) = before.sign_in_form().filter(|_| step.error.is_none()) {
             self.entry.last_wall = Some(Passed::new(form, &before.snapshot, &before.url));
         }
         let ending = refusal.and_then(|refusal| self.ending_for(&refusal, before));
@@ -92,14 +92,14 @@ impl Navigator<'_> {
             let base = Url::parse(&page.snapshot.url).unwrap_or_else(|_| page.url.clone());
             bound = BoundAction::new(self.rules.bounds.admit(action, &base, &self.sites, &user_words)?, &page.snapshot);
         }
-        let bound = bound?;
+        let mut bound = bound?;
+        let mut enters_sign_in = false;
         if let (Action::Fill { text, .. } | Action::Type { text, .. }, [target]) = (bound.action(), bound.targets()) {
-            if target.node().is_password()
-                && self.is_probe()
-                && !is_in_the_way(page, page.snapshot.position(target.reference()))
-            {
+            let position = page.snapshot.position(target.reference());
+            if target.node().is_password() && self.is_probe() && !is_in_the_way(page, position) {
                 return Err(Refusal::NoSignIn);
             }
+            enters_sign_in = page.sign_in_form().zip(position).is_some_and(|(form, at)| form.span.contains(&at));
             if Secrets::names_code(text) {
                 tokio::time::sleep(self.driver.secrets().code_wait(text)).await;
             }
@@ -108,12 +108,24 @@ impl Navigator<'_> {
                 user_words += &self.rules.knowledge.text(&[&page.url], &page.snapshot);
             }
         }
-        self.attempts.act(self.driver, &bound, Authority::Planner { user_words: &user_words }).await
+        let who = Authority::Planner { user_words: &user_words };
+        loop {
+            bound.under_cover = enters_sign_in && self.entry.is_covered;
+            match self.attempts.act(self.driver, &bound, who).await {
+                // To type under a banner takes no stand on what the banner asks.
+                Err(Refusal::Act(ActError::Page(PageError::Covered { .. })))
+                    if enters_sign_in && !bound.under_cover =>
+                {
+                    self.entry.is_covered = true;
+                }
+                done => return done,
+            }
+        }
     }
 
     /// The end of the run, if no planner could work around the refusal.
     fn ending_for(&self, refusal: &Refusal, page: &View) -> Option<Ending> {
-        let is_guard = |step: &&Step| step.error.as_ref().is_some_and(|error| error.starts_with(refusal.code()));
+        let is_guard = |step: &&Step| step.error_code() == Some(refusal.code());
         let is_last = self.history.iter().filter(is_guard).count() + 1 >= MOST_GUARD_REFUSALS;
         let stop = |kind| Some(Ending::stopped(kind, refusal.code(), refusal.to_string(), self.worth_asking(page)));
         match refusal {

@@ -2,15 +2,17 @@
 
 use std::ops::Range;
 
-use pelorus_aria::{NodeId, Snapshot};
+use pelorus_aria::{Node, NodeId, Snapshot};
 
 use super::markup::{Mark, Words};
 
 #[rustfmt::skip]
 const SIDE_ISSUES: &[&str] = &[
     "show", "hide", "toggle", "reveal", "visibility", "with", "via", "using", "sso", "passkey", "back", "cancel",
-    "resend",
+    "resend", "cookies",
 ];
+pub(super) const DECLINING: &[&str] = &["reject", "decline", "deny", "refuse", "necessary", "essential"];
+pub(super) const CLOSING: &[&str] = &["close", "dismiss", "gotit"];
 
 /// The buttons of a form, as positions in the snapshot.
 #[derive(Clone, Debug)]
@@ -45,18 +47,17 @@ pub(super) fn caption(snapshot: &Snapshot, position: usize) -> &str {
     own.iter().map(|node| node.name.as_str()).find(|name| !name.is_empty()).unwrap_or_default()
 }
 
+/// Whether it does something on the page, as against a link that leads away.
+pub(super) fn is_button(node: &Node) -> bool {
+    node.role == "button" || node.clickable || (node.role == "link" && !node.leads_away())
+}
+
 fn score(snapshot: &Snapshot, position: usize, form: Option<NodeId>) -> Option<i8> {
     let node = snapshot.nodes.get(position)?;
     let kind = node.field.as_ref().map_or("", |field| &field.kind);
     let owner = node.field.as_ref().and_then(|field| field.form);
-    let scripted_link =
-        node.role == "link" && node.url.as_ref().is_none_or(|url| url.ends_with('#') || url.starts_with("javascript:"));
     let toggles = node.states.pressed.is_some() || node.states.expanded.is_some();
-    if !(node.role == "button" || node.clickable || scripted_link)
-        || toggles
-        || kind == "reset"
-        || owner.zip(form).is_some_and(|(owner, form)| owner != form)
-    {
+    if !is_button(node) || toggles || kind == "reset" || owner.zip(form).is_some_and(|(owner, form)| owner != form) {
         return None;
     }
     let caption = caption(snapshot, position);
@@ -65,7 +66,7 @@ fn score(snapshot: &Snapshot, position: usize, form: Option<NodeId>) -> Option<i
     let signs_in = (said.len() <= 2 && said.mark() == Some(Mark::SignIn))
         || markup.mark() == Some(Mark::SignIn)
         || markup.has(&["submit"]);
-    let side_issue = said.has(SIDE_ISSUES) || markup.has(SIDE_ISSUES);
+    let side_issue = [SIDE_ISSUES, DECLINING, CLOSING].iter().any(|words| said.has(words) || markup.has(words));
     let wordless = !caption.chars().any(char::is_alphabetic);
     let points = [
         (submits, 3),

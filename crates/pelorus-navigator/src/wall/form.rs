@@ -9,6 +9,7 @@ use url::Url;
 use super::{
     Purpose, Stage,
     buttons::{Buttons, caption},
+    closers::closers,
     entries::{Asks, Entry, groups},
     markup::Words,
     parts::Parts,
@@ -87,19 +88,19 @@ impl Form {
         self.buttons.main.map_or("", |button| caption(snapshot, button))
     }
 
-    /// The form as planners see it, unless a dialog keeps its fields out of reach.
-    pub fn describe(&self, snapshot: &Snapshot) -> Option<SignInForm> {
+    /// The form as planners see it.
+    pub fn describe(&self, snapshot: &Snapshot) -> SignInForm {
         let reference = |position: &usize| snapshot.nodes.get(*position)?.reference;
         let all = |positions: &[usize]| -> Vec<Ref> { positions.iter().filter_map(reference).collect() };
-        let form = SignInForm {
+        SignInForm {
             name: self.name.as_ref().and_then(reference),
             password: self.password.as_ref().and_then(reference),
             code: all(&self.code),
             buttons: all(&self.buttons.ranked),
             sure_of_button: self.buttons.sure,
+            closers: all(&closers(snapshot, self.span.start..self.buttons.main.map_or(self.span.end, |main| main + 1))),
             account: None,
-        };
-        (form.name.is_some() || form.password.is_some() || !form.code.is_empty()).then_some(form)
+        }
     }
 }
 
@@ -118,7 +119,11 @@ fn end_of(snapshot: &Snapshot, last: &Entry) -> usize {
         let owner = node.field.as_ref().and_then(|field| field.form);
         // A field in a shadow root has no owner, although the button beside it has.
         let other_form = owner.is_some() && !is_own(node) && (last.field.form.is_some() || node.role != "button");
-        other_form || matches!(node.role.as_ref(), "heading" | "main" | "navigation" | "contentinfo" | "dialog")
+        other_form
+            || matches!(
+                node.role.as_ref(),
+                "heading" | "main" | "navigation" | "contentinfo" | "dialog" | "alertdialog"
+            )
     };
     let close = near().take(BUTTON_REACH).take_while(|(_, node)| !starts_other(node)).last();
     let own = near().take(BUTTON_REACH * 20).rfind(|(_, node)| is_own(node) && node.role == "button");

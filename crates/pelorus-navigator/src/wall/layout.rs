@@ -61,7 +61,8 @@ pub(crate) fn fullness(snapshot: &Snapshot) -> Fullness {
     let is_spinner = |node: &Node| {
         let trails_off =
             node.name.ends_with('…') || node.name.ends_with("...") || node.name.eq_ignore_ascii_case("loading");
-        node.states.busy
+        // A frame is busy if it hangs, which says nothing of the page around it.
+        (node.states.busy && node.role != "iframe")
             || (node.role == "progressbar" && node.value.is_none())
             || (trails_off && node.reference.is_none())
     };
@@ -103,9 +104,7 @@ pub(super) fn is_short(snapshot: &Snapshot) -> bool {
 
 /// Whether the page is mainly the form at `span`.
 pub(super) fn is_mainly(snapshot: &Snapshot, span: &Range<usize>) -> bool {
-    let parents = snapshot.parents();
-    let ancestors = std::iter::successors(Some(span.start), |position| parents.get(*position).copied().flatten());
-    let roles: Vec<&str> = ancestors.filter_map(|position| Some(snapshot.nodes.get(position)?.role.as_ref())).collect();
+    let roles: Vec<&str> = snapshot.ancestors(span.start).map(|above| snapshot.nodes[above].role.as_ref()).collect();
     if roles.iter().any(|role| role.ends_with("dialog")) {
         return true;
     }

@@ -1,6 +1,7 @@
 //! Reads sign-in forms from the structure of a page, and tells a wall from a page that merely has one.
 
 mod buttons;
+mod closers;
 mod entries;
 mod form;
 mod layout;

@@ -11,6 +11,8 @@ use crate::target::{Place, is_below, is_root, same_page};
 pub(crate) struct Wall {
     /// There is none on a page that only offers providers, or waits for an approval.
     pub form: Option<Form>,
+    /// It asks for a password alone, and only the redirect to it tells it from a form that confirms a deletion.
+    pub is_in_doubt: bool,
 }
 
 /// A wall that has been acted on.
@@ -107,7 +109,11 @@ impl Arrival<'_> {
             let full_form = form.stage == Stage::NameAndPassword;
             let expected = announced
                 || (full_form && self.was_sent() && self.place() == Place::Elsewhere && self.last_wall.is_none());
-            (expected && (full_form || layout::is_short(snapshot))) || layout::is_mainly(snapshot, &form.span)
+            // What was taken for a wall stays one while it is filled in.
+            let is_same = self.last_wall.is_some_and(|last| last.stage == form.stage) && self.continues(form, snapshot);
+            is_same
+                || (expected && (full_form || layout::is_short(snapshot)))
+                || layout::is_mainly(snapshot, &form.span)
         };
         let mut forms = forms(snapshot);
         forms.sort_by_key(|form| (form.password.is_none(), std::cmp::Reverse(form.purpose)));
@@ -115,6 +121,11 @@ impl Arrival<'_> {
         let formless = || {
             self.was_sent() && is_sign_in_address(self.url) && layout::is_short(snapshot) && !offers_sign_out(snapshot)
         };
-        (form.is_some() || formless()).then_some(Wall { form })
+        let is_in_doubt = form.as_ref().is_some_and(|form| {
+            (form.purpose, form.stage) == (Purpose::Possible, Stage::Password)
+                && self.was_sent()
+                && !(self.was_turned_away() || self.continues(form, snapshot))
+        });
+        (form.is_some() || formless()).then_some(Wall { form, is_in_doubt })
     }
 }

@@ -42,9 +42,7 @@ fn decide(instruction: &str, refusal: Option<&str>, situation: &Situation<'_>) -
         return Err(refusal.to_owned());
     }
     let Some(dialog) = situation.dialog else {
-        return pick(instruction, situation.snapshot)
-            .map(|pick| pick.action)
-            .map_err(|abstention| abstention.to_string());
+        return pick(instruction, situation.snapshot).map_err(|abstention| abstention.to_string());
     };
     let answer = command(&tokenize(instruction)).filter(|action| matches!(action, Action::Dialog { .. }));
     answer.ok_or_else(|| format!("{dialog} is open; first \"accept the dialog\" or \"dismiss the dialog\""))
@@ -148,7 +146,7 @@ impl Planner for ListPlanner {
             match plan.decisions.iter().position(|decision| matches!(decision, Decision::Done(_))) {
                 Some(0) => {
                     if let Some(Decision::Done(answer)) = plan.decisions.drain(..).next() {
-                        self.answer = answer;
+                        self.answer = answer.or(self.answer.take());
                     }
                     self.advance();
                 }
@@ -170,7 +168,7 @@ impl Planner for ListPlanner {
             // A model that runs ahead must not have its work done a second time.
             (State::Helped, None) => {
                 let following = self.items.texts.get(self.next + 1).and_then(|item| pick(item, before).ok());
-                self.next += usize::from(following.is_some_and(|pick| Some(&pick.action) == step.action.as_ref()));
+                self.next += usize::from(following.is_some() && following == step.action);
             }
             _ => {}
         }

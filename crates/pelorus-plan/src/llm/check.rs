@@ -2,7 +2,7 @@
 
 use pelorus_core::PlanError;
 
-use super::tools::{Control, reply_schema};
+use super::{schema_reply::reply_schema, tools::Control};
 use crate::{
     Model,
     model::{Form, Request},

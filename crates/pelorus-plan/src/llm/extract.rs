@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::{
     reader::{Draft, Reader},
-    tools::{self, Control},
+    schema_reply,
+    tools::Control,
 };
 use crate::{
     Model,
@@ -108,12 +109,12 @@ impl Model {
             };
             let reply = self.ask(self.prompt_tokens().saturating_mul(BUDGETS), write).await?;
             usage += reply.usage;
-            let answer = match tools::with_call_in_text(reply.content) {
+            let answer = match schema_reply::with_call_in_text(reply.content) {
                 Content::Calls(calls) => match answer_in(calls, &mut reader)? {
                     Some(answer) => answer,
                     None => continue,
                 },
-                Content::Text(text) => tools::json_in(&text).ok_or_else(|| "it held no call of done".to_owned()),
+                Content::Text(text) => schema_reply::json_in(&text).ok_or_else(|| "it held no call of done".to_owned()),
                 Content::Unusable(flaw) => Err(flaw.to_owned()),
                 Content::Refused(words) => return Err(ExtractError::Absent(format!("the model declined: {words:?}"))),
             };
@@ -164,7 +165,7 @@ fn answer_in(calls: Vec<Call>, reader: &mut Reader) -> Result<Option<Result<Valu
 
 /// The answer as the schema wants it. Models often send their JSON as a string.
 fn fit(answer: Value, schema: Option<&AnswerSchema>) -> Result<Value, String> {
-    let inner = answer.as_str().and_then(tools::json_in);
+    let inner = answer.as_str().and_then(schema_reply::json_in);
     match schema {
         None => Ok(inner.filter(|inner| inner.is_object() || inner.is_array()).unwrap_or(answer)),
         Some(schema) => schema.check(answer).or_else(|fault| inner.map_or(Err(fault), |inner| schema.check(inner))),

@@ -4,6 +4,7 @@ mod check;
 mod extract;
 mod planner;
 mod reader;
+mod schema_reply;
 mod step;
 mod tools;
 

@@ -2,12 +2,12 @@
 
 use async_trait::async_trait;
 use pelorus_aria::Snapshot;
-use pelorus_core::{Action, Decision, Plan, PlanError, Planner, Situation, Step, Stop, StopKind};
+use pelorus_core::{Decision, Plan, PlanError, Planner, Situation, Step, Stop, StopKind};
 use serde_json::Value;
 
 use super::{
     reader::Reader,
-    step,
+    schema_reply, step,
     tools::{self, Control},
 };
 use crate::{
@@ -35,7 +35,7 @@ impl LlmPlanner {
     /// What the call decides. Reading on and taking a note decide nothing.
     fn decide(&mut self, call: Call, page: &Snapshot) -> Option<Decision> {
         let Some(control) = Control::read(&call) else {
-            let action = Action::from_tool(&call.name, call.arguments).map(|action| with_absolute_url(action, page));
+            let action = tools::action(call).map(|action| with_absolute_url(action, page));
             return Some(action.map_or_else(|error| Decision::Invalid(error.to_string()), Decision::Act));
         };
         match control {
@@ -70,7 +70,7 @@ impl Planner for LlmPlanner {
             let write = |budget| step::request(situation, &self.reader, self.model.replies_by_schema(), budget);
             let reply = self.model.ask(self.model.prompt_tokens(), write).await?;
             plan.usage += reply.usage;
-            plan.decisions = match tools::with_call_in_text(reply.content) {
+            plan.decisions = match schema_reply::with_call_in_text(reply.content) {
                 Content::Calls(calls) => {
                     calls.into_iter().filter_map(|call| self.decide(call, situation.snapshot)).collect()
                 }

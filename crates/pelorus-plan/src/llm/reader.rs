@@ -4,10 +4,10 @@ use pelorus_aria::{Node, Ref, Snapshot, SnapshotOptions, estimate_tokens};
 use pelorus_core::{PlanError, tools::ToolSpec};
 use serde_json::{Value, json};
 
-use super::tools::{self, Control};
+use super::{schema_reply, tools::Control};
 use crate::{
     model::{Form, Request, function},
-    page::{Excerpt, Frame, Interest, Reading},
+    page::{Excerpt, ExcerptOptions, Interest, Share},
     prompts::render,
     text::{clip, first_lines},
 };
@@ -44,7 +44,7 @@ impl Draft<'_> {
 /// What a model has chosen to read and to remember.
 #[derive(Default)]
 pub(super) struct Reader {
-    reading: Reading,
+    share: Share,
     parts_read: Vec<usize>,
     notes: Vec<String>,
 }
@@ -52,18 +52,18 @@ pub(super) struct Reader {
 impl Reader {
     pub fn read_more(&mut self, search: Option<String>, part: Option<usize>) {
         let next = self.parts_read.last().map_or(1, |last| last.saturating_add(1));
-        self.reading = match (search.filter(|words| !words.trim().is_empty()), part) {
-            (Some(words), None | Some(0)) => Reading::Search(words),
+        self.share = match (search.filter(|words| !words.trim().is_empty()), part) {
+            (Some(words), None | Some(0)) => Share::Search(words),
             (_, part) => {
                 let part = part.unwrap_or(next).max(1);
                 self.parts_read.push(part);
-                Reading::Part(part)
+                Share::Part(part)
             }
         };
     }
 
-    pub fn reading(&self) -> &Reading {
-        &self.reading
+    pub fn share(&self) -> &Share {
+        &self.share
     }
 
     pub fn note(&mut self, text: &str) {
@@ -72,7 +72,7 @@ impl Reader {
 
     /// The page has changed, and its parts with it.
     pub fn lose_place(&mut self) {
-        self.reading = Reading::Best;
+        self.share = Share::Best;
         self.parts_read.clear();
     }
 
@@ -87,15 +87,15 @@ impl Reader {
             draft.tools.extend(Control::tools(&["read_more"]));
             let (interest, options) = (draft.interest, &draft.options);
             let part = budget * 2 / 5;
-            let frame = Frame { interest, reading: &self.reading, options, room: room(&draft), part };
-            Excerpt::of_large(draft.snapshot, &frame)
+            let asked = ExcerptOptions { interest, share: &self.share, options, room: room(&draft), part };
+            Excerpt::of_large(draft.snapshot, &asked)
         });
         let context = json!({
             "notes": notes,
             "page": address + &excerpt.text,
             "outline": excerpt.outline,
-            "part": self.parts_read.last().filter(|_| matches!(self.reading, Reading::Part(_))),
-            "searched": matches!(self.reading, Reading::Search(_)),
+            "part": self.parts_read.last().filter(|_| matches!(self.share, Share::Part(_))),
+            "searched": matches!(self.share, Share::Search(_)),
             "read": self.parts_read,
         });
         let Draft { mut system, mut user, tools, by_schema, snapshot, spent: spent_ref, .. } = draft;
@@ -105,13 +105,13 @@ impl Reader {
         }
         // A server enforces the schema without showing it to the model.
         let describe = |tool: &ToolSpec| {
-            let arguments: Vec<&String> = tools::arguments(tool).map(|(name, _)| name).collect();
+            let arguments: Vec<&String> = schema_reply::arguments(tool).map(|(name, _)| name).collect();
             json!({"name": tool.name, "description": tool.description, "arguments": arguments})
         };
         system += "\n";
         system += &render("reply-schema.md", json!({"tools": tools.iter().map(describe).collect::<Value>()}))?;
         let is_open = |reference: Ref| excerpt.refs.contains(&reference) && Some(reference) != spent_ref;
         let elements: Vec<&Node> = snapshot.nodes.iter().filter(|node| node.reference.is_some_and(is_open)).collect();
-        Ok(Request { system, user, form: Form::Schema(tools::reply_schema(&tools, &elements)) })
+        Ok(Request { system, user, form: Form::Schema(schema_reply::reply_schema(&tools, &elements)) })
     }
 }

@@ -1,16 +1,16 @@
 //! Writes the prompt for one decision: the goal, the steps so far, and how the page took the last one.
 
 use pelorus_aria::{SnapshotOptions, estimate_tokens};
-use pelorus_core::{Action, Goal, PlanError, Situation, Step, tools::ToolSpec};
+use pelorus_core::{Action, Goal, PlanError, Situation, Step, placeholder, tools::ToolSpec};
 use serde_json::json;
 
 use super::{
     reader::{Draft, Reader},
-    tools::Control,
+    tools::{self, Control},
 };
 use crate::{
     model::Request,
-    page::{Excerpt, Interest, Reading},
+    page::{Excerpt, Interest, Share},
     prompts::render,
     text::{clip, first_lines},
 };
@@ -41,7 +41,7 @@ pub(super) fn request(
     let last = situation.history.last();
     let mut context = json!({
         "goal": {"kind": kind, "text": goal_text(situation.goal)},
-        "placeholders": situation.secret_names.iter().map(|name| format!("{{{{{name}}}}}")).collect::<Vec<_>>(),
+        "placeholders": situation.secret_names.iter().map(|name| placeholder(name)).collect::<Vec<_>>(),
         "knowledge": situation.knowledge.trim(),
         "hints": situation.hints,
         "history": history(situation.history, budget / 10),
@@ -66,12 +66,12 @@ pub(super) fn request(
         let room = draft.room(budget);
         let page =
             Excerpt::whole(draft.snapshot, &draft.options, room).map_or(room, |page| estimate_tokens(&page.text));
-        let share = if matches!(reader.reading(), Reading::Part(_)) { room / 12 } else { room / 3 };
+        let fair_share = if matches!(reader.share(), Share::Part(_)) { room / 12 } else { room / 3 };
         let error = last.error.iter().cloned();
         let reaction = Some(&last.reaction).filter(|reaction| !reaction.is_empty()).map(ToString::to_string);
         let text = error.chain(reaction).collect::<Vec<_>>().join("\n");
         context["last"]["text"] =
-            first_lines(&text, (room - page).saturating_sub(URL_LINE).max(share).max(SMALLEST_DIFF)).into();
+            first_lines(&text, (room - page).saturating_sub(URL_LINE).max(fair_share).max(SMALLEST_DIFF)).into();
         draft.user = render("step.md", &context)?;
     }
     reader.complete(draft, budget)
@@ -84,7 +84,7 @@ fn is_spent(step: &Step) -> bool {
 }
 
 fn tools(controls: &[&str]) -> Vec<ToolSpec> {
-    let mut tools = [Control::tools(controls), Action::tools()].concat();
+    let mut tools = [Control::tools(controls), tools::actions()].concat();
     // A small model leans to the first tools that it is shown, so those are the ones most often right.
     tools
         .sort_by_key(|tool| ["fill", "click", "done"].iter().position(|name| *name == tool.name).unwrap_or(usize::MAX));
@@ -104,8 +104,8 @@ fn branch(step: &Step) -> &'static str {
 fn history(steps: &[Step], room: usize) -> String {
     let line = |(index, step): (usize, &Step)| {
         // An error's advice was for the step after it, and would mislead now.
-        let outcome = match &step.error {
-            Some(error) => format!(" (not done: {})", error.split(':').next().unwrap_or_default()),
+        let outcome = match step.error_code() {
+            Some(code) => format!(" (not done: {code})"),
             None if step.reaction.is_empty() => " (no effect)".to_owned(),
             None => String::new(),
         };

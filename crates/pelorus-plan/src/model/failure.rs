@@ -4,6 +4,7 @@
 use std::time::Duration;
 
 use jiff::{Timestamp, fmt::rfc2822};
+use pelorus_core::root_cause;
 use reqwest::header::HeaderMap;
 use serde_json::Value;
 
@@ -69,7 +70,11 @@ impl Failure {
     pub(super) fn of_response(status: u16, headers: &HeaderMap, text: &str) -> Self {
         let body: Value = serde_json::from_str(text).unwrap_or_default();
         let wait = wait_in_headers(headers).or_else(|| wait_in_body(&body));
-        let lower = text.to_lowercase();
+        // Not the whole of a JSON body, which may echo the request and the page in it.
+        let error = ["error", "message"].into_iter().find_map(|key| body.get(key));
+        let detail = body.get("detail").filter(|detail| detail.is_string());
+        let lower = if body.is_object() { error.or(detail).map(Value::to_string) } else { Some(text.to_owned()) };
+        let lower = lower.unwrap_or_default().to_lowercase();
         let has = |marks: &[&str]| marks.iter().any(|mark| lower.contains(mark));
         let should_retry = headers.get("x-should-retry").map(|value| value == "true");
         let kind = match status {
@@ -104,8 +109,8 @@ impl Failure {
             _ if error.is_builder() => FailureKind::Key,
             _ => FailureKind::Passing,
         };
-        let causes = std::iter::successors(std::error::Error::source(error), |cause| cause.source());
-        Self::new(kind, causes.last().map(ToString::to_string).unwrap_or_default())
+        // The error's own words hold the address.
+        Self::new(kind, std::error::Error::source(error).map(root_cause).unwrap_or_default())
     }
 
     /// The message as one short line that does not hold `key`.

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use genai::adapter::AdapterKind;
-use pelorus_core::PlanError;
+use pelorus_core::{PlanError, parse_address};
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
@@ -150,8 +150,9 @@ impl ModelSettings {
         let base = self.variable(provider.address_variable).unwrap_or(provider.address);
         let mut url = join(base, provider.path, provider.address_variable)?;
         let Some(adapter) = provider.adapter else {
-            if !base.contains("://") && url.port().is_none() {
-                let _ = url.set_port(Some(OLLAMA_PORT));
+            // To Ollama's own clients, a bare host means its usual port, over plain http.
+            if !base.contains(':') || base.ends_with(']') {
+                _ = url.set_scheme("http").and(url.set_port(Some(OLLAMA_PORT)));
             }
             return Ok(Box::new(Ollama { endpoint: Endpoint::new(url, key, self.timeout), model: model.to_owned() }));
         };
@@ -179,8 +180,7 @@ impl ModelSettings {
 
 /// `path` under `base`, which `source` set.
 fn join(base: &str, path: &str, source: &str) -> Result<Url, PlanError> {
-    let absolute = if base.contains("://") { base.to_owned() } else { format!("http://{base}") };
-    let url = Url::parse(&absolute).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    let url = parse_address(base).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let mut url = url.ok_or_else(|| invalid(format!("{source} is not an http or https address")))?;
     url.set_path(&format!("{}/{path}", url.path().trim_end_matches('/')));
     Ok(url)

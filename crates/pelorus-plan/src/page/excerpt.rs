@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, ops::Range};
 
-use pelorus_aria::{Node, Ref, Snapshot, SnapshotOptions, estimate_tokens};
+use pelorus_aria::{Node, Ref, Snapshot, SnapshotOptions, estimate_tokens, pieces};
 
 use super::{Interest, Layout, rank};
 use crate::text::clip;
@@ -15,7 +15,7 @@ const OUTLINE_SHARE: usize = 8;
 
 /// Which share of a large page to show.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Reading {
+pub(crate) enum Share {
     /// What ranks highest for the goal.
     #[default]
     Best,
@@ -35,9 +35,9 @@ pub(crate) struct Excerpt {
 }
 
 /// How to write an excerpt.
-pub(crate) struct Frame<'a> {
+pub(crate) struct ExcerptOptions<'a> {
     pub interest: Interest<'a>,
-    pub reading: &'a Reading,
+    pub share: &'a Share,
     pub options: &'a SnapshotOptions,
     /// The tokens for text and outline together.
     pub room: usize,
@@ -54,17 +54,17 @@ impl Excerpt {
     }
 
     /// A share of a page that does not fit.
-    pub fn of_large(snapshot: &Snapshot, frame: &Frame<'_>) -> Self {
+    pub fn of_large(snapshot: &Snapshot, asked: &ExcerptOptions<'_>) -> Self {
         let snapshot = &in_pieces(snapshot);
         let layout = Layout::new(snapshot);
-        let costs: Vec<usize> = snapshot.nodes.iter().map(|node| cost(node, frame.options)).collect();
-        let parts = parts(&costs, frame.part);
-        let outline = outline(&layout, &parts, frame.room / OUTLINE_SHARE);
-        let mut room = frame.room.saturating_sub(estimate_tokens(&outline));
-        let wanted = match frame.reading {
-            Reading::Best => rank(&layout, frame.interest),
-            Reading::Search(text) => rank(&layout, Interest { text, last: None }),
-            Reading::Part(number) => {
+        let costs: Vec<usize> = snapshot.nodes.iter().map(|node| cost(node, asked.options)).collect();
+        let parts = parts(&costs, asked.part);
+        let outline = outline(&layout, &parts, asked.room / OUTLINE_SHARE);
+        let mut room = asked.room.saturating_sub(estimate_tokens(&outline));
+        let wanted = match asked.share {
+            Share::Best => rank(&layout, asked.interest),
+            Share::Search(text) => rank(&layout, Interest { text, last: None }),
+            Share::Part(number) => {
                 // A part is shown whole, even over the budget, or some lines could never be read.
                 room = usize::MAX;
                 parts[number.saturating_sub(1).min(parts.len() - 1)].clone().collect()
@@ -72,7 +72,7 @@ impl Excerpt {
         };
         let mut chosen = fill(&layout, &costs, wanted, room);
         loop {
-            let text = snapshot.render_nodes(chosen.iter().copied(), frame.options);
+            let text = snapshot.render_nodes(chosen.iter().copied(), asked.options);
             if estimate_tokens(&text) <= room || chosen.is_empty() {
                 chosen.sort_unstable();
                 return Self {
@@ -107,14 +107,7 @@ fn in_pieces(snapshot: &Snapshot) -> Snapshot {
         if is_wrapper && node.name.is_empty() && !node.is_interactive() {
             dropped.push(node.depth);
         } else if node.is_text() {
-            let mut rest = node.name.as_str();
-            while !rest.is_empty() {
-                let longest = rest.floor_char_boundary(LONGEST_PIECE);
-                let end =
-                    rest[..longest].rfind(' ').filter(|_| longest < rest.len()).map_or(longest, |space| space + 1);
-                nodes.push(Node::text(rest[..end].trim_end(), depth));
-                rest = &rest[end..];
-            }
+            nodes.extend(pieces(&node.name, LONGEST_PIECE).map(|piece| Node::text(piece, depth)));
         } else {
             let value = node.value.as_deref().map(|value| clip(value, LONGEST_PIECE).into_owned());
             nodes.push(Node { depth, value, ..node.clone() });

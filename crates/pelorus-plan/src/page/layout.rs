@@ -31,13 +31,7 @@ pub(crate) struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
         let nodes = &snapshot.nodes[..];
-        let parents = snapshot.parents();
-        let mut ends: Vec<usize> = (1..=nodes.len()).collect();
-        for (position, parent) in parents.iter().enumerate().rev() {
-            if let Some(parent) = *parent {
-                ends[parent] = ends[parent].max(ends[position]);
-            }
-        }
+        let (parents, ends) = (snapshot.parents(), snapshot.ends());
         let has_feed = nodes.iter().filter(|node| node.role == "article").count() > 1;
         let (headings, titles, groups, group_of) = Default::default();
         let mut layout = Self { nodes, parents, ends, headings, titles, groups, group_of, has_feed };

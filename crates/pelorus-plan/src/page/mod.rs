@@ -9,6 +9,6 @@ mod surroundings;
 pub(crate) mod words;
 
 pub(crate) use address::with_absolute_url;
-pub(crate) use excerpt::{Excerpt, Frame, Reading};
+pub(crate) use excerpt::{Excerpt, ExcerptOptions, Share};
 pub(crate) use layout::Layout;
 pub(crate) use rank::{Interest, rank};

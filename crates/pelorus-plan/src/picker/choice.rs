@@ -24,13 +24,6 @@ const UNLIKELY: u32 = 45;
 /// What it costs to read a word as a verb, so that "Open file" is that button before it is the File menu.
 const VERB: u32 = 40;
 
-/// The one action that an instruction means.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Pick {
-    /// What to do.
-    pub action: Action,
-}
-
 /// Why the picker leaves an instruction to a model, or to the user.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Abstention {
@@ -53,16 +46,23 @@ struct Fit {
 }
 
 /// The action that `instruction` means on this page, if that is clear from its words alone.
-pub fn pick(instruction: &str, snapshot: &Snapshot) -> Result<Pick, Abstention> {
+pub fn pick(instruction: &str, snapshot: &Snapshot) -> Result<Action, Abstention> {
     let tokens = Some(tokenize(instruction)).filter(|tokens| tokens.len() <= MOST_WORDS).ok_or(Abstention::NoMatch)?;
     let page = || on_page(&intents(&tokens), snapshot);
-    let action = match command(&tokens) {
+    Ok(match command(&tokens) {
         // The page's own "Go back" button, or its own dialog, comes first.
-        Some(command @ (Action::Back | Action::Forward | Action::Dialog { .. })) => page().unwrap_or(command),
+        Some(command @ (Action::Back | Action::Forward)) => page().unwrap_or(command),
+        Some(command @ Action::Dialog { .. }) => {
+            page().ok().filter(|own| is_in_dialog(own, snapshot)).unwrap_or(command)
+        }
         Some(command) => with_absolute_url(command, snapshot),
         None => page()?,
-    };
-    Ok(Pick { action })
+    })
+}
+
+fn is_in_dialog(action: &Action, snapshot: &Snapshot) -> bool {
+    let position = action.refs().pop().and_then(|reference| snapshot.position(reference));
+    position.is_some_and(|position| snapshot.dialog_around(position).is_some())
 }
 
 fn on_page(intents: &[Intent], snapshot: &Snapshot) -> Result<Action, Abstention> {

@@ -17,7 +17,7 @@ mod report;
 mod tokens;
 mod vocabulary;
 
-pub use choice::{Abstention, Pick, pick};
+pub use choice::{Abstention, pick};
 pub(crate) use command::command;
 pub(crate) use deed::deed_on;
 pub(crate) use grammar::starts_with_verb;

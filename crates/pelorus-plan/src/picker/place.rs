@@ -21,6 +21,9 @@ const PROSE_CUE: u32 = 100;
 /// A text of more words than this is prose, which has any word by chance.
 pub(super) const LONGEST_LABEL: usize = 8;
 
+/// How many bytes of a text are read. Every control near it reads it again.
+const LONGEST_CUE: usize = 1000;
+
 pub(super) struct Places<'a> {
     pub layout: &'a Layout<'a>,
     /// The roles that occur on the page.
@@ -88,7 +91,7 @@ impl<'a> Places<'a> {
         let select = layout.select_of(position);
         let anchor = select.unwrap_or(position);
         let by_distance = |(index, at): (usize, usize)| (at, if index == 0 { NEAREST_SECTION } else { OUTER_SECTION });
-        let is_label = |at: &usize| layout.title(*at).split(' ').count() <= LONGEST_LABEL;
+        let is_label = |at: &usize| layout.title(*at).split(' ').nth(LONGEST_LABEL).is_none();
         let label = layout.text_before(anchor).filter(|at| role::is_field(layout.role(anchor)) && is_label(at));
         let near = select.into_iter().chain(label).chain(layout.row(anchor)).map(|at| (at, 0));
         let sections = layout.sections(anchor).into_iter().enumerate().map(by_distance);
@@ -97,7 +100,9 @@ impl<'a> Places<'a> {
         let placeholder = layout.nodes[position].placeholder.as_deref().map(|text| (text, 0));
         let texts = near.chain(sections).chain(captions).map(|(at, cost)| (layout.title(at), cost)).chain(placeholder);
         // A live page has the cells of a row as one text.
-        let cells = texts.flat_map(|(text, cost)| text.split(" | ").map(move |cell| (cell, cost)));
+        let cells = texts.flat_map(|(text, cost)| {
+            text[..text.floor_char_boundary(LONGEST_CUE)].split(" | ").map(move |cell| (cell, cost))
+        });
         cells.filter_map(|(text, cost)| Cue::new(text, cost, phrase)).collect()
     }
 }

@@ -5,7 +5,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
-use pelorus_core::{FileError, Goal, Planner, read_text, write_atomic};
+use pelorus_core::{FileError, Goal, Planner, locate_in_toml, read_text, write_atomic};
 use serde::{Deserialize, Serialize};
 
 use super::{replay::Replay, step::RecipeStep};
@@ -48,9 +48,8 @@ impl Recipe {
             version: u32,
         }
         let describe = |error: toml::de::Error| {
-            let line =
-                error.span().and_then(|span| text.get(..span.start)).map(|start| start.matches('\n').count() + 1);
-            format!("line {}: {}", line.unwrap_or(1), error.message())
+            let (line, cause) = locate_in_toml(&error, text);
+            format!("line {line}: {cause}")
         };
         let Versioned { version } = toml::from_str(text).map_err(describe)?;
         if version > VERSION {

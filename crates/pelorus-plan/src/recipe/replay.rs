@@ -67,11 +67,14 @@ impl Planner for Replay {
         }
         while let Some(step) = self.file.steps().get(self.next) {
             match step.action_on(situation.snapshot) {
-                _ if step.sign_in && situation.sign_in.is_none() => self.next += 1,
+                // A step that is not needed today stays in a recipe that is healed today.
+                _ if step.sign_in && situation.sign_in.is_none() => self.file.record(step.clone(), false),
                 Ok(action) => return Ok(Plan::of([Decision::Act(action)])),
-                Err(_) if step.optional || step.sign_in => self.next += 1,
+                Err(_) if step.optional => self.file.record(step.clone(), false),
+                Err(_) if step.sign_in => {}
                 Err(miss) => return Ok(give_up(&self.trouble(&miss))),
             }
+            self.next += 1;
         }
         self.state = State::Over(None);
         // Whether a URL is reached is for the loop to say. And a wall means that a sign-in was skipped.

@@ -7,7 +7,10 @@ use serde_json::{Map, Value};
 use url::{Position, Url};
 
 use super::{effect::Effect, place::Place};
-use crate::page::{Layout, with_absolute_url};
+use crate::{
+    SignIn,
+    page::{Layout, with_absolute_url},
+};
 
 /// The arguments of an action that hold a ref, in the order of [`Action::refs`].
 const REF_KEYS: [&str; 2] = ["ref", "onto"];
@@ -39,7 +42,7 @@ impl RecipeStep {
         let mut places = action.refs().into_iter().map(place).collect::<Option<Vec<_>>>()?.into_iter();
         Some(Self {
             action: arguments(action, before)?,
-            sign_in: step.planner == "sign-in",
+            sign_in: step.planner == SignIn::NAME,
             optional: false,
             target: places.next(),
             onto: places.next(),

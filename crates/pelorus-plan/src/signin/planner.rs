@@ -8,6 +8,8 @@ use pelorus_core::{Account, Action, Decision, Plan, PlanError, Planner, SignInFo
 
 /// How many of a form's buttons are tried, where the first ones do nothing at all.
 const MOST_BUTTONS: usize = 2;
+/// A notice that comes back with new buttons must not keep the planner busy.
+const MOST_CLEARINGS: usize = 4;
 
 /// Signs in with no model. It passes once the page has answered, so that the answer can be read.
 #[derive(Default)]
@@ -25,19 +27,24 @@ pub struct SignIn {
     finished: bool,
     /// A field did not take its value, and half a form must not be sent.
     abandoned: bool,
+    /// Something lay over the form, or kept the focus from it.
+    was_hindered: bool,
+    /// The ways of putting away a notice over the form that have been tried.
+    cleared_by: Vec<Action>,
     hints: usize,
 }
 
 /// What was last proposed.
 enum Proposal {
     Entry,
+    Clearing,
     Sending { name_alone_at: Option<String> },
 }
 
 #[async_trait]
 impl Planner for SignIn {
     fn name(&self) -> &'static str {
-        "sign-in"
+        Self::NAME
     }
 
     async fn plan(&mut self, situation: &Situation<'_>) -> Result<Plan, PlanError> {
@@ -45,17 +52,30 @@ impl Planner for SignIn {
             *self = Self { hints: situation.hints.len(), ..Self::default() };
         }
         self.proposal = None;
-        let form = situation.sign_in.filter(|_| situation.dialog.is_none() && !self.abandoned);
-        let action = form.and_then(|form| self.next(form, form.account.as_ref()?, situation.snapshot));
+        let form = situation.sign_in.filter(|_| situation.dialog.is_none());
+        let action = form.and_then(|form| {
+            let account = form.account.as_ref()?;
+            let can_go_on = !(self.abandoned || form.is_out_of_reach());
+            let next = if can_go_on { self.next(form, account, situation.snapshot) } else { None };
+            next.or_else(|| self.clear(form))
+        });
         Ok(Plan::of(action.map(Decision::Act)))
     }
 
     fn observe(&mut self, _before: &Snapshot, step: &Step, _after: &Snapshot) {
+        self.was_hindered |= self.proposal.is_some() && matches!(step.error_code(), Some("covered" | "not-taken"));
         match self.proposal.take() {
             Some(Proposal::Entry) => self.abandoned |= step.error.is_some(),
             Some(Proposal::Sending { name_alone_at }) if step.reaction.sent || !step.reaction.is_empty() => {
-                self.finished = true;
+                (self.finished, self.was_hindered) = (true, false);
                 self.named_at.extend(name_alone_at);
+            }
+            Some(Proposal::Clearing) if !step.reaction.is_empty() => {
+                if std::mem::take(&mut self.abandoned) {
+                    self.entered.clear();
+                }
+                self.tried.clear();
+                self.was_hindered = false;
             }
             _ => {}
         }
@@ -63,6 +83,8 @@ impl Planner for SignIn {
 }
 
 impl SignIn {
+    pub(crate) const NAME: &'static str = "sign-in";
+
     fn next(&mut self, form: &SignInForm, account: &Account, snapshot: &Snapshot) -> Option<Action> {
         let name_alone = form.name.filter(|_| form.password.is_none() && form.code.is_empty());
         let name_alone_at =
@@ -87,6 +109,19 @@ impl SignIn {
         self.proposal =
             Some(if action == press("End") { Proposal::Entry } else { Proposal::Sending { name_alone_at } });
         Some(action)
+    }
+
+    /// Tries to put away what is in the form's way. Escape would close a form that is in a dialog itself.
+    fn clear(&mut self, form: &SignInForm) -> Option<Action> {
+        if !(self.was_hindered || form.is_out_of_reach()) {
+            return None;
+        }
+        let clicks = form.closers.iter().take(MOST_BUTTONS).map(|closer| Action::click(*closer));
+        let mut ways = clicks.chain(form.is_out_of_reach().then(|| press("Escape")));
+        let way = ways.find(|way| !self.cleared_by.contains(way)).filter(|_| self.cleared_by.len() < MOST_CLEARINGS)?;
+        self.cleared_by.push(way.clone());
+        self.proposal = Some(Proposal::Clearing);
+        Some(way)
     }
 
     fn enter(&mut self, field: &Node, r#ref: Ref, text: String, in_boxes: bool) -> Action {

@@ -11,7 +11,7 @@ const LARGEST_LIST: u64 = 16 << 20;
 /// The URLs of the file, made absolute. A bad line fails the whole list before any is probed.
 pub fn read(path: &Path, runtime: &Pelorus) -> Result<Vec<String>, Failure> {
     let text = read_input(path, LARGEST_LIST)?;
-    let entries = text.split(['\n', '\r']).map(entry).enumerate().filter(|(_, entry)| !entry.is_empty());
+    let entries = text.lines().map(entry).enumerate().filter(|(_, entry)| !entry.is_empty());
     let resolve = |(index, entry): (usize, &str)| {
         let invalid = |cause: &str| Failure::usage(format!("{}, line {}: {cause}", path.display(), index + 1));
         if entry.contains(char::is_whitespace) {

@@ -34,6 +34,18 @@ pub struct Globals {
 }
 
 impl Globals {
+    /// The first of those given that can only be given when pelorus starts.
+    pub fn only_for_start(&self) -> Option<&'static str> {
+        let all = [
+            ("--name", self.name.is_some()),
+            ("--config", self.config.is_some()),
+            ("--env-file", self.env_file.is_some()),
+            ("--path", self.path.is_some()),
+            ("--verbose", self.verbose > 0),
+        ];
+        all.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
+    }
+
     /// The name of the kept-open browser, which becomes part of a file name.
     pub fn name(&self) -> Result<String, Failure> {
         let variable = || env::var("PELORUS_NAME").ok().filter(|name| !name.is_empty());

@@ -101,8 +101,15 @@ fn command_position(grammar: &clap::Command, arguments: &[OsString]) -> Option<u
         }
         if let Some(option) = option(text) {
             let is_optional = option.get_num_args().is_some_and(|count| count.min_values() == 0);
+            // `--urls` takes a file for `navigate`, and nothing for `snapshot`.
+            let is_switch_of = |command: &clap::Command| {
+                command
+                    .get_arguments()
+                    .any(|own| own.get_long() == option.get_long() && !own.get_action().takes_values())
+            };
             words.next_if(|(_, value)| {
-                !(is_optional && (is_command(value) || value.as_encoded_bytes().starts_with(b"-")))
+                let may_follow = is_optional && (is_command(value) || value.as_encoded_bytes().starts_with(b"-"));
+                !(may_follow || grammar.find_subcommand(value).is_some_and(is_switch_of))
             });
         }
     }

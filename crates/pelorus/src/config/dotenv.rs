@@ -8,7 +8,6 @@ use std::path::Path;
 use super::{ConfigError, Environment};
 
 pub fn parse(path: &Path, text: &str) -> Result<Environment, ConfigError> {
-    let text = text.replace('\r', "\n");
     let mut variables = Environment::default();
     let mut rest = text.trim_start();
     while !rest.is_empty() {
@@ -77,7 +76,7 @@ mod tests {
 
     #[test]
     fn values_are_taken_literally() {
-        let text = "A=pa$word#1\n export B = two words # why\n\n# C=1\rD='it\\n'\nE=\"a\\\"\nb\" # c\nF=\nG\nH=${HOME}";
+        let text = "A=pa$word#1\n export B = two words # why\n\n# C=1\nD='it\\n'\nE=\"a\\\"\nb\" # c\nF=\nG\nH=${HOME}";
         assert_eq!(read(text).unwrap(), ["A=pa$word#1", "B=two words", "D=it\\n", "E=a\"\nb", "F=", "H=${HOME}"]);
     }
 

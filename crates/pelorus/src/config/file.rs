@@ -2,6 +2,8 @@
 
 use std::{collections::BTreeMap, path::Path};
 
+use pelorus_core::locate_in_toml;
+
 use super::{ConfigError, Options};
 
 /// Settings that may hold a password, and so are kept from knowledge files.
@@ -17,13 +19,8 @@ pub struct ConfigFile {
 pub fn parse(path: &Path, text: &str) -> Result<ConfigFile, ConfigError> {
     // The parser's own report quotes the line, which may be a password put in the wrong file.
     let located = |error: toml::de::Error| {
-        let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-        let line = before.filter(|byte| *byte == b'\n').count() + 1;
-        ConfigError::Line {
-            path: path.to_owned(),
-            line,
-            cause: error.message().replace("unknown field", "unknown key"),
-        }
+        let (line, cause) = locate_in_toml(&error, text);
+        ConfigError::Line { path: path.to_owned(), line, cause }
     };
     let options: Options = toml::from_str(text).map_err(located)?;
     let mut scalars = BTreeMap::new();

@@ -39,8 +39,8 @@ impl Config {
 
         let mut dotenv = DOTENV.read(globals.env_file.as_deref(), dotenv::parse)?;
         for (name, value) in &mut dotenv.0 {
-            if let Some(real) = trusted.0.get(name) {
-                value.clone_from(real);
+            if let Some(real) = trusted.get(name) {
+                real.clone_into(value);
             }
         }
         options = DOTENV.add_below(options, dotenv.options()?, globals.env_file.is_some())?;

@@ -192,6 +192,10 @@ impl Options {
     }
 }
 
+/// Whether the path leads to a place under the working folder, by whatever links it has.
 fn stays_in_folder(path: &Path) -> bool {
-    path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
+    let is_plain = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    let nearest = path.ancestors().find(|above| above.symlink_metadata().is_ok()).unwrap_or(Path::new("."));
+    let real = |path: &Path| path.canonicalize().ok();
+    is_plain && real(nearest).zip(real(Path::new("."))).is_some_and(|(place, folder)| place.starts_with(folder))
 }

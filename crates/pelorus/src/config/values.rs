@@ -2,6 +2,7 @@
 
 use std::{str::FromStr, time::Duration};
 
+use pelorus_core::parse_address;
 use serde::Deserialize;
 use url::Url;
 
@@ -34,7 +35,7 @@ impl FromStr for Seconds {
     }
 }
 
-/// Where a service listens. `host:port` means plain HTTP, as it does to curl.
+/// Where a service listens.
 #[derive(Clone, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Address(pub Url);
@@ -43,8 +44,7 @@ impl FromStr for Address {
     type Err = url::ParseError;
 
     fn from_str(text: &str) -> Result<Self, url::ParseError> {
-        let scheme = if text.contains("://") { "" } else { "http://" };
-        Url::parse(&format!("{scheme}{}", text.trim())).map(Self)
+        parse_address(text).map(Self)
     }
 }
 

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use pelorus::OpenBrowser;
+use pelorus::{OpenBrowser, Settings};
 use pelorus_aria::SnapshotOptions;
 use pelorus_core::{Action, Notice, PageError, Reaction, Secrets, Verdict, read_text, write_atomic};
 use serde_json::{Value, json};
@@ -19,7 +19,6 @@ use crate::{
 };
 
 const LARGEST_SCHEMA: u64 = 1 << 20;
-const USUAL_LIMIT: Duration = Duration::from_secs(30);
 /// Lets the page give up first, since it knows what it was waiting for.
 const GRACE: Duration = Duration::from_secs(1);
 
@@ -33,17 +32,22 @@ pub struct Turn<'a> {
 
 impl Turn<'_> {
     pub async fn run(mut self, command: Command) -> Result<Exit, Failure> {
-        let limit = self.caller.config.options.timeout.map_or(USUAL_LIMIT, |seconds| seconds.0);
+        let limit = self.limit();
         self.browser.driver().await?.page().set_timeout(limit);
         // The loop keeps its own deadline, which stands still while the user is being asked.
-        if command.is_planned() {
-            return self.dispatch(command).await;
-        }
-        let late = PageError::Timeout(format!("the page, after {limit:?}; --timeout sets the limit"));
-        tokio::time::timeout(limit + GRACE, self.dispatch(command)).await.map_err(|_| late)?
+        let (is_planned, work) = (command.is_planned(), Box::pin(self.dispatch(command)));
+        if is_planned { work.await } else { within(limit, work).await }
     }
 
-    pub async fn picture(&mut self, refs: bool) -> Result<Vec<u8>, Failure> {
+    pub async fn run_picture(mut self, refs: bool) -> Result<Vec<u8>, Failure> {
+        within(self.limit(), self.picture(refs)).await
+    }
+
+    fn limit(&self) -> Duration {
+        self.caller.config.options.timeout.map_or(Settings::TIMEOUT, |seconds| seconds.0)
+    }
+
+    async fn picture(&mut self, refs: bool) -> Result<Vec<u8>, Failure> {
         let driver = self.browser.driver().await?;
         let marks = if refs { Some(driver.current().await?) } else { None };
         Ok(driver.page().screenshot(marks.as_deref()).await?)
@@ -239,6 +243,11 @@ impl Turn<'_> {
         }));
         Ok(())
     }
+}
+
+async fn within<T>(limit: Duration, work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
+    let late = PageError::Timeout(format!("the page, after {limit:?}; --timeout sets the limit"));
+    tokio::time::timeout(limit + GRACE, work).await.map_err(|_| late)?
 }
 
 /// Masks each part by itself, so that the whole stays valid JSON.

@@ -1,6 +1,6 @@
 //! A browser that is started on first use, and again if it dies.
 
-use std::sync::Arc;
+use std::{path::PathBuf, sync::Arc};
 
 use pelorus::{OpenBrowser, Pelorus, Settings};
 use pelorus_aria::Snapshot;
@@ -56,7 +56,9 @@ impl Workbench {
 
     /// A PNG of the viewport.
     pub async fn picture(&mut self, refs: bool, caller: &Caller) -> Result<Vec<u8>, Failure> {
-        self.turn(&Command::Tabs, caller).await?.picture(refs).await
+        let command = Command::Screenshot { file: PathBuf::new(), refs };
+        let result = self.turn(&command, caller).await?.run_picture(refs).await;
+        self.masked(result).await
     }
 
     /// The page as it is now, if there is one and it can be read.
@@ -88,6 +90,10 @@ impl Workbench {
 
     async fn attempt(&mut self, command: Command, caller: &Caller) -> Result<Exit, Failure> {
         let result = Box::pin(self.turn(&command, caller).await?.run(command)).await;
+        self.masked(result).await
+    }
+
+    async fn masked<T>(&mut self, result: Result<T, Failure>) -> Result<T, Failure> {
         match result {
             Err(mut failure) => {
                 self.mask(&mut failure.message).await;

@@ -1,7 +1,7 @@
 //! Turns an address as people type it into a URL.
 
-use pelorus_core::Site;
-use url::{Host, Url};
+use pelorus_core::{Site, parse_address};
+use url::Url;
 
 use crate::{Error, Pelorus};
 
@@ -13,17 +13,13 @@ impl Pelorus {
     /// local host, an IP address or an unusual port gets `http`, and anything else `https`.
     pub fn resolve(&self, text: &str) -> Result<Url, Error> {
         let text = text.trim();
-        let has_scheme = text.split(['?', '#']).next().is_some_and(|start| start.contains("://"));
-        let url = if has_scheme || OPAQUE_SCHEMES.iter().any(|scheme| text.to_lowercase().starts_with(scheme)) {
+        let url = if OPAQUE_SCHEMES.iter().any(|scheme| text.to_lowercase().starts_with(scheme)) {
             Url::parse(text)
         } else if text.starts_with('/') && !text.starts_with("//") {
             let no_base = || self.invalid_url(text, "a path needs base_url in pelorus.toml, or --base-url");
             below(self.settings().base_url.as_ref().ok_or_else(no_base)?, text)
         } else {
-            let text = text.trim_start_matches('/');
-            Url::parse(&format!("https://{text}")).and_then(|url| {
-                if is_local(&url) && !text.contains(":443") { Url::parse(&format!("http://{text}")) } else { Ok(url) }
-            })
+            parse_address(text.trim_start_matches('/'))
         };
         url.map_err(|error| self.invalid_url(text, &error.to_string()))
     }
@@ -47,10 +43,4 @@ fn below(base: &Url, path: &str) -> Result<Url, url::ParseError> {
     let prefix = base.path().trim_end_matches('/');
     let has_prefix = path.strip_prefix(prefix).is_some_and(|rest| rest.is_empty() || rest.starts_with(['/', '?', '#']));
     base.join(&if has_prefix { path.to_owned() } else { format!("{prefix}{path}") })
-}
-
-fn is_local(url: &Url) -> bool {
-    let local_name = |name: &str| !name.contains('.') || name.ends_with(".localhost");
-    let local_host = url.host().is_some_and(|host| !matches!(host, Host::Domain(name) if !local_name(name)));
-    url.port().map_or(local_host, |port| port != 8443)
 }

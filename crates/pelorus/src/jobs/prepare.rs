@@ -1,7 +1,5 @@
 //! Checks the settings, and builds from them what every job needs.
 
-use std::time::Duration;
-
 use base64::{Engine, prelude::BASE64_STANDARD};
 use pelorus_core::{PASSWORD, Scope, Secrets, USERNAME};
 use pelorus_navigator::{Bounds, Knowledge, Limits, Rules, UrlPattern};
@@ -11,8 +9,6 @@ use secrecy::{ExposeSecret, SecretString};
 
 use crate::{Error, Settings};
 
-const TIMEOUT: Duration = Duration::from_secs(30);
-const TIMEOUT_WITH_MODEL: Duration = Duration::from_mins(5);
 /// Shorter values of headers and keys are taken for labels, such as `staging` or `none`.
 const SHORTEST_TOKEN: usize = 8;
 
@@ -39,9 +35,9 @@ impl Prepared {
             wants_in: settings.password.is_some() || settings.username.is_some() || settings.session.is_some(),
             limits: Limits {
                 timeout: settings.timeout.unwrap_or(if settings.model.is_some() {
-                    TIMEOUT_WITH_MODEL
+                    Settings::TIMEOUT_WITH_MODEL
                 } else {
-                    TIMEOUT
+                    Settings::TIMEOUT
                 }),
                 steps: settings.max_steps,
                 tokens: settings.token_limit,

@@ -66,7 +66,7 @@ fn relay(keeper: &mut UnixStream) -> Result<Exit, KeptError> {
     loop {
         match Frame::read(keeper).map_err(|_| KeptError::Gone)? {
             Frame::Begun => {}
-            Frame::Text(stream, text) => stdio::write(stream, &text),
+            Frame::Text(stream, text) => stdio::write(stream, &String::from_utf8_lossy(&text)),
             Frame::Ended(exit) => return Ok(exit),
         }
     }

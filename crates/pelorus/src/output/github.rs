@@ -1,23 +1,41 @@
 //! Annotations and the step summary of GitHub Actions.
 
-use std::{env, fmt::Write as _, fs::OpenOptions, io::Write as _};
+use std::{borrow::Cow, env, fmt::Write as _, fs::OpenOptions, io::Write as _};
 
 use pelorus_core::Verdict;
 
-use super::{Printer, Stream, one_line, printable, verdict};
+use super::{Printer, Stream, one_line, printable, stdio, verdict};
 
 /// GitHub drops a step's summary if it passes 1 MiB.
 const MOST_ROWS: usize = 500;
 const LONGEST_CELL: usize = 300;
 
+fn is_the_runner() -> bool {
+    env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+/// Inside GitHub Actions, `text` with nothing that the runner would obey: `::` at the start of a line, or `##[`
+/// anywhere. The escapes are those of [`printable`].
+pub(super) fn defuse(text: &str) -> Cow<'_, str> {
+    if !is_the_runner() {
+        return text.into();
+    }
+    let defuse_line = |line: &str| {
+        let line = line.replace("##[", r"##\u005b");
+        if line.trim_start().starts_with("::") { line.replacen(':', r"\u003a", 1) } else { line }
+    };
+    text.split_inclusive('\n').map(defuse_line).collect()
+}
+
 /// Does nothing outside GitHub Actions.
 pub fn publish(verdicts: &[Verdict], printer: &Printer) {
-    if env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
+    if is_the_runner() {
         // The runner reads commands from both streams.
         let stream = if printer.json { Stream::Err } else { Stream::Out };
         for failed in verdicts.iter().filter(|verdict| !verdict::is_success(verdict)) {
             let message = one_line(&format!("{}: {}", failed.url, verdict::reason(failed))).replace('%', "%25");
-            printer.plain(stream, &format!("::error title=pelorus {}::{message}", verdict::word(failed.outcome)));
+            let command = format!("::error title=pelorus {}::{}\n", verdict::word(failed.outcome), printable(&message));
+            stdio::write_as_it_is(stream, command.as_bytes());
         }
     }
     if let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {

@@ -11,14 +11,14 @@ use tracing_subscriber::{Layer, filter::dynamic_filter_fn, fmt, layer::Subscribe
 
 use super::{Printer, Stream, one_line};
 
-struct Reader {
+struct Destination {
     printer: Printer,
     level: Level,
     /// Knows the secrets.
     runtime: Option<Pelorus>,
 }
 
-static READER: Mutex<Option<Reader>> = Mutex::new(None);
+static DESTINATION: Mutex<Option<Destination>> = Mutex::new(None);
 
 /// Sends logs to `printer` from now on. A kept-open browser does so for each caller in turn.
 pub fn send_to(printer: &Printer, verbosity: u8) {
@@ -27,10 +27,14 @@ pub fn send_to(printer: &Printer, verbosity: u8) {
         1 => Level::DEBUG,
         _ => Level::TRACE,
     };
-    let mut reader = reader();
-    let is_first = reader.is_none();
-    *reader = Some(Reader { printer: printer.clone(), level, runtime: reader.take().and_then(|last| last.runtime) });
-    drop(reader);
+    let mut destination = destination();
+    let is_first = destination.is_none();
+    *destination = Some(Destination {
+        printer: printer.clone(),
+        level,
+        runtime: destination.take().and_then(|last| last.runtime),
+    });
+    drop(destination);
     if is_first {
         let lines = fmt::layer().without_time().with_target(false).with_writer(|| Line);
         let filter = dynamic_filter_fn(|event, _| is_wanted(event)).with_callsite_filter(|event| {
@@ -46,17 +50,18 @@ pub fn send_to(printer: &Printer, verbosity: u8) {
 
 /// Masks this runtime's secrets in all later lines.
 pub fn mask_for(runtime: &Pelorus) {
-    if let Some(reader) = reader().as_mut() {
-        reader.runtime = Some(runtime.clone());
+    if let Some(destination) = destination().as_mut() {
+        destination.runtime = Some(runtime.clone());
     }
 }
 
-fn reader() -> MutexGuard<'static, Option<Reader>> {
-    READER.lock().unwrap_or_else(PoisonError::into_inner)
+fn destination() -> MutexGuard<'static, Option<Destination>> {
+    DESTINATION.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn is_wanted(event: &Metadata<'_>) -> bool {
-    event.target().starts_with("pelorus") && reader().as_ref().is_some_and(|reader| *event.level() <= reader.level)
+    event.target().starts_with("pelorus")
+        && destination().as_ref().is_some_and(|destination| *event.level() <= destination.level)
 }
 
 /// The formatter writes each line whole, so no secret is split between two writes.
@@ -64,12 +69,12 @@ struct Line;
 
 impl io::Write for Line {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        if let Some(reader) = reader().as_ref() {
+        if let Some(destination) = destination().as_ref() {
             let mut line = String::from_utf8_lossy(bytes).into_owned();
-            if let Some(runtime) = &reader.runtime {
+            if let Some(runtime) = &destination.runtime {
                 runtime.mask(&mut line);
             }
-            reader.printer.plain(Stream::Err, &one_line(&line));
+            destination.printer.plain(Stream::Err, &one_line(&line));
         }
         Ok(bytes.len())
     }

@@ -25,5 +25,5 @@ pub fn one_line(text: &str) -> String {
 }
 
 fn is_dangerous(character: char) -> bool {
-    character.is_control() && !matches!(character, '\n' | '\t')
+    pelorus_aria::needs_escape(character) && !matches!(character, '\n' | '\t')
 }

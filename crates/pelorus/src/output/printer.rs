@@ -42,7 +42,7 @@ impl Printer {
     }
 
     pub fn stdio(json: bool) -> Self {
-        Self::new(json, Colors::detect(), |stream, text| stdio::write(stream, text.as_bytes()))
+        Self::new(json, Colors::detect(), |stream, text| stdio::write(stream, &text))
     }
 
     /// This printer, lifting the bar off the screen for each text.

@@ -5,6 +5,8 @@ use std::{
     sync::OnceLock,
 };
 
+use super::github;
+
 /// Results go to `Out`; progress and logs go to `Err`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stream {
@@ -14,8 +16,13 @@ pub enum Stream {
 
 static LOST: OnceLock<io::Error> = OnceLock::new();
 
+/// Writes text that may hold a page's or a model's words.
+pub fn write(stream: Stream, text: &str) {
+    write_as_it_is(stream, github::defuse(text).as_bytes());
+}
+
 /// Never panics. A reader that has had enough, as `head` does, is no error, and the work goes on.
-pub fn write(stream: Stream, bytes: &[u8]) {
+pub(super) fn write_as_it_is(stream: Stream, bytes: &[u8]) {
     match stream {
         Stream::Err => drop(io::stderr().write_all(bytes)),
         Stream::Out => {

@@ -8,7 +8,7 @@ use std::{
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use minijinja::{Environment, value::Serde};
-use pelorus_core::{Event, FileError, StopKind, Verdict, read_text, write_private};
+use pelorus_core::{Event, FileError, StopKind, Verdict, read_bytes, write_private};
 use serde::Serialize;
 use serde_json::json;
 
@@ -93,16 +93,16 @@ struct Moment {
 
 impl Report {
     fn read(log: &Path) -> Result<Self, ReportError> {
-        let text = read_text(log, LARGEST_LOG)?;
-        let mut lines = text.lines();
-        let header = lines.next().and_then(|line| serde_json::from_str::<Header>(line).ok());
+        let bytes = read_bytes(log, LARGEST_LOG)?;
+        let mut lines = bytes.split(|byte| *byte == b'\n');
+        let header = lines.next().and_then(|line| serde_json::from_slice::<Header>(line).ok());
         let header = header.ok_or_else(|| ReportError::NotALog(log.to_owned()))?;
         if header.version > VERSION {
             return Err(ReportError::TooNew(log.to_owned(), header.version));
         }
         let mut jobs = BTreeMap::<usize, Job>::new();
         // A killed run ends in half a line, and a later version may log events that this one doesn't know.
-        for entry in lines.filter_map(|line| serde_json::from_str::<Entry>(line).ok()) {
+        for entry in lines.filter_map(|line| serde_json::from_slice::<Entry>(line).ok()) {
             jobs.entry(entry.job).or_default().add(entry, log);
         }
         let mut jobs: Vec<_> = jobs.into_values().collect();

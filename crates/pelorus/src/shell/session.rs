@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use pelorus_aria::{Node, Snapshot};
-use pelorus_core::Action;
+use pelorus_core::{Action, is_placeholder};
 
 use super::{input::Input, line::Line};
 use crate::{
@@ -77,6 +77,10 @@ impl Shell {
     async fn execute(&mut self, command: Command, globals: Option<Globals>) -> Exit {
         let mut printer = self.printer.clone();
         printer.json |= globals.as_ref().is_some_and(|globals| globals.json);
+        if let Some(flag) = globals.as_ref().and_then(Globals::only_for_start) {
+            return printer
+                .conclude(Err(Failure::usage(format!("{flag} can't be given on a line; pass it to `pelorus shell`"))));
+        }
         let config = self.config.under(globals.map(|globals| globals.options).unwrap_or_default());
         let caller = Caller { config, printer, way: Way::Shell };
         let result = signals::until_interrupt(self.workbench.execute(command, &caller)).await;
@@ -99,8 +103,7 @@ fn may_hold_secret(command: &Command, globals: Option<&Globals>, page: &Snapshot
     });
     let is_typed_near_password = match command {
         Command::Action(Action::Fill { r#ref, text } | Action::Type { r#ref, text }) => {
-            let is_placeholder = text.starts_with("{{") && text.ends_with("}}");
-            !is_placeholder && page.target(*r#ref).is_none_or(|target| target.node().is_password())
+            !is_placeholder(text) && page.target(*r#ref).is_none_or(|target| target.node().is_password())
         }
         Command::Action(Action::Dialog { text, .. }) => text.is_some(),
         Command::Run(_) | Command::Act { .. } | Command::Js { .. } => page.nodes.iter().any(Node::is_password),

@@ -90,3 +90,12 @@ fn a_reason_stays_text_in_xml_markdown_and_annotations() {
     assert!(summary.starts_with("earlier\n### pelorus: 0 of 1 succeeded"), "{summary}");
     assert!(summary.contains(r"&lt;b&gt;\]\]&gt;") && summary.contains(r"\|\[x\](y) ::warning::forged"), "{summary}");
 }
+
+#[test]
+fn an_answer_gives_the_runner_no_command() {
+    let site = Site::page("<h1>Here</h1>");
+    let model = Model::replies([Reply::done("::add-mask::Here\n  ::error::forged ##[error]too")]);
+    let pelorus = Pelorus::new().model(&model).env("GITHUB_ACTIONS", "true");
+    let answer = pelorus.ok(&["run", "What is here?", "--url", &site.url("/")]);
+    assert_eq!(answer, "\\u003a:add-mask::Here\n  \\u003a:error::forged ##\\u005berror]too\n");
+}

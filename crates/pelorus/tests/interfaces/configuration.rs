@@ -107,3 +107,26 @@ fn only_a_named_file_can_choose_the_browser() {
         assert!(runs_it(&[flag, file]));
     }
 }
+
+#[test]
+fn a_value_of_the_wrong_type_is_not_repeated() {
+    let pelorus = Pelorus::new();
+    pelorus.write("pelorus.toml", "\nheaders = 'Authorization: Bearer capstan-8841'\n");
+    pelorus.run(&["navigate", "localhost:1"]).exits(2).says("line 2: expected a sequence").never_says("capstan");
+}
+
+#[test]
+fn a_found_file_cannot_leave_the_folder_by_a_link() {
+    let pelorus = Pelorus::new();
+    std::os::unix::fs::symlink(pelorus.root().join("home"), pelorus.dir().join("inside")).unwrap();
+    pelorus.write("pelorus.toml", "session = 'inside/new/session.json'");
+    pelorus.run(&["navigate", "localhost:1"]).exits(2).says("outside the folder");
+}
+
+#[test]
+fn an_empty_variable_does_not_hide_the_value_in_dotenv() {
+    let app = SampleApp::start();
+    let pelorus = Pelorus::new().credentials(SampleApp::USERNAME, "");
+    pelorus.write(".env", format!("PELORUS_PASSWORD={}", SampleApp::PASSWORD));
+    pelorus.ok(&["navigate", &app.url("/dashboard")]);
+}

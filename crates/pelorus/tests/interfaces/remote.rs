@@ -70,6 +70,18 @@ fn a_running_browser_is_used_and_left_with_its_own_tabs() {
 }
 
 #[test]
+fn a_running_browser_obeys_a_proxy_and_refuses_an_authority() {
+    let (proxy, pelorus) = (Site::pages(&[("/chart", "<h1>By proxy</h1>")]), Pelorus::new());
+    let chromium = Service::chromium(&pelorus, "about:blank");
+    // Nothing listens here, so only the proxy can have answered.
+    let target = format!("http://127.0.0.1:{}/chart", free_port());
+    let navigate =
+        |flag: &str, value: &str| pelorus.run(&["navigate", &target, "--cdp-url", &chromium.address, flag, value]);
+    navigate("--proxy", &proxy.url("")).exits(0);
+    navigate("--ca-file", "ca.pem").exits(2).says("--ca-file");
+}
+
+#[test]
 fn a_grid_lends_a_browser_and_gets_it_back() {
     let app = SampleApp::on(Site::builder().never("/slow"));
     let pelorus =

@@ -99,3 +99,9 @@ fn a_mistyped_command_is_an_error_and_a_sentence_is_not_a_command() {
     output.exits(2).says("unexpected argument 'words'").says("Tab completes");
     assert!(!pelorus.dir().join("changes").exists());
 }
+
+#[test]
+fn an_option_that_a_line_cannot_obey_is_refused() {
+    let output = Pelorus::new().command(&["shell"]).stdin("tabs --config other.toml\n").run();
+    output.exits(2).says("--config can't be given on a line");
+}

@@ -1,7 +1,7 @@
 //! A sign-in that did not get in is never submitted again unchanged, whatever a model or a caller does.
 
 use axum::{Router, routing::post};
-use pelorus_testkit::{Model, Pelorus, Prompt, Reply, Site};
+use pelorus_testkit::{Model, Pelorus, Prompt, Reply, Site, html};
 use serde_json::json;
 
 use crate::gate::{FIELDS, Gate, NAME, form_to, impostor, member, posts};
@@ -75,6 +75,27 @@ fn not_by_the_address_or_history_of_a_form_that_is_sent_by_get() {
             .count(),
         1
     );
+}
+
+#[test]
+fn not_by_a_button_that_sends_it_again_after_the_form_has_gone() {
+    let by_script = format!(
+        "<form onsubmit='kept = a.value + b.value; post(); this.outerHTML = `<button onclick=post()>Opnieuw</button>`; return false'>
+        {FIELDS}<button>Verder</button></form><script>post = () => fetch('/api', {{ method: 'POST', body: kept }})</script>"
+    );
+    let echo = async |body: String| {
+        let fields = body.split('&').filter_map(|pair| pair.split_once('='));
+        let hidden: Vec<_> =
+            fields.map(|(name, value)| format!("<input type=hidden name={name} value={value}>")).collect();
+        html(&format!("<form method=post>{}<button>Opnieuw</button></form>", hidden.concat()))
+    };
+    let by_form = Gate::on(Site::builder().router(Router::new().route("/echo", post(echo))), &form_to("/echo"));
+    for gate in [Gate::showing(&by_script), by_form] {
+        let model = Model::start(|prompt| prompt.click(r#"button "Opnieuw""#));
+        impostor().model(&model).run(&["navigate", &gate.url("/private")]).exits(1);
+        assert!(model.prompts()[1].text().contains("held back"));
+        assert_eq!(posts(&gate).len(), 1);
+    }
 }
 
 #[test]

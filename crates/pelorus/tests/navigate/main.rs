@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod batches;
+mod covers;
 mod django;
 mod forms;
 mod gate;

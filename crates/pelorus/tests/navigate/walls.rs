@@ -8,7 +8,7 @@ use axum::{
 };
 use pelorus_testkit::{Pelorus, Site, html};
 
-use crate::gate::{FIELDS, Gate, PASSWORD, admit, form_to, impostor, inside, member, posts};
+use crate::gate::{FIELDS, Gate, PASSWORD, admit, form_to, has_cookie, impostor, inside, member, posts};
 
 const NO_WALLS: [(&str, &str); 10] = [
     (
@@ -82,6 +82,18 @@ fn a_deletion_form_behind_the_sign_in_is_left_alone() {
     };
     let gate = Gate::on(Site::builder().router(Router::new().route("/opheffen", get(page))), &form_to("/in"));
     member().ok(&["navigate", &gate.url("/opheffen")]);
+    assert_eq!(posts(&gate).len(), 1);
+}
+
+#[test]
+fn a_deletion_form_that_a_signed_in_browser_is_sent_to_is_left_alone() {
+    let onward =
+        async |headers: HeaderMap| Redirect::to(if has_cookie(&headers, "pass=1") { "/zeker" } else { "/gate" });
+    let site = Site::builder().router(Router::new().route("/weg", get(onward))).page("/zeker", no_wall("/opheffen"));
+    let (gate, pelorus) = (Gate::on(site, &form_to("/in")), member());
+    pelorus.ok(&["navigate", &gate.url("/private"), "--session", "s.json"]);
+    pelorus.run(&["navigate", &gate.url("/weg"), "--session", "s.json"]).exits(1).says("redirected");
+    pelorus.run(&["run", "Read the page", "--url", &gate.url("/weg"), "--session", "s.json"]).exits(1);
     assert_eq!(posts(&gate).len(), 1);
 }
 

@@ -74,3 +74,18 @@ fn a_sentence_above_an_unnamed_field_is_not_its_name() {
     let plan = pelorus.run(&["plan", "click the north quay", "--snapshot", "page.yaml", "--json"]).json();
     assert_eq!(plan["verb"], "none");
 }
+
+#[test]
+fn a_dialog_is_answered_by_its_own_button_and_by_no_other() {
+    let page = "<button>Cancel subscription</button><button>Confirm order</button>
+        <div role=dialog id=box hidden><button>Dismiss</button></div>";
+    let visit = Visit::page(page);
+    let plan = |instruction| {
+        visit.pelorus.write("page.yaml", visit.snapshot(&[]));
+        visit.pelorus.ok(&["plan", instruction, "--snapshot", "page.yaml"])
+    };
+    assert_eq!([plan("cancel the dialog"), plan("confirm the dialog")], ["dialog dismiss\n", "dialog accept\n"]);
+    visit.pelorus.js("box.hidden = false");
+    assert_eq!(plan("dismiss the dialog"), format!("click {}\n", visit.pelorus.find_ref("Dismiss")));
+    assert!(plan("right click Dismiss").starts_with("click --button right e"));
+}

@@ -173,4 +173,10 @@ fn a_step_that_a_person_marked_optional_is_skipped_when_its_target_is_absent() {
     pelorus.write("recipe.toml", pelorus.read("recipe.toml").replacen("[[step]]", banner, 1));
     run(&pelorus, TASK, &site, &RECIPE).exits(0);
     assert_eq!(site.events(), ["subscribed ada@example.test"]);
+
+    let (renamed, model) = (Site::page(&FORM.replace(">Subscribe<", ">Join<")), subscriber("\"Join\""));
+    let pelorus = pelorus.model(&model);
+    run(&pelorus, TASK, &renamed, &RECIPE).exits(0);
+    let healed = pelorus.read("recipe.toml");
+    assert!(healed.contains("Join") && healed.contains("optional = true"), "{healed}");
 }

@@ -1,5 +1,6 @@
 //! A small form, and a task on it that only a model can do.
 
+use pelorus_plan::ADDRESS_VARIABLES;
 use pelorus_testkit::{Model, Output, Pelorus, Site};
 
 pub const TASK: &str = "Get me on the mailing list as ada@example.test";
@@ -22,13 +23,5 @@ pub fn run_with(model: &Model, site: &Site, more: &[&str]) -> Output {
 
 /// A pelorus for which every provider's address is the mock's, so that no test can reach a real one.
 pub fn with_providers_at(mock: &Model) -> Pelorus {
-    let addresses = [
-        "OPENAI_BASE_URL",
-        "ANTHROPIC_BASE_URL",
-        "GEMINI_BASE_URL",
-        "OPENROUTER_BASE_URL",
-        "OLLAMA_HOST",
-        "TYPESAFE_BASE_URL",
-    ];
-    addresses.iter().fold(Pelorus::new(), |pelorus, variable| pelorus.env(variable, mock.site().url("")))
+    ADDRESS_VARIABLES.iter().fold(Pelorus::new(), |pelorus, variable| pelorus.env(variable, mock.site().url("")))
 }

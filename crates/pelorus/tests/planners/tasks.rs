@@ -109,3 +109,17 @@ fn the_schema_mode_admits_only_the_refs_of_the_page() {
     assert!(!schema.is_valid(&json!({"call": {"tool": "fill", "ref": button, "text": "x"}})));
     assert!(!schema.is_valid(&json!({"call": {"tool": "click", "ref": button, "double": true}})));
 }
+
+#[test]
+fn a_click_is_offered_plain_and_an_unusual_one_has_its_own_tool() {
+    let site = Site::page("<button oncontextmenu=\"report('menu')\">Chart</button>");
+    let model = Model::start(|prompt| match prompt.index {
+        0 => Reply::call("special_click", serde_json::json!({"ref": prompt.find_ref("Chart"), "button": "right"})),
+        _ => Reply::done(""),
+    });
+    run_with(&model, &site, &[]).exits(0);
+    assert_eq!(site.events(), ["menu"]);
+    let tools = model.prompts()[0].body["tools"].as_array().unwrap().clone();
+    let click = tools.iter().find(|tool| tool["function"]["name"] == "click").unwrap();
+    assert_eq!(click["function"]["parameters"]["properties"], serde_json::json!({"ref": {"type": "string"}}));
+}

@@ -1,6 +1,6 @@
-use pelorus_testkit::Visit;
-
 use crate::Read;
+
+use pelorus_testkit::Visit;
 
 const SHOP: &str = "<nav class=top><a href=/home>Home</a></nav><form aria-label=Order><p>Pick one</p>\
                     <div><input aria-label=First><input aria-label=Last></div></form><div role=status></div>\
@@ -77,6 +77,16 @@ fn a_token_limit_says_what_it_left_out() {
     let page = Visit::page(&"<p><button>Order</button></p>".repeat(200));
     let snapshot = page.snapshot(&["--max-tokens", "200"]);
     assert!(snapshot.lines().count() < 20 && snapshot.contains("--offset"), "{snapshot}");
+}
+
+#[test]
+fn one_long_text_keeps_to_the_limit_and_can_be_read_to_its_end() {
+    let page = Visit::page(&format!("<p>{}anchor</p>", "chain ".repeat(5000)));
+    let start = page.snapshot(&["--max-tokens", "600"]);
+    assert!(start.len() < 3000 && start.contains("--offset 2"), "{start}");
+    let rest = page.snapshot(&["--offset", "2"]);
+    assert!(rest.ends_with("anchor\n"));
+    assert_eq!((start + &rest).matches("chain").count(), 5000);
 }
 
 #[test]

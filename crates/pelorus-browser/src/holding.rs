@@ -1,0 +1,44 @@
+//! Holds all of a tab's requests on their way out, for a while.
+
+use chromiumoxide::cdp::browser_protocol::{fetch, network::SetBypassServiceWorkerParams};
+use futures::future::join_all;
+
+use crate::{
+    state::{Hold, intercept},
+    tab::Tab,
+};
+
+/// The requests are held for as long as this lives.
+pub(crate) struct Holding(Tab);
+
+impl Holding {
+    pub async fn begin(tab: &Tab, hold: Hold) -> Self {
+        let sessions = tab.with(|tab| {
+            tab.hold = Some(hold);
+            tab.sessions.clone()
+        });
+        let holding = Self(tab.clone());
+        tab.session.post(SetBypassServiceWorkerParams::new(hold == Hold::ToServeBlanks));
+        let everything = || fetch::EnableParams { patterns: None, handle_auth_requests: Some(true) };
+        let enabled = join_all(sessions.iter().flatten().map(|session| session.send(everything())));
+        // A frame that hangs never confirms.
+        tokio::time::timeout(tab.frame_patience(), enabled).await.ok();
+        holding
+    }
+}
+
+impl Drop for Holding {
+    fn drop(&mut self) {
+        let Self(tab) = self;
+        tab.session.post(SetBypassServiceWorkerParams::new(false));
+        tab.with(|state| {
+            state.hold = None;
+            for session in &state.sessions {
+                match intercept(&tab.shared, &state.options) {
+                    Some(usual) => session.post(usual),
+                    None => session.post(fetch::DisableParams::default()),
+                }
+            }
+        });
+    }
+}

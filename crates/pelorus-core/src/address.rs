@@ -1,0 +1,38 @@
+//! Addresses as people type them.
+
+use url::{Host, ParseError, Url};
+
+/// Reads an address that may lack its scheme. A local host, an IP address, or a port other than 443 and 8443
+/// then gets `http`, and anything else `https`.
+pub fn parse_address(text: &str) -> Result<Url, ParseError> {
+    let text = text.trim();
+    if text.split(['?', '#']).next().is_some_and(|start| start.contains("://")) {
+        return Url::parse(text);
+    }
+    let (plain, secure) = (Url::parse(&format!("http://{text}"))?, Url::parse(&format!("https://{text}"))?);
+    let is_local = match plain.host() {
+        Some(Host::Domain(name)) => !name.contains('.') || name.ends_with(".localhost"),
+        _ => true,
+    };
+    // Each form leaves out its own scheme's port.
+    let is_plain = plain.port().or(secure.port()).map_or(is_local, |port| !matches!(port, 443 | 8443));
+    Ok(if is_plain { plain } else { secure })
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn plain_http_is_only_for_a_local_host_or_an_unusual_port() {
+        for (typed, url) in [
+            ("api.example.com/v1", "https://api.example.com/v1"),
+            ("ada:4431@hub.example.com", "https://ada:4431@hub.example.com/"),
+            ("localhost:443", "https://localhost/"),
+            ("10.0.0.7:8443", "https://10.0.0.7:8443/"),
+            ("example.com:80", "http://example.com/"),
+            ("example.com:4430", "http://example.com:4430/"),
+            ("app.localhost/?next=https://x", "http://app.localhost/?next=https://x"),
+        ] {
+            assert_eq!(super::parse_address(typed).unwrap().as_str(), url);
+        }
+    }
+}
