@@ -50,7 +50,19 @@ fn a_frame_that_loops_does_not_hide_the_page_around_it() {
         ("/", "<h1>Timetable</h1><iframe src='{{other}}/advert'></iframe>"),
         ("/advert", "<script>for (;;);</script>"),
     ]);
-    Pelorus::new().ok(&["navigate", &site.url("/"), "--expect-text", "Timetable"]);
+    let verdict =
+        Pelorus::new().run(&["navigate", &site.url("/"), "--expect-text", "Timetable", "--json"]).exits(0).json();
+    // A note would say that the page was taken for one that is still loading.
+    assert_eq!(verdict.get("notes"), None);
+}
+
+#[test]
+fn an_image_that_never_loads_leaves_time_for_a_verdict_under_a_short_timeout() {
+    let site = Site::page("<h1>The gallery of the harbour office</h1><img src=/_never>");
+    let pelorus = Pelorus::new();
+    // The shell's browser is up before the clock starts.
+    let script = format!("open about:blank\nnavigate {} --timeout 3\n", site.url("/"));
+    pelorus.command(&["shell"]).stdin(&script).run().exits(0).says("reached");
 }
 
 #[test]

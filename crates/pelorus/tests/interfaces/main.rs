@@ -4,6 +4,7 @@
 mod ci;
 mod command_line;
 mod configuration;
+mod docs;
 mod kept_open;
 mod mcp;
 mod remote;

@@ -1,0 +1,106 @@
+//! The examples in the documentation work as they are written.
+
+use std::{fs, path::PathBuf};
+
+use pelorus_testkit::{Pelorus, SampleApp, Site, tools};
+
+fn pages() -> Vec<PathBuf> {
+    let root = tools::repository();
+    let docs = fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let others = ["README.md", "SPEC.md", "CHANGELOG.md", "skills/pelorus/SKILL.md"].map(|page| root.join(page));
+    docs.filter(|path| path.extension().is_some_and(|ending| ending == "md")).chain(others).collect()
+}
+
+/// The fenced blocks of a page that are in this language.
+fn blocks(page: impl Into<PathBuf>, language: &str) -> Vec<String> {
+    let text = fs::read_to_string(tools::repository().join(page.into())).unwrap();
+    let fenced = text.split("```").skip(1).step_by(2);
+    fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).map(str::to_owned).collect()
+}
+
+/// The arguments of each `pelorus` command in a block, which may run over several lines.
+fn commands(block: &str) -> Vec<Vec<String>> {
+    let joined = format!("\n{block}").replace("\\\n", "").replace("\n$ ", "\n");
+    let command = |rest: &str| {
+        let whole_lines = rest.match_indices('\n').map(|(end, _)| &rest[..end]).chain([rest]);
+        whole_lines.into_iter().find_map(shlex::split).unwrap()
+    };
+    joined.split("\npelorus ").skip(1).map(command).collect()
+}
+
+#[test]
+fn every_command_is_one_that_the_binary_takes() {
+    // With no browser and no key, none of them gets as far as the network.
+    let pelorus = Pelorus::new().env("PELORUS_BROWSER", "/no/such/browser");
+    let blocks = pages().into_iter().flat_map(|page| [blocks(&page, "sh"), blocks(&page, "console")].concat());
+    let commands: Vec<_> = blocks.flat_map(|block| commands(&block)).collect();
+    assert!(commands.len() > 25, "{commands:?}");
+    for command in commands {
+        pelorus.command(&[]).args(command).run().never_says("try '--help'");
+    }
+    pelorus.run(&["navigate", "--no-such-flag"]).says("try '--help'");
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| {
+        let letters = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        letters.replace(|letter: char| !letter.is_alphanumeric() && letter != '-', "")
+    };
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let file = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading = |text: String| text.lines().any(|line| line.starts_with('#') && anchor(line) == heading);
+            let holds =
+                if heading.is_empty() { file.exists() } else { fs::read_to_string(file).is_ok_and(has_heading) };
+            assert!(holds, "{} links to {link}", page.display());
+        }
+    }
+}
+
+#[test]
+fn the_snapshot_reads_back_and_the_configuration_is_obeyed() {
+    let pelorus = Pelorus::new().env("PELORUS_BROWSER", "/no/such/browser");
+    let snapshot = &blocks("docs/snapshots.md", "yaml")[0];
+    pelorus.write("page.yaml", snapshot);
+    assert_eq!(&pelorus.ok(&["snapshot", "--from", "page.yaml"]), snapshot);
+
+    pelorus.write("pelorus.toml", &blocks("docs/configuration.md", "toml")[0]);
+    pelorus.write(".env", &blocks("docs/configuration.md", "sh")[0]);
+    let verdict = pelorus.run(&["navigate", "/a", "--json"]).json();
+    assert_eq!((&verdict["url"], &verdict["code"]), (&"https://staging.example.com/a".into(), &"no-browser".into()));
+}
+
+#[test]
+fn the_recipe_replays() {
+    let row = |number, name| {
+        format!(
+            "<tr><td>{number}<td>{name}<td><button onclick=\"report('{name}'); out.append('Invoice {number} was deleted.')\">Delete</button>"
+        )
+    };
+    let rows = row("INV-1041", "Acme") + &row("INV-1042", "Globex");
+    let (site, pelorus) =
+        (Site::page(&format!("<h1>Open invoices</h1><table>{rows}</table><p id=out>")), Pelorus::new());
+    pelorus.write("recipe.toml", &blocks("docs/tasks.md", "toml")[0]);
+    pelorus.ok(&["run", "Delete the Globex invoice", "--url", &site.url("/"), "--recipe", "recipe.toml"]);
+    assert_eq!(site.events(), ["Globex"]);
+}
+
+#[test]
+fn the_playwright_script_is_signed_in() {
+    let app = SampleApp::start();
+    let pelorus = Pelorus::new().credentials(SampleApp::USERNAME, SampleApp::PASSWORD);
+    pelorus.ok(&["navigate", &app.url("/dashboard"), "--session", "session.json"]);
+    let script = blocks("docs/sessions.md", "js")[0]
+        .replace(
+            "\"playwright\"",
+            &format!("\"{}\"", tools::installed("node_modules/playwright-core/index.mjs").display()),
+        )
+        .replace("launch()", &format!("launch({{ executablePath: \"{}\" }})", tools::browser().display()))
+        .replace("https://example.com/admin", &app.url("/berths/7"));
+    pelorus.write("example.mjs", script);
+    pelorus.program("node", &["example.mjs"]).run().exits(0).says("Berth 7");
+}
