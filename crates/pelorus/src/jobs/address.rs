@@ -18,6 +18,8 @@ impl Pelorus {
         } else if text.starts_with('/') && !text.starts_with("//") {
             let no_base = || self.invalid_url(text, "a path needs base_url in pelorus.toml, or --base-url");
             below(self.settings().base_url.as_ref().ok_or_else(no_base)?, text)
+        } else if let Some(base) = self.settings().base_url.as_ref().filter(|base| is_relative(text, base)) {
+            below(base, &format!("/{}", text.trim_start_matches("./")))
         } else {
             parse_address(text.trim_start_matches('/'))
         };
@@ -36,6 +38,13 @@ impl Pelorus {
     fn invalid_url(&self, text: &str, cause: &str) -> Error {
         Error::Url { text: self.secrets().masked(text), cause: cause.to_owned() }
     }
+}
+
+/// Whether text such as `orders/7` is a path that lacks its slash, rather than a host with no dot in its name.
+fn is_relative(text: &str, base: &Url) -> bool {
+    let first = text.split(['/', '?', '#']).next().unwrap_or_default().to_lowercase();
+    let is_host = first.is_empty() || first.contains(['.', ':']) || first == "localhost";
+    first == "." || !is_host && base.host_str() != Some(&first)
 }
 
 /// `path` under the base's own path, unless it starts with that already.

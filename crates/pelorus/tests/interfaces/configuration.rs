@@ -112,7 +112,30 @@ fn only_a_named_file_can_choose_the_browser() {
 fn a_value_of_the_wrong_type_is_not_repeated() {
     let pelorus = Pelorus::new();
     pelorus.write("pelorus.toml", "\nheaders = 'Authorization: Bearer capstan-8841'\n");
-    pelorus.run(&["navigate", "localhost:1"]).exits(2).says("line 2: expected a sequence").never_says("capstan");
+    pelorus.run(&["navigate", "localhost:1"]).exits(2).says("line 2: expected a list").never_says("capstan");
+}
+
+#[test]
+fn a_mistyped_line_is_told_what_it_needs() {
+    let pelorus = Pelorus::new();
+    for (line, advice) in [("timeout = '60'", "expected a number"), ("jobs = 1.5", "a whole number"), ("timeout\u{a0}= 60", "U+00A0")] {
+        pelorus.write("pelorus.toml", line);
+        pelorus.run(&["navigate", "localhost:1"]).exits(2).says(advice);
+    }
+}
+
+#[test]
+fn with_a_base_url_a_bare_word_is_a_path_and_not_a_host() {
+    let pelorus = Pelorus::new().env("PELORUS_BROWSER", "/no/such/browser").env("PELORUS_BASE_URL", "http://web:81/app");
+    for (typed, url) in [
+        ("orders/7?at=12:30", "http://web:81/app/orders/7?at=12:30"),
+        ("./index.html", "http://web:81/app/index.html"),
+        ("web/status", "http://web/status"),
+        ("api:8080", "http://api:8080/"),
+        ("example.test/a", "https://example.test/a"),
+    ] {
+        assert_eq!(pelorus.run(&["navigate", typed, "--json"]).json()["url"], url);
+    }
 }
 
 #[test]
