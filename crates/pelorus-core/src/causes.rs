@@ -17,8 +17,10 @@ pub fn locate_in_toml(error: &toml::de::Error, text: &str) -> (usize, String) {
         _ => message.replace("unknown field", "unknown key"),
     };
     // These come with text that was pasted from a web page or a word processor, and look right.
-    let lookalike = text.lines().nth(line).and_then(|line| line.chars().find(|letter| "\u{a0}\u{200b}“”‘’".contains(*letter)));
-    let hint = lookalike.map(|letter| format!("; if U+{:04X} in it stands for a space or a quote, type a plain one", letter as u32));
+    let lookalike =
+        text.lines().nth(line).and_then(|line| line.chars().find(|letter| "\u{a0}\u{200b}“”‘’".contains(*letter)));
+    let hint = lookalike
+        .map(|letter| format!("; if U+{:04X} in it stands for a space or a quote, type a plain one", letter as u32));
     (line + 1, cause + &hint.unwrap_or_default())
 }
 

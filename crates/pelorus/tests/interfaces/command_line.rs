@@ -1,6 +1,11 @@
 //! The grammar, the streams, signals, and the commands that need no page.
 
-use std::{fs::File, process::Stdio};
+use std::{
+    fs::File,
+    io::Write,
+    os::{fd::OwnedFd, unix::net::UnixStream},
+    process::Stdio,
+};
 
 use pelorus_testkit::{Model, Pelorus, Reply, SampleApp, Site, free_port};
 use serde_json::json;
@@ -14,6 +19,8 @@ fn options_may_stand_before_the_command_even_if_their_value_is_a_command() {
     let before = pelorus.run(&["--json", "--snapshot", "open", "plan", "Click Save"]).exits(0).json();
     assert_eq!(before, json!({"verb": "click", "ref": "e2", "text": null}));
     assert_eq!(pelorus.run(&["plan", "Click Save", "--snapshot", "open", "--json"]).json(), before);
+    // For `navigate`, this one takes a file.
+    pelorus.run(&["--urls", "snapshot", "--from", "open"]).exits(0).says("Cancel");
 }
 
 #[test]
@@ -21,6 +28,30 @@ fn a_saved_snapshot_is_read_from_stdin_with_no_browser() {
     let pelorus = Pelorus::new().env("PELORUS_BROWSER", "/no/such/browser");
     let page = pelorus.command(&["snapshot", "--from", "-", "--json"]).stdin(SNAPSHOT).run().exits(0).json();
     assert_eq!(page["elements"][1]["name"], "Cancel");
+}
+
+#[test]
+fn stdin_may_be_a_socket_as_node_makes_it() {
+    let (mut ours, theirs) = UnixStream::pair().unwrap();
+    ours.write_all(SNAPSHOT.as_bytes()).unwrap();
+    drop(ours);
+    let pelorus = Pelorus::new();
+    let output = pelorus.command(&["snapshot", "--from", "-"]).into_command().stdin(OwnedFd::from(theirs)).output();
+    assert_eq!(output.unwrap().stdout, SNAPSHOT.as_bytes());
+}
+
+#[test]
+fn a_report_sent_to_stdout_does_not_replace_the_log_behind_it() {
+    let pelorus = Pelorus::new().env("PELORUS_BROWSER", "/no/such/browser");
+    let log = File::options().append(true).open(pelorus.write("job.log", "earlier\n")).unwrap();
+    pelorus
+        .command(&["navigate", "localhost:1", "--junit", "/dev/stdout"])
+        .into_command()
+        .stdout(log)
+        .output()
+        .unwrap();
+    let log = pelorus.read("job.log");
+    assert!(log.starts_with("earlier\n") && log.contains("<testsuite"), "{log}");
 }
 
 #[test]

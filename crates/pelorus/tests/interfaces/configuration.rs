@@ -118,7 +118,9 @@ fn a_value_of_the_wrong_type_is_not_repeated() {
 #[test]
 fn a_mistyped_line_is_told_what_it_needs() {
     let pelorus = Pelorus::new();
-    for (line, advice) in [("timeout = '60'", "expected a number"), ("jobs = 1.5", "a whole number"), ("timeout\u{a0}= 60", "U+00A0")] {
+    for (line, advice) in
+        [("timeout = '60'", "expected a number"), ("jobs = 1.5", "a whole number"), ("timeout\u{a0}= 60", "U+00A0")]
+    {
         pelorus.write("pelorus.toml", line);
         pelorus.run(&["navigate", "localhost:1"]).exits(2).says(advice);
     }
@@ -126,7 +128,8 @@ fn a_mistyped_line_is_told_what_it_needs() {
 
 #[test]
 fn with_a_base_url_a_bare_word_is_a_path_and_not_a_host() {
-    let pelorus = Pelorus::new().env("PELORUS_BROWSER", "/no/such/browser").env("PELORUS_BASE_URL", "http://web:81/app");
+    let pelorus =
+        Pelorus::new().env("PELORUS_BROWSER", "/no/such/browser").env("PELORUS_BASE_URL", "http://web:81/app");
     for (typed, url) in [
         ("orders/7?at=12:30", "http://web:81/app/orders/7?at=12:30"),
         ("./index.html", "http://web:81/app/index.html"),

@@ -90,7 +90,9 @@ fn a_cut_log_is_reported_and_a_later_format_is_refused() {
     let log = |version: u32| {
         let header = format!(r#"{{"version":{version},"pelorus":"0.1.0","started":"2027-01-02T03:04:05Z"}}"#);
         let started = r#"{"job":0,"at_ms":0,"event":"started","url":"http://localhost/a","task":null}"#;
-        pelorus.write("run/events.jsonl", format!("{header}\n{started}\n{{\"job\":0,\"at"));
+        let whole = format!("{header}\n{started}\n{{\"text\":\"é");
+        // The cut falls inside a letter.
+        pelorus.write("run/events.jsonl", &whole.as_bytes()[..whole.len() - 1]);
     };
     log(1);
     pelorus.ok(&["report", "run", "--output", "page.html"]);

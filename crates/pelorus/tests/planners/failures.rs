@@ -76,6 +76,8 @@ fn a_lasting_failure_ends_the_job_at_once_with_its_code() {
         (Gemini, failing(400, &[], &json!({"details": [{"reason": "API_KEY_INVALID"}]})), "model-key"),
         (OpenRouter, failing(200, &[], &json!({"code": 402, "message": "Insufficient credits"})), "model-quota"),
         (Ollama, failing(404, &[], &json!("model not found")), "model-rejected"),
+        // What a server echoes of the request is the page's text, and no account of the failure.
+        (Compatible, Reply::raw(422, r#"{"detail": [{"input": "insufficient_quota"}]}"#), "model-rejected"),
         (Compatible, Reply::raw(200, "<html>Welcome</html>"), "model-nonsense"),
         (Compatible, Reply::raw(200, r#"{"choices": []}"#), "model-nonsense"),
     ];

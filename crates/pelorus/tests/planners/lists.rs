@@ -44,6 +44,16 @@ fn the_model_does_one_hard_instruction_and_the_picker_goes_on() {
 }
 
 #[test]
+fn an_answer_outlasts_the_instructions_after_it() {
+    let model = Model::replies([Reply::done("Free of charge"), Reply::call("done", serde_json::json!({}))]);
+    let task = "click Preview; tell me the price; look the form over";
+    assert_eq!(
+        run(&Pelorus::new().model(&model), task, &Site::page(FORM), &["--json"]).exits(0).json()["answer"],
+        "Free of charge"
+    );
+}
+
+#[test]
 fn what_a_model_does_ahead_of_its_turn_is_not_done_twice() {
     let site = Site::page(FORM);
     let model = Model::start(|prompt| match prompt.index {
