@@ -81,6 +81,10 @@ pub struct Field {
     pub form: Option<NodeId>,
     /// The absolute address to which that form is sent.
     pub form_action: String,
+    /// Whether it says that it opens a list of options.
+    pub has_list: bool,
+    /// Whether it is a password field that stands on something that covers the rest of the page.
+    pub over_mask: bool,
     /// Whether it holds a value, which is all that is known of a password.
     pub filled: bool,
 }
@@ -116,6 +120,7 @@ pub struct Position {
 
 /// An element, or a run of page text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[expect(clippy::struct_excessive_bools, reason = "the facts are independent of each other")]
 pub struct Node {
     /// Where it came from.
     pub id: NodeId,
@@ -145,6 +150,8 @@ pub struct Node {
     pub name_is_text: bool,
     /// Whether it reacts to the pointer although its role doesn't say so.
     pub clickable: bool,
+    /// Whether it is a dialog that claims to keep the rest of the page out of reach.
+    pub modal: bool,
     /// Whether it has a ref only because Playwright gives one to nearly everything.
     pub passive: bool,
     /// For text in a row: each block that is part of it, with a hash of its text.
@@ -179,6 +186,13 @@ impl Node {
     pub fn leads_away(&self) -> bool {
         let is_place = |url: &String| !url.is_empty() && !url.ends_with('#') && !url.starts_with("javascript:");
         self.role == "link" && self.url.as_ref().is_some_and(is_place)
+    }
+
+    /// Whether this is an input of a live page that opens a list of options, whatever its role.
+    pub fn opens_list(&self) -> bool {
+        let is_input = |field: &Field| matches!(field.kind.as_str(), "text" | "search");
+        self.id.document != 0
+            && self.field.as_ref().is_some_and(|field| is_input(field) && (field.has_list || self.role == "combobox"))
     }
 
     /// Whether this is a password field.

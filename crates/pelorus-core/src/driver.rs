@@ -111,7 +111,17 @@ impl Driver {
         let effects = self.page.act(&action).await.map_err(|error| self.masked(error))?;
         // These cause nothing, so what the page did by itself is their very result.
         let all_changes = matches!(action.action(), Action::Wait { .. } | Action::Tab { .. });
-        Ok(self.reaction(&before, effects, all_changes).await?)
+        let reaction = self.reaction(&before, effects, all_changes).await?;
+        let is_erased =
+            matches!(&reaction.notices[..], [Notice::ValueChanged { value: Some(value) }] if value.is_empty());
+        if let (true, [field]) = (is_erased && reaction.diff.is_empty() && !reaction.sent, action.targets()) {
+            let why = format!(
+                "the page took none of the text for {}; use `type`, or another form of the value",
+                field.reference()
+            );
+            return Err(PageError::NotTaken(why).into());
+        }
+        Ok(reaction)
     }
 
     /// Waits longer for what the last action left unfinished.

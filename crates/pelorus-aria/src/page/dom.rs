@@ -26,7 +26,12 @@ impl Dom {
     pub fn new(items: Vec<Item>) -> Self {
         let dom = Self::link(items);
         let owns = dom.items.iter().filter_map(Item::extra).any(|extra| !extra.owns.is_empty());
-        if owns { dom.adopt() } else { dom }
+        let is_shuffled = |at: usize| {
+            dom.place_in_grid(at) > dom.place_in_grid(dom.end(at))
+                && dom.place_in_grid(dom.end(at)).is_some()
+                && dom.parent(at) == dom.parent(dom.end(at))
+        };
+        if owns || (0..dom.len()).any(is_shuffled) { dom.rearrange() } else { dom }
     }
 
     fn link(items: Vec<Item>) -> Self {
@@ -48,8 +53,16 @@ impl Dom {
         Self { items, parents, ends, positions }
     }
 
-    /// Moves what `aria-owns` names under its owner. The first claim wins, and a circular one is void.
-    fn adopt(mut self) -> Self {
+    /// The row and column that an item states. Grids that recycle their rows draw them by these, in any order of markup.
+    fn place_in_grid(&self, at: usize) -> Option<[Option<u32>; 2]> {
+        let item = self.items.get(at)?;
+        let place = ["aria-rowindex", "aria-colindex"].map(|name| item.attribute(name)?.trim_ascii().parse().ok());
+        (place != [None; 2]).then_some(place)
+    }
+
+    /// Puts a grid in its stated order, and moves what `aria-owns` names under its owner. The first claim wins, and a
+    /// circular one is void.
+    fn rearrange(mut self) -> Self {
         let mut adopted: FxHashMap<usize, Vec<usize>> = FxHashMap::default();
         let mut moved = vec![false; self.len()];
         for owner in 0..self.end(0) {
@@ -70,7 +83,10 @@ impl Dom {
             (0..self.len()).rev().filter(|at| self.parents[*at].is_none()).map(|at| (at, 0)).collect();
         while let Some((at, depth)) = stack.pop() {
             let own = self.children(at).filter(|child| !moved[*child]);
-            let children: Vec<_> = own.chain(adopted.remove(&at).unwrap_or_default()).collect();
+            let mut children: Vec<_> = own.chain(adopted.remove(&at).unwrap_or_default()).collect();
+            if children.iter().all(|child| self.place_in_grid(*child).is_some()) {
+                children.sort_by_key(|child| self.place_in_grid(*child));
+            }
             stack.extend(children.into_iter().rev().map(|child| (child, depth + 1)));
             let mut item = mem::take(&mut self.items[at]);
             item.depth = depth;

@@ -144,6 +144,7 @@ impl<'a> Document<'a> {
             name_is_text: sources.iter().any(|source| self.dom.is_shown(*source))
                 || (role == "img" && !text.is_empty()),
             clickable: affordance.clickable,
+            modal: item.affirms("aria-modal"),
             guess: affordance.clickable.then(|| states::guess(item)).flatten(),
             ..self.bare_node(at)
         };
@@ -167,6 +168,8 @@ impl<'a> Document<'a> {
             .is_some_and(|name| !words::tidy(name).is_empty());
         if node.name.is_empty() && !has_name {
             node.label = self.label(at, exact);
+        } else if affordance.control && !node.name.contains(char::is_alphanumeric) {
+            node.label = item.stated("title").map(words::tidy).filter(|title| *title != node.name);
         }
         (node, sources)
     }

@@ -53,19 +53,27 @@ impl Labeller<'_> {
         let named = inside().find_map(|item| {
             let by_class = item.classes().find_map(|class| {
                 let name = ICON_PREFIXES.iter().find_map(|prefix| class.strip_prefix(prefix));
-                name.or(class.strip_suffix("-icon")).filter(|name| !ICON_STYLES.contains(name))
+                // In `el-icon` and `btn--icon`, what comes first is a library or a component.
+                let stem = class.strip_suffix("-icon").filter(|stem| stem.len() > 2 && !stem.ends_with('-'));
+                name.or(stem).filter(|name| !ICON_STYLES.contains(name))
             });
             item.stated("data-icon").or(by_class).or(item.stated("title"))
         });
         let item = &self.dom[at];
         let own = || item.stated("id").or(item.stated("class"));
+        // The track of a switch is beside that switch, and not beside the next field's label.
+        let is_part = self.dom.parent(at).is_some_and(|parent| {
+            self.dom.children(parent).take(3).any(|other| other < at && self.dom[other].kind() == "checkbox")
+        });
         match self.roles[at] {
             "link" => named.map(words::tidy),
-            _ => named.map(words::tidy).or_else(|| match (self.beside(at, false), own()) {
-                (Some(text), Some(own)) if self.roles[at] == GENERIC && own.len() < 30 => {
-                    Some(format!("{own}, beside {text}"))
+            _ => named.map(words::tidy).or_else(|| {
+                match (self.beside(at, false).filter(|_| !(is_part && self.roles[at] == GENERIC)), own()) {
+                    (Some(text), Some(own)) if self.roles[at] == GENERIC && own.len() < 30 => {
+                        Some(format!("{own}, beside {text}"))
+                    }
+                    (text, own) => text.or(own.filter(|own| own.len() < 50).map(words::tidy)),
                 }
-                (text, own) => text.or(own.map(words::tidy)),
             }),
         }
     }

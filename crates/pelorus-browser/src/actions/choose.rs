@@ -1,6 +1,6 @@
 //! Choosing: ticking boxes and selecting options.
 
-use pelorus_aria::{Node, Snapshot, SnapshotOptions, Toggle};
+use pelorus_aria::{Node, NodeId, Snapshot, SnapshotOptions, Toggle};
 use pelorus_core::{MouseButton, PageError};
 use serde::Deserialize;
 use serde_json::json;
@@ -8,7 +8,6 @@ use serde_json::json;
 use super::{
     aim::{Element, Purpose},
     edit::FieldKind,
-    keyboard,
     pointer::Click,
 };
 use crate::{BrowserPage, settle::Patience};
@@ -17,10 +16,10 @@ use crate::{BrowserPage, settle::Patience};
 const LISTED_OPTIONS: usize = 12;
 
 #[derive(Deserialize)]
-struct Choice {
-    label: String,
-    value: String,
-    disabled: bool,
+pub(super) struct Choice {
+    pub label: String,
+    pub value: String,
+    pub disabled: bool,
 }
 
 impl BrowserPage {
@@ -30,6 +29,9 @@ impl BrowserPage {
             let (field, select) = element.field().await?;
             match (field.kind, field.option_index) {
                 (FieldKind::Option, _) if field.disabled => return Err(PageError::Disabled(element.reference)),
+                (FieldKind::Option, _) if field.widget.is_some() => {
+                    return Box::pin(self.select(element, std::slice::from_ref(&element.node.name))).await;
+                }
                 (FieldKind::Option, Some(index)) if click.modifiers.is_empty() && !click.double => {
                     return self.select_natively(&select, &[index]).await;
                 }
@@ -93,6 +95,10 @@ impl BrowserPage {
 
     pub(super) async fn select(&mut self, element: &Element, wanted: &[String]) -> Result<(), PageError> {
         let (field, select) = element.field().await?;
+        if let Some(id) = field.widget {
+            let widget = self.widget_around(element, id).await?;
+            return self.select_in_widget(&widget, wanted).await;
+        }
         if !matches!(field.kind, FieldKind::Select | FieldKind::Option) {
             return self.select_in_widget(element, wanted).await;
         }
@@ -113,60 +119,16 @@ impl BrowserPage {
         select.call("selectOptions", [json!(indexes)]).await
     }
 
-    /// In a drop-down that the page draws itself: opens it and clicks each option.
-    async fn select_in_widget(&mut self, element: &Element, wanted: &[String]) -> Result<(), PageError> {
-        let is_list = matches!(&*element.node.role, "listbox" | "radiogroup" | "menu");
-        if !is_list && element.node.role != "combobox" && element.node.states.expanded.is_none() {
-            return Err(PageError::Unsuitable(format!(
-                "{} is not a drop-down or a list; click it instead",
-                element.reference
-            )));
-        }
-        for wanted in wanted {
-            let mut snapshot = self.read(&SnapshotOptions::default()).await?;
-            let position = snapshot.nodes.iter().position(|node| node.id == element.node.id);
-            let is_closed = !is_list
-                && position
-                    .and_then(|at| snapshot.nodes.get(at))
-                    .is_some_and(|node| node.states.expanded != Some(true));
-            let mut range = position.filter(|_| is_list).map(|at| snapshot.descendants(at));
-            // Options that were there before it opened belong to some other list.
-            let mut foreign = Vec::new();
-            if is_closed {
-                foreign = snapshot.nodes.iter().filter_map(|node| node.reference).collect();
-                self.click(element, Click::default()).await?;
-                self.tab.settle(Patience::ACTION).await?;
-                snapshot = self.read(&SnapshotOptions::default()).await?;
-            }
-            let nodes = snapshot.nodes.get(range.get_or_insert(0..snapshot.nodes.len()).clone()).unwrap_or_default();
-            let is_option = |node: &&Node| {
-                matches!(&*node.role, "option" | "radio" | "treeitem") || node.role.starts_with("menuitem")
-            };
-            let options: Vec<&Node> = nodes
-                .iter()
-                .filter(is_option)
-                .filter(|node| node.reference.is_some_and(|own| !foreign.contains(&own)))
-                .collect();
-            let choice = |node: &&Node| Choice {
-                label: node.name.clone(),
-                value: node.name.clone(),
-                disabled: node.states.disabled,
-            };
-            let found = find_choice(element, &options.iter().map(choice).collect::<Vec<_>>(), wanted);
-            if found.is_err() && is_closed {
-                keyboard::press(&self.tab, "Escape").await?;
-            }
-            let target = options.get(found?).and_then(|option| snapshot.target(option.reference?));
-            let option = self.element(&target.ok_or(PageError::StaleRef(element.reference))?)?;
-            self.click(&option, Click::default()).await?;
-            self.tab.settle(Patience::ACTION).await?;
-        }
-        Ok(())
+    /// The widget that a library has built around a native select, and that heeds only its own options.
+    async fn widget_around(&mut self, element: &Element, id: u32) -> Result<Element, PageError> {
+        let snapshot = self.read(&SnapshotOptions::default()).await?;
+        let node = snapshot.nodes.into_iter().find(|node| node.id == NodeId { element: id, ..element.node.id });
+        Ok(Element { id, node: node.ok_or(PageError::StaleRef(element.reference))?, ..element.clone() })
     }
 }
 
 /// The option with this label; failing that, with this value; failing that, with the label in any case.
-fn find_choice(list: &Element, choices: &[Choice], wanted: &str) -> Result<usize, PageError> {
+pub(super) fn position_of_choice(choices: &[Choice], wanted: &str) -> Option<usize> {
     let same = |one: &str, other: &str| one.split_whitespace().eq(other.split_whitespace());
     let tests: [&dyn Fn(&Choice) -> bool; 3] =
         [&|choice| same(&choice.label, wanted), &|choice| choice.value == wanted, &|choice| {
@@ -175,8 +137,13 @@ fn find_choice(list: &Element, choices: &[Choice], wanted: &str) -> Result<usize
     let best = |test: &dyn Fn(&Choice) -> bool| {
         choices.iter().enumerate().filter(|(_, choice)| test(choice)).min_by_key(|(_, choice)| choice.disabled)
     };
-    match tests.into_iter().find_map(best) {
-        Some((index, choice)) if !choice.disabled => Ok(index),
+    tests.into_iter().find_map(best).map(|(index, _)| index)
+}
+
+/// The same, with an error if that option is absent or disabled.
+pub(super) fn find_choice(list: &Element, choices: &[Choice], wanted: &str) -> Result<usize, PageError> {
+    match position_of_choice(choices, wanted) {
+        Some(index) if !choices[index].disabled => Ok(index),
         Some(_) => Err(PageError::Unsuitable(format!(
             "the option {wanted:?} of {} is disabled; choose one that is not",
             list.reference

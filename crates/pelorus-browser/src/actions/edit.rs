@@ -14,14 +14,19 @@ use crate::{BrowserPage, tab::Tab};
 /// The form control that an element is, labels or wraps.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
+#[expect(clippy::struct_excessive_bools, reason = "the facts are independent of each other")]
 pub(super) struct Field {
     /// For an option, its select.
     pub id: u32,
     pub kind: FieldKind,
     pub read_only: bool,
     pub disabled: bool,
+    /// Whether it may be the way into a code editor, which keeps the text and the selection to itself.
+    pub may_be_editor: bool,
     pub multiple: bool,
     pub option_index: Option<usize>,
+    /// The drop-down that the page draws in the place of this select.
+    pub widget: Option<u32>,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]
@@ -50,6 +55,10 @@ impl<'a> Entry<'a> {
     pub fn of(bound: &'a BoundAction, written: &'a str) -> Self {
         let purpose = if bound.under_cover { Purpose::Keys } else { Purpose::Edit };
         Self { text: bound.secret().unwrap_or(written), is_secret: bound.secret().is_some(), purpose }
+    }
+
+    pub fn plain(text: &'a str) -> Self {
+        Self { text, is_secret: false, purpose: Purpose::Edit }
     }
 }
 
@@ -87,7 +96,12 @@ impl BrowserPage {
         let unsuitable = |why: &str| Err(PageError::Unsuitable(format!("{reference} {why}")));
         let (field, control) = element.field().await?;
         let text = match field.kind {
-            FieldKind::Select if !is_secret => return self.select(element, &[text.to_owned()]).await.map(|()| None),
+            FieldKind::Select if !is_secret => {
+                return Box::pin(self.select(element, &[text.to_owned()])).await.map(|()| None);
+            }
+            FieldKind::Other if element.node.role == "slider" && !is_secret => {
+                return self.slide(element, text).await.map(|()| None);
+            }
             _ if field.read_only => return Err(PageError::ReadOnly(reference)),
             FieldKind::Number if !text.trim().is_empty() && !text.trim().parse().is_ok_and(f64::is_finite) => {
                 return unsuitable("takes only a number");
@@ -117,6 +131,9 @@ impl BrowserPage {
                 "the page keeps the focus away from {reference}; click it, then fill what has the focus"
             )));
         }
+        if field.may_be_editor {
+            keyboard::press(&self.tab, "ControlOrMeta+a").await?;
+        }
         // Editors learn of the selection from an event, which must come before the text.
         element.document.call::<()>("nextTask", json!([])).await.ok();
         if is_secret {
@@ -125,7 +142,7 @@ impl BrowserPage {
         if text.is_empty() {
             keyboard::press(&self.tab, "Delete").await?;
         } else {
-            keyboard::insert_text(&self.tab, text).await?;
+            keyboard::paste(&self.tab, text).await?;
         }
         let is_secret = is_secret || element.node.is_password();
         Ok(Some(ReadBack { field: control, text: text.to_owned(), is_secret }))

@@ -86,8 +86,15 @@ pub(super) async fn type_character(tab: &Tab, character: char) -> Result<(), Pag
     }
 }
 
-/// Enters text in one edit, with no key events.
-pub(super) async fn insert_text(tab: &Tab, text: &str) -> Result<(), PageError> {
+/// Enters text in one edit, and then lets a key go, as a phone's keyboard does. Many pages react only to that.
+pub(super) async fn paste(tab: &Tab, text: &str) -> Result<(), PageError> {
+    insert_text(tab, text).await?;
+    let release =
+        DispatchKeyEventParams { key: Some("Unidentified".to_owned()), ..DispatchKeyEventParams::new(Kind::KeyUp) };
+    send(tab, vec![release]).await
+}
+
+async fn insert_text(tab: &Tab, text: &str) -> Result<(), PageError> {
     tab.unless_blocked(tab.session.send(InsertTextParams::new(text))).await
 }
 

@@ -3,11 +3,13 @@
 mod aim;
 mod choose;
 mod drag;
+mod drop_down;
 mod edit;
 mod keyboard;
 mod navigate;
 mod pointer;
 mod scroll;
+mod slider;
 mod upload;
 
 use pelorus_core::{Action, BoundAction, PageError};

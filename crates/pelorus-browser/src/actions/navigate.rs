@@ -72,6 +72,7 @@ impl BrowserPage {
             tab.step.leaving = true;
             tab.replaces = None;
         });
+        self.park_pointer();
         self.expect_navigation();
         let started = tab.session.ask_within::<Started, _>(tab.navigation_timeout(), page::NavigateParams::new(url));
         let started = match tab.unless_blocked(started).await {

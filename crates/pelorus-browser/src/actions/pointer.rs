@@ -84,13 +84,13 @@ impl BrowserPage {
         let tab = self.tab.clone();
         for attempt in 1..=PRESS_ATTEMPTS {
             let aimed = self.aim(element, Purpose::Press).await?;
-            let outer_guards = aimed.outer_documents.iter().map(|outer| outer.call::<()>("guard", json!([null])));
+            let outer_guards = aimed.outer_documents.iter().map(|outer| outer.call::<bool>("guard", json!([null])));
             let outer_guards = join_all(outer_guards);
-            element.call::<()>("guard", []).await?;
+            let leaves_field = element.call("guard", []).await?;
             outer_guards.await;
 
             keyboard::hold(&tab, modifiers, true).await?;
-            let sent = self.mouse(events(aimed.point)).await;
+            let sent = self.send_press(element, aimed.point, &events, leaves_field).await;
             let released = keyboard::hold(&tab, modifiers, false);
             // Asked before any error returns, so that no guard outlives a dialog.
             let documents = [&element.document].into_iter().chain(&aimed.outer_documents);
@@ -114,8 +114,40 @@ impl BrowserPage {
         Err(PageError::Moving(element.reference))
     }
 
+    /// A field may hand over its text a moment after it is left. A person's finger stays down for that long.
+    async fn send_press(
+        &self,
+        element: &Element,
+        mut point: Point,
+        events: impl Fn(Point) -> Vec<DispatchMouseEventParams>,
+        leaves_field: bool,
+    ) -> Result<(), PageError> {
+        let mut down = events(point);
+        let Some(release) = down.iter().position(|event| event.r#type == Kind::MouseReleased).filter(|_| leaves_field)
+        else {
+            return self.mouse(down).await;
+        };
+        down.truncate(release);
+        self.mouse(down).await?;
+        // What the field then showed, such as a complaint, may have moved the target.
+        match element.call::<Option<Point>>("shiftWhileHeld", []).await {
+            Ok(Some(shift)) => point = Point { x: point.x + shift.x, y: point.y + shift.y },
+            Ok(None) | Err(PageError::StaleRef(_)) => {}
+            Err(error) => return Err(error),
+        }
+        self.mouse(events(point).split_off(release)).await
+    }
+
+    /// Takes the pointer off the page, where it would hover over whatever the next page has in that place.
+    pub(super) fn park_pointer(&self) {
+        if self.tab.with(|tab| std::mem::take(&mut tab.has_pointer)) == Some(true) {
+            self.tab.session.post(mouse_event(Kind::MouseMoved, Point { x: -1.0, y: -1.0 }, None, 0));
+        }
+    }
+
     /// Sends the events together: one by one, each would wait for a frame.
     pub(super) async fn mouse(&self, events: Vec<DispatchMouseEventParams>) -> Result<(), PageError> {
+        self.tab.with(|tab| tab.has_pointer = true);
         let sent = try_join_all(events.into_iter().map(|event| self.tab.session.send(event)));
         self.tab.unless_blocked(sent).await.map(drop)
     }

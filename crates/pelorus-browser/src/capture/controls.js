@@ -1,5 +1,5 @@
 // Reads what form controls hold. A password's value stays in the page.
-/* global Flag, extraOf, getAttribute */
+/* global Flag, extraOf, getAttribute, standsOverMask */
 /* exported isPassword, readControl, boxlessControlsOf */
 
 /** Fields that have been password fields, which a "show password" button turns into plain ones. @type {WeakSet<Element>} */
@@ -9,7 +9,9 @@ const passwords = new WeakSet();
 function isPassword(element) {
   if (!(element instanceof HTMLInputElement)) return false;
   if (element.type === "password") passwords.add(element);
-  if (passwords.has(element) || /\b(?:current|new)-password\b/i.test(element.autocomplete)) return true;
+  if (passwords.has(element)) return true;
+  // Drop-downs claim to be for a new password, to keep the browser's own suggestions away.
+  if (/\b(?:current|new)-password\b/i.test(element.autocomplete) && element.role !== "combobox") return true;
   return !["", "none"].includes(getComputedStyle(element).getPropertyValue("-webkit-text-security"));
 }
 
@@ -23,6 +25,21 @@ function shownValue(control) {
   if (control.type === "file")
     return Array.from(/** @type {HTMLInputElement} */ (control).files ?? [], (file) => file.name).join(", ");
   return /^(?:checkbox|radio|button|submit|reset|image|hidden)$/.test(control.type) ? undefined : control.value;
+}
+
+/** The `aria-checked` that each input was first seen with; null once that has changed. @type {WeakMap<Element, string | null>} */
+const firstStated = new WeakMap();
+
+/**
+ * Where an input and its `aria-checked` differ, the attribute counts only if the page keeps it up to date.
+ * @param {HTMLInputElement} input
+ */
+function isChecked(input) {
+  const stated = input.ariaChecked;
+  if (stated === null) return input.checked;
+  const isKept = firstStated.has(input) && firstStated.get(input) !== stated;
+  firstStated.set(input, isKept ? null : stated);
+  return isKept ? stated === "true" : input.checked;
 }
 
 /**
@@ -43,6 +60,7 @@ function readControl(element, item) {
   if (!takesValue && !(element instanceof HTMLButtonElement)) return;
   const extra = extraOf(item);
   extra.kind = isPassword(element) ? "password" : element.type;
+  if (extra.kind === "password") extra.overMask = standsOverMask(element);
   if (element.form) {
     extra.form = pelorus.idOf(element.form);
     const action = element.getAttribute("formaction") ?? getAttribute.call(element.form, "action");
@@ -53,7 +71,7 @@ function readControl(element, item) {
   if (value) item[3] |= Flag.filled;
   if (value !== undefined && extra.kind !== "password") extra.value = value.toWellFormed();
   if (element instanceof HTMLInputElement)
-    item[3] |= (element.checked ? Flag.checked : 0) | (element.indeterminate ? Flag.mixed : 0);
+    item[3] |= (isChecked(element) ? Flag.checked : 0) | (element.indeterminate ? Flag.mixed : 0);
   // A required field that nobody has come to yet is not wrong.
   const { valid, valueMissing } = element.validity;
   if (element.willValidate && !valid && (!valueMissing || element.matches(":user-invalid"))) item[3] |= Flag.invalid;
@@ -73,5 +91,7 @@ function boxlessControlsOf(element) {
   }
   const control = element instanceof HTMLLabelElement && element.control;
   const styled = control instanceof HTMLInputElement && /^(?:checkbox|radio|file)$/.test(control.type);
-  return styled && !control.checkVisibility({ visibilityProperty: true }) ? [control] : [];
+  if (!styled || control.checkVisibility({ visibilityProperty: true })) return [];
+  const hasStandIn = pelorus.lineage(element).slice(0, 3).some((part) => pelorus.matches(part, "[role=checkbox],[role=radio],[role=switch]"));
+  return hasStandIn ? [] : [control];
 }

@@ -14,6 +14,7 @@ pub(crate) const WORLD_SCRIPT: &str = concat!(
     include_str!("styles.js"),
     include_str!("counters.js"),
     include_str!("selection.js"),
+    include_str!("masks.js"),
     include_str!("controls.js"),
     include_str!("details.js"),
     include_str!("item.js"),

@@ -78,7 +78,10 @@
     const depth = path.findIndex((part) => faces.includes(part));
     if (depth < 0) {
       const isBox = element.matches("input[type=checkbox],input[type=radio]") && !hit.textContent?.trim();
-      return (purpose === "edit" || isBox) && isDecoration(hit, element) ? "nested" : undefined;
+      // The frame around a drop-down's input, or a web component's host, may take the press on its behalf.
+      const isHost = hit === /** @type {ShadowRoot} */ (element.getRootNode()).host;
+      const isFramed = purpose === "edit" || isBox || element.matches("input[role=combobox]");
+      return isHost || (isFramed && isDecoration(hit, element)) ? "nested" : undefined;
     }
     const inner = path.slice(0, depth).find((part) => pelorus.matches(part, CONTROL));
     if (!inner || inner.textContent?.trim() === element.textContent?.trim()) return "plain";
@@ -201,7 +204,7 @@
   };
 
   // The page can move between aiming and pressing. A press that would land elsewhere is swallowed.
-  /** @type {{element: Element | undefined, verdict: "none" | "hit" | "missed"} | undefined} */
+  /** @type {{element: Element | undefined, box: DOMRect | undefined, verdict: "none" | "hit" | "missed"} | undefined} */
   let guard;
   let dragStart = /** @type {Event | undefined} */ (undefined);
 
@@ -226,11 +229,22 @@
   };
   listen();
 
-  /** With no element, as in the documents around a frame, every press is a miss. */
+  /**
+   * With no element, as in the documents around a frame, every press is a miss.
+   * Returns whether the press will take the focus from a field that holds text.
+   */
   pelorus.guard = (id) => {
     listen();
     dragStart = undefined;
-    guard = { element: id === null ? undefined : pelorus.elementOf(id), verdict: "none" };
+    const [element, focused] = [id === null ? undefined : pelorus.elementOf(id), pelorus.focused()];
+    guard = { element, box: element?.getBoundingClientRect(), verdict: "none" };
+    return focused !== element && !!focused?.matches("input:read-write,textarea:read-write") && /** @type {HTMLInputElement} */ (focused).value !== "";
+  };
+  /** Waits briefly with the button down, and returns how far the target has moved since it was aimed at. */
+  pelorus.shiftWhileHeld = async () => {
+    await pelorus.breathe();
+    const [before, now] = [guard?.box, guard?.element?.getBoundingClientRect()];
+    return before && now && now.width > 0 && guard?.verdict === "hit" ? { x: now.x - before.x, y: now.y - before.y } : null;
   };
   pelorus.dropGuard = () => {
     const verdict = guard?.verdict ?? "none";

@@ -119,6 +119,8 @@
     return [...affected(background).difference(ours)].filter((id) => id !== undefined);
   };
 
+  pelorus.forgetGlimpses = () => void (glimpses = []);
+
   pelorus.changes = {
     begin() {
       pelorus.flushChanges();

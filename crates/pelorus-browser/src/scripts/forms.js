@@ -7,6 +7,9 @@
   /** @param {Element} element @returns {element is HTMLInputElement | HTMLTextAreaElement} */
   const hasValue = (element) => element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement;
 
+  /** Whether a script takes the text that is entered, and draws it. @param {Element} element */
+  const hasEditContext = (element) => "editContext" in element && element.editContext !== null;
+
   /** @param {Element} element @returns {FieldKind} */
   const kindOf = (element) => {
     if (element instanceof HTMLSelectElement) return "select";
@@ -15,7 +18,7 @@
       return PICKERS.includes(element.type) ? "picker" : element.type === "file" ? "file" : "other";
     }
     if (element instanceof HTMLInputElement && element.type === "number") return "number";
-    return hasValue(element) || /** @type {HTMLElement} */ (element).isContentEditable ? "text" : "other";
+    return hasValue(element) || hasEditContext(element) || /** @type {HTMLElement} */ (element).isContentEditable ? "text" : "other";
   };
 
   /** The field itself, when the ref is to its label or to a widget around it. @param {Element} element */
@@ -41,11 +44,14 @@
     if (!element?.isConnected) return null;
     const field = fieldIn(element);
     const select = field instanceof HTMLOptionElement ? field.closest("select") : null;
+    const widget = (select ?? field).matches("select") && (select ?? field).parentElement?.closest("[role=combobox],[role=listbox]");
     return {
       id: pelorus.idOf(select ?? field),
+      widget: widget && getComputedStyle(select ?? field).pointerEvents === "none" ? pelorus.idOf(widget) : null,
       kind: kindOf(field),
       readOnly: field.matches("input[readonly],textarea[readonly],[aria-readonly=true]"),
       disabled: field.matches(":disabled"),
+      mayBeEditor: field instanceof HTMLTextAreaElement || hasEditContext(field),
       multiple: field.matches("[multiple]"),
       optionIndex: select && /** @type {HTMLOptionElement} */ (field).index,
     };
@@ -53,7 +59,7 @@
 
   pelorus.fieldValue = (id) => {
     const field = /** @type {HTMLElement | undefined} */ (pelorus.elementOf(id));
-    return !field?.isConnected ? null : hasValue(field) ? field.value : field.innerText;
+    return !field?.isConnected || hasEditContext(field) ? null : hasValue(field) ? field.value : field.innerText;
   };
 
   /** Returns whether the field has the focus afterwards. Its text is selected, or the caret put after it. */
@@ -63,7 +69,8 @@
       const focused = pelorus.focused();
       return !!focused && (pelorus.lineage(focused).includes(field) || (field.isContentEditable && focused.contains(field)));
     };
-    const hadFocus = holdsFocus();
+    // A frame's body counts as focused until something in it is.
+    const hadFocus = holdsFocus() && document.hasFocus();
     pelorus.work.claimTask();
     field.focus({ preventScroll: true });
     if (hadFocus && !selectAll) return true;
@@ -72,6 +79,18 @@
     // Email and number fields have no selection range to set, but their selection can be moved.
     if (!selectAll && holdsFocus()) getSelection()?.modify("move", "forward", "documentboundary");
     return holdsFocus();
+  };
+
+  pelorus.blur = (id) => {
+    pelorus.work.claimTask();
+    /** @type {HTMLElement | undefined} */ (pelorus.elementOf(id))?.blur();
+  };
+
+  pelorus.sliderValue = async (id) => {
+    await pelorus.breathe();
+    const slider = pelorus.elementOf(id);
+    const value = parseFloat(slider?.ariaValueNow ?? slider?.ariaValueMin ?? "");
+    return Number.isFinite(value) ? value : null;
   };
 
   /** Whether the focus is on the field, or on one of its type in this document, as the next box of a code is. */

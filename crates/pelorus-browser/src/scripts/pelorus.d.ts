@@ -70,6 +70,7 @@ interface Pelorus {
   markRead(): void;
   hasChanged(): boolean;
   backgroundIds(): number[];
+  forgetGlimpses(): void;
   changes: {
     begin(): void;
     /** When the element last may have been moved by a script or by scrolling. */
@@ -87,7 +88,8 @@ interface Pelorus {
   // aim.js
   aim(id: number, purpose: Purpose, attempt: number): Promise<Aim>;
   aimThroughFrame(id: number, point: Point, purpose: Purpose): Aim;
-  guard(id: number | null): void;
+  guard(id: number | null): boolean;
+  shiftWhileHeld(): Promise<Point | null>;
   dropGuard(): "none" | "hit" | "missed";
   isDragging(): boolean;
 
@@ -95,11 +97,19 @@ interface Pelorus {
   field(id: number): object | null;
   fieldValue(id: number): string | null;
   focus(id: number, selectAll: boolean): boolean;
+  blur(id: number): void;
+  sliderValue(id: number): Promise<number | null>;
   isFocusNearby(id: number): boolean;
   setPicker(id: number, value: string): boolean;
   options(id: number): object[];
   closeList(id: number): void;
   selectOptions(id: number, indexes: number[]): void;
+
+  // lists.js
+  popupIds(id: number): number[];
+  focusIfClosed(id: number): boolean;
+  opensDialog(id: number): boolean;
+  scrollPast(id: number, down: boolean): boolean;
 
   // view.js
   scrollerOf(element: Element, sideways: boolean): Element | undefined;

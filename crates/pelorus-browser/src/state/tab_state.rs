@@ -45,6 +45,8 @@ pub(crate) struct TabState {
     /// What a prompt dialog offers as its answer.
     pub dialog_default: String,
     pub crashed: bool,
+    /// Whether the pointer rests on the page.
+    pub has_pointer: bool,
     /// The address of the dead tab that this one stands in for.
     pub replaces: Option<String>,
     /// Counts new documents and addresses, in any frame.
@@ -116,6 +118,7 @@ impl TabState {
             dialog: None,
             dialog_default: String::new(),
             crashed: false,
+            has_pointer: false,
             replaces: None,
             revision: 0,
             hold: None,

@@ -66,6 +66,89 @@ fn fill_goes_through_a_placeholder_that_the_page_draws_over_its_field() {
 }
 
 #[test]
+fn fill_is_noticed_by_a_page_that_listens_only_for_keys_to_come_up() {
+    let visit = Visit::page(r#"<input aria-label=Filter onkeyup="report(value)">"#);
+    visit.act("fill", "Filter", &["Tern"]);
+    assert_eq!(visit.events(), ["Tern"]);
+}
+
+#[test]
+fn a_fill_that_leaves_no_trace_is_not_taken() {
+    let visit = Visit::page(r#"<input aria-label=Knots oninput="value = value.replace(/\D/g, '')">"#);
+    visit.attempt("fill", "Knots", &["many"]).exits(1).says("none of the text");
+}
+
+#[test]
+fn fill_replaces_all_in_an_editor_that_keeps_its_own_selection() {
+    let visit = Visit::page(
+        r#"<textarea id=near aria-label=Near>last line</textarea><div id=drawn role=textbox tabindex=0 aria-label=Drawn>old</div><script>
+        let hasAll = false;
+        onkeydown = ({ key, ctrlKey, metaKey }) => hasAll = key == "a" && (ctrlKey || metaKey);
+        const enter = (text) => (report((hasAll ? "" : "old ") + text), hasAll = false);
+        near.oninput = ({ data }) => enter(data);
+        (drawn.editContext = new EditContext()).ontextupdate = ({ text }) => enter(text);
+        </script>"#,
+    );
+    visit.act("fill", "Near", &["one"]);
+    visit.act("fill", "Drawn", &["two"]).never_says("changed the value");
+    assert_eq!(visit.events(), ["one", "two"]);
+}
+
+#[test]
+fn fill_moves_a_drawn_slider_and_says_where_it_stopped_short() {
+    let visit = Visit::page(
+        r#"<div id=knob role=slider aria-label=Revs aria-valuenow=10 tabindex=0
+        onkeydown="ariaValueNow = Math.min(40, +ariaValueNow + (event.key == 'ArrowUp' ? 5 : -5))">|</div>"#,
+    );
+    for revs in ["30", "5"] {
+        visit.act("fill", "Revs", &[revs]);
+        assert_eq!(visit.pelorus.js("knob.ariaValueNow"), revs);
+    }
+    visit.attempt("fill", "Revs", &["90"]).exits(1).says("to 40");
+}
+
+#[test]
+fn a_click_gives_the_field_that_it_leaves_time_to_hand_over_and_follows_its_target() {
+    let visit = Visit::page(
+        r#"<input id=day aria-label=Day><p id=gap></p><button onclick="report(day.dataset.held)">Book</button><script>
+        day.onblur = () => setTimeout(() => { day.dataset.held = day.value; gap.style.height = "80px" }, 10);
+        </script>"#,
+    );
+    visit.act("fill", "Day", &["Friday"]);
+    visit.click("Book");
+    assert_eq!(visit.events(), ["Friday"]);
+}
+
+#[test]
+fn type_goes_after_the_text_of_an_editor_in_a_frame() {
+    let visit = Visit::page("<iframe srcdoc='<body contenteditable aria-label=Log><p>Fog</p>'></iframe>");
+    visit.act("type", "\"Log\"", &["gy"]).says("Foggy");
+}
+
+#[test]
+fn a_switch_is_as_its_aria_state_says_only_if_the_page_keeps_that_up() {
+    let visit = Visit::page(
+        r#"<input type=checkbox role=switch aria-label=Kept aria-checked=false onclick="report(ariaChecked = ariaChecked != 'true'); return false">
+        <input type=checkbox role=switch aria-label=Stale aria-checked=false onclick="report(checked)">"#,
+    );
+    for (verb, name) in [("check", "Kept"), ("uncheck", "Kept"), ("check", "Stale"), ("uncheck", "Stale")] {
+        visit.act(verb, name, &[]);
+    }
+    assert_eq!(visit.events(), ["true", "false", "true", "false"]);
+}
+
+#[test]
+fn a_web_component_is_one_control_and_its_host_may_take_the_click() {
+    let visit = Visit::page(
+        r#"<x-tab onclick="report('tab')"><template shadowrootmode=open><button role=tab style="pointer-events: none">Tides</button></template></x-tab>
+        <x-switch role=switch tabindex=0><template shadowrootmode=open><label><input type=checkbox hidden>Lights</label></template></x-switch>"#,
+    );
+    visit.click("tab \"Tides\"");
+    assert_eq!(visit.events(), ["tab"]);
+    visit.command(&["snapshot"]).says("switch \"Lights\"").never_says("checkbox");
+}
+
+#[test]
 fn type_sends_real_keys_after_what_is_there_in_any_script() {
     let visit = Visit::page(
         r#"<input id=to aria-label=To type=email value=x onkeydown="keys.push(event.code + (event.shiftKey ? '^' : ''))"><script>var keys = []</script>"#,

@@ -3,6 +3,7 @@
 
 mod dialogs;
 mod dragging;
+mod drop_downs;
 mod editing;
 mod frames;
 mod pointing;

@@ -192,3 +192,13 @@ fn a_screenshot_can_show_refs_and_leaves_the_page_as_it_was() {
     assert_ne!(plain, marked);
     assert_eq!(markup(), before);
 }
+
+#[test]
+fn a_page_that_is_opened_is_not_under_the_pointer_that_the_last_one_left() {
+    let visit = Visit::page(
+        "<style>p { display: none } div:hover p { display: block }</style><div><a href=#>Gear</a><p>Fenders</div>",
+    );
+    visit.act("hover", "Gear", &[]).says("Fenders");
+    visit.command(&["open", &visit.site.url("/?again")]).never_says("Fenders");
+    visit.act("hover", "Gear", &[]).says("Fenders");
+}

@@ -57,7 +57,7 @@ fn a_form_with_no_button_is_sent_with_enter() {
 #[test]
 fn a_button_that_waits_for_keys_is_woken() {
     signs_in_once(&Gate::showing(&format!(
-        "<div onkeyup='go.disabled = false'>{FIELDS}</div><button id=go disabled onclick=send()>Verder</button>"
+        "<div onkeydown='go.disabled = false'>{FIELDS}</div><button id=go disabled onclick=send()>Verder</button>"
     )));
 }
 

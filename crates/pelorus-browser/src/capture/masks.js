@@ -1,0 +1,36 @@
+// Tells a dialog with no role from a form in the page, by the mask that it stands on.
+/* exported standsOverMask */
+
+/** How many of the page's controls are tried for being under a mask. */
+const MOST_TRIED = 20;
+
+/**
+ * What is drawn at the middle of an element, from the top down.
+ * @param {Element} element
+ */
+function stackAt(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  return width > 0 ? document.elementsFromPoint(x + width / 2, y + height / 2) : [];
+}
+
+/** @param {Element} element */
+function fillsWindow(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return width >= 0.95 * innerWidth && height >= 0.95 * innerHeight && /fixed|absolute/.test(getComputedStyle(element).position);
+}
+
+/**
+ * Whether something that fills the window lies under the field, and over other controls.
+ * @param {Element} field
+ */
+function standsOverMask(field) {
+  const stack = stackAt(field);
+  const masks = stack.includes(field) ? stack.slice(stack.indexOf(field)).filter(fillsWindow) : [];
+  return masks.some((mask) => {
+    const others = [...document.querySelectorAll("a[href],button")].filter((control) => !mask.contains(control) && control.checkVisibility());
+    return others.slice(0, MOST_TRIED).some((control) => {
+      const above = stackAt(control);
+      return above.includes(mask) && above.indexOf(mask) < above.indexOf(control);
+    });
+  });
+}

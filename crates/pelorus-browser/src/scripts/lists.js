@@ -1,0 +1,45 @@
+// What is needed to select in a drop-down that the page draws itself.
+{
+  /** How many levels above an option its list's scrolling box may be. */
+  const LEVELS = 6;
+
+  /** @param {number} id */
+  const partsOf = (id) => {
+    const element = pelorus.elementOf(id);
+    return element ? [element, ...element.querySelectorAll("input")] : [];
+  };
+
+  /** All that is drawn inside an element, through slots and shadow roots. @type {(element: Element) => Element[]} */
+  const drawnIn = (element) => {
+    const children = element instanceof HTMLSlotElement ? element.assignedElements() : (pelorus.shadowOf(element) ?? element).children;
+    return [...children].flatMap((child) => [child, ...drawnIn(child)]);
+  };
+
+  pelorus.popupIds = (id) => {
+    const named = partsOf(id).flatMap((part) => {
+      const ids = `${part.getAttribute("aria-controls") ?? ""} ${part.getAttribute("aria-owns") ?? ""}`.split(/\s+/);
+      return ids.flatMap((name) => /** @type {Document | ShadowRoot} */ (part.getRootNode()).getElementById(name) ?? []);
+    });
+    // Some libraries name a list of no size that is meant for screen readers, and draw the options beside it.
+    const drawn = named.map((list) => (list.checkVisibility() && list.clientWidth === 0 && getComputedStyle(list).overflow === "hidden" ? list.parentElement : list));
+    const shown = drawn.filter((list) => list !== document.body && list?.checkVisibility({ visibilityProperty: true }));
+    return shown.flatMap((list) => (list ? drawnIn(list) : [])).flatMap((part) => pelorus.knownId(part) ?? []);
+  };
+
+  /** Returns whether the widget says that it is closed, and now has the focus. */
+  pelorus.focusIfClosed = (id) => pelorus.elementOf(id)?.ariaExpanded === "false" && pelorus.focus(id, false);
+
+  pelorus.opensDialog = (id) => pelorus.elementOf(id)?.ariaHasPopup === "dialog";
+
+  /** Scrolls a list until this option is at its far edge. Returns whether it moved. */
+  pelorus.scrollPast = (id, down) => {
+    const option = pelorus.elementOf(id);
+    const scrolls = (/** @type {Element} */ box) => box.scrollHeight > box.clientHeight + 1 && getComputedStyle(box).overflowY !== "visible";
+    const list = pelorus.lineage(option ?? null).slice(1, LEVELS).find((box) => box !== document.body && box !== document.documentElement && scrolls(box));
+    if (!option || !list) return false;
+    const [inner, outer, before] = [option.getBoundingClientRect(), list.getBoundingClientRect(), list.scrollTop];
+    pelorus.work.claimTask();
+    list.scrollBy({ top: down ? inner.top - outer.top : inner.bottom - outer.bottom, behavior: "instant" });
+    return list.scrollTop !== before;
+  };
+}
