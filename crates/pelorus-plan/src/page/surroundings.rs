@@ -89,7 +89,8 @@ impl Layout<'_> {
         let heading = self.headings(first).next();
         let shares_heading = [previous, next].iter().flatten().any(|other| self.headings(*other).next() == heading);
         let text_follows = first == siblings.start || (heading == first.checked_sub(1) && shares_heading);
-        if text_follows || role::is_checkable(self.role(position)) {
+        // A box has its text after it, but a group of them has its question before.
+        if text_follows || role::is_checkable(self.role(position)) && self.role(own.start) != "radiogroup" {
             let after = (own.end..next.unwrap_or(usize::MAX).min(siblings.end)).take(LONGEST_RUN);
             return Some(own.end..own.end + after.take_while(stays).count());
         }

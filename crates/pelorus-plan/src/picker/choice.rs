@@ -70,7 +70,7 @@ fn on_page(intents: &[Intent], snapshot: &Snapshot) -> Result<Action, Abstention
     let places = Places::new(layout);
     let controls =
         (0..snapshot.nodes.len()).filter(|at| snapshot.nodes[*at].is_interactive() || layout.select_of(*at).is_some());
-    let candidates: Vec<(usize, Vec<Vec<String>>)> = controls.map(|at| (at, spellings(name_of(layout, at)))).collect();
+    let candidates: Vec<(usize, Vec<Vec<String>>)> = controls.map(|at| (at, names_of(layout, at))).collect();
     let fits = |intent: &Intent| {
         let fit = |(position, names): &(usize, Vec<Vec<String>>)| {
             let action = action_on(intent, layout, *position)?;
@@ -82,7 +82,7 @@ fn on_page(intents: &[Intent], snapshot: &Snapshot) -> Result<Action, Abstention
         candidates.iter().filter_map(fit).collect::<Vec<Fit>>()
     };
 
-    let literal = leaders(intents.iter().flat_map(fits).collect());
+    let literal = in_front(layout, leaders(intents.iter().flat_map(fits).collect()));
     let best = if literal.is_empty() {
         let counted = |intent: &Intent| {
             let (target, number) = intent.target.without_ordinal()?;
@@ -100,6 +100,13 @@ fn on_page(intents: &[Intent], snapshot: &Snapshot) -> Result<Action, Abstention
     Ok(best.action)
 }
 
+/// A control that is named by a symbol also goes by its tooltip.
+fn names_of(layout: &Layout<'_>, position: usize) -> Vec<Vec<String>> {
+    let node = &layout.nodes[position];
+    let tooltip = node.label.as_deref().filter(|_| !node.name.is_empty());
+    [name_of(layout, position)].into_iter().chain(tooltip).flat_map(spellings).collect()
+}
+
 /// A sentence that happens to stand before a field is no name for it.
 fn name_of<'a>(layout: &'a Layout<'_>, position: usize) -> &'a str {
     let (node, title) = (&layout.nodes[position], layout.title(position));
@@ -114,6 +121,16 @@ fn leaders(mut fits: Vec<Fit>) -> Vec<Fit> {
     fits
 }
 
+/// Of equal fits, those in a modal dialog, if any are.
+fn in_front(layout: &Layout<'_>, mut fits: Vec<Fit>) -> Vec<Fit> {
+    let is_in_modal =
+        |fit: &Fit| !fit.only_rivals && layout.ancestors(fit.position).any(|above| layout.nodes[above].modal);
+    if fits.iter().any(is_in_modal) {
+        fits.retain(is_in_modal);
+    }
+    fits
+}
+
 /// The best fit, if all the others come to the same.
 fn sole(layout: &Layout<'_>, mut fits: Vec<Fit>) -> Result<Fit, Abstention> {
     fits.sort_by_key(|fit| fit.cost);
@@ -125,6 +142,8 @@ fn sole(layout: &Layout<'_>, mut fits: Vec<Fit>) -> Result<Fit, Abstention> {
         let is_pointer = matches!(best.action, Action::Click { .. } | Action::Hover { .. })
             && best.action.verb() == other.action.verb();
         best.action == other.action
+            || selects(layout, &best, other)
+            || selects(layout, other, &best)
             || is_pointer
                 && (layout.lead_to_one_place(one, other_one) || nested && layout.title(one) == layout.title(other_one))
     };
@@ -133,6 +152,14 @@ fn sole(layout: &Layout<'_>, mut fits: Vec<Fit>) -> Result<Fit, Abstention> {
         None if best.only_rivals => Err(Abstention::NoMatch),
         None => Ok(best),
     }
+}
+
+/// Whether one fit selects, by way of its drop-down, the very option that the other presses.
+fn selects(layout: &Layout<'_>, by_list: &Fit, by_option: &Fit) -> bool {
+    let mut around = layout.ancestors(by_option.position).take(3);
+    matches!(&by_list.action, Action::Select { options, .. } if options[..] == [layout.title(by_option.position)])
+        && layout.select_of(by_option.position).is_none()
+        && around.any(|above| layout.role(above) == "listbox")
 }
 
 /// The `number`th of a series, or the last for 0.

@@ -1,6 +1,6 @@
 //! What a reading of an instruction would do to a control.
 
-use pelorus_aria::role;
+use pelorus_aria::{Node, Ref, Toggle, role};
 use pelorus_core::{Action, MouseButton};
 
 use super::{
@@ -19,7 +19,7 @@ pub(crate) fn deed_on(instruction: &str, layout: &Layout<'_>, position: usize) -
         with_verb.iter().filter(|intent| !intent.is_guess).filter_map(|intent| action_on(intent, layout, position));
     let Some(action) = actions.next() else {
         // The wish may be to untick a ticked box.
-        let is_ticked = layout.nodes[position].states.checked == Some(pelorus_aria::Toggle::On);
+        let is_ticked = layout.nodes[position].states.checked == Some(Toggle::On);
         return action_on(named, layout, position).filter(|_| with_verb.is_empty() && !is_ticked);
     };
     actions.all(|other| other == action).then_some(action)
@@ -36,25 +36,38 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
     }
     let role = layout.role(position);
     // A scrollable area or the page itself has a ref, and is no button.
-    let r#ref = node.reference.filter(|_| role::is_control(role) || node.clickable)?;
+    let r#ref = node.reference.filter(|_| role::is_control(role) || node.clickable || role == "gridcell")?;
     let is_checkable = role::is_checkable(role);
     let heads_a_column =
         || layout.ancestors(position).take(3).chain([position]).any(|at| layout.role(at) == "columnheader");
-    // Only a live page tells a combobox that just opens from one that is typed into.
-    let is_drawn = role == "combobox" && node.id.document != 0 && node.field.is_none();
+    let is_drawn = is_drawn_drop_down(node);
+    // To set such a field is to choose the option that the text brings up. A search's suggestions are not its value.
+    let suggests = node.opens_list() && !intent.text.contains("{{") && !is_for_searching(layout, position);
+    let is_pressed = node.states.pressed == Some(Toggle::On);
     let has_options = || layout.subtree(position).take(4).any(|at| layout.select_of(at) == Some(position));
+    let select = || Action::Select { r#ref, options: vec![intent.text.clone()] };
     let click = |double, button| Action::Click { r#ref, double, button, modifiers: Vec::new() };
     Some(match intent.verb {
-        Verb::Fill | Verb::DropDown if is_drawn => Action::Select { r#ref, options: vec![intent.text.clone()] },
-        Verb::Fill | Verb::Clear if role::is_field(role) && !is_drawn && !has_options() => {
+        Verb::Fill | Verb::Set | Verb::DropDown if is_drawn => select(),
+        Verb::Set | Verb::DropDown if suggests => select(),
+        Verb::Fill | Verb::Set | Verb::Clear if role::is_field(role) && !is_drawn && !has_options() => {
             Action::Fill { r#ref, text: intent.text.clone() }
         }
         Verb::Named | Verb::Choose | Verb::Check if is_checkable => Action::Check { r#ref },
         Verb::Opt if role.ends_with("radio") => Action::Check { r#ref },
+        // A second click would release it.
+        Verb::Choose | Verb::Opt if is_pressed => Action::Check { r#ref },
+        Verb::Opt if node.states.pressed.is_some() => Action::click(r#ref),
+        Verb::Named if role == "row" => return None,
+        Verb::Choose if intent.selects_row() && is_beside_a_box(layout, position) => return None,
         Verb::Uncheck if is_checkable && !role.ends_with("radio") => Action::Uncheck { r#ref },
         Verb::Named | Verb::Choose if !role::is_field(role) && role != "listbox" => Action::click(r#ref),
-        Verb::Expand if node.states.expanded != Some(true) && !is_checkable => Action::click(r#ref),
-        Verb::Collapse if node.states.expanded == Some(true) => Action::click(r#ref),
+        Verb::Expand | Verb::Collapse => {
+            let is_in_tree_item = || layout.ancestors(position).take(3).any(|above| layout.role(above) == "treeitem");
+            let is_open = node.states.expanded.or((!is_checkable && !is_in_tree_item()).then_some(false))?;
+            let toggler = toggler_of(layout, position).unwrap_or(r#ref);
+            return (is_open == (intent.verb == Verb::Collapse)).then(|| Action::click(toggler));
+        }
         Verb::Sort if !is_checkable && heads_a_column() => Action::click(r#ref),
         Verb::View if matches!(role, "link" | "tab" | "treeitem") => Action::click(r#ref),
         Verb::Open | Verb::Go if !is_checkable || role.starts_with("menuitem") => Action::click(r#ref),
@@ -65,4 +78,36 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
         Verb::Hover => Action::Hover { r#ref },
         _ => return None,
     })
+}
+
+/// Whether it is a drop-down that takes no text. Only a live page tells that.
+fn is_drawn_drop_down(node: &Node) -> bool {
+    match &node.field {
+        None => node.role == "combobox" && node.id.document != 0,
+        Some(field) if matches!(field.kind.as_str(), "button" | "submit") => node.role == "combobox" || field.has_list,
+        Some(_) => node.opens_list() && node.states.readonly,
+    }
+}
+
+fn is_for_searching(layout: &Layout<'_>, position: usize) -> bool {
+    layout.title(position).to_lowercase().contains("search")
+        || layout.ancestors(position).any(|above| layout.role(above) == "search")
+}
+
+/// Whether this is a row, or is in one, that has a box to tick.
+fn is_beside_a_box(layout: &Layout<'_>, position: usize) -> bool {
+    let row = [position].into_iter().chain(layout.ancestors(position)).find(|at| layout.role(*at) == "row");
+    row.is_some_and(|row| layout.subtree(row).take(4).any(|at| role::is_checkable(layout.role(at))))
+}
+
+/// The wordless control that a tree item starts with. A click on the item itself would only select it.
+fn toggler_of(layout: &Layout<'_>, item: usize) -> Option<Ref> {
+    let first =
+        layout.subtree(item).skip(1).find(|at| layout.subtree(*at).len() == 1 || layout.role(*at) == "button")?;
+    let node = &layout.nodes[first];
+    let is_toggler = node.role == "button"
+        || node.clickable
+            && node.name.is_empty()
+            && layout.parent(first).is_some_and(|parent| layout.subtree(parent).len() > 2);
+    node.reference.filter(|_| is_toggler && layout.role(item) == "treeitem")
 }

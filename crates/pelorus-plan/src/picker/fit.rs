@@ -79,9 +79,8 @@ fn is_named(intent: &Intent, in_name: &InName) -> bool {
 fn goes_by_place(intent: &Intent, role: &str, name: &[String]) -> bool {
     let terms = &intent.target.terms;
     let has_kind = terms.iter().any(|term| term.in_head && matches!(term.class, Class::Kind(_)));
-    let selects_row = intent.verb == Verb::Choose && terms.iter().any(|term| term.word == "row");
-    let implies_kind =
-        matches!(intent.verb, Verb::Check | Verb::Uncheck | Verb::Fill) || selects_row && role::is_checkable(role);
+    let implies_kind = matches!(intent.verb, Verb::Check | Verb::Uncheck | Verb::Fill | Verb::Set)
+        || intent.selects_row() && role::is_checkable(role);
     match intent.verb {
         Verb::Named => false,
         _ if intent.target.has_content_in_head() => {

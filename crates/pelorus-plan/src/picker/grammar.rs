@@ -18,6 +18,12 @@ pub(super) struct Intent {
     pub is_guess: bool,
 }
 
+impl Intent {
+    pub fn selects_row(&self) -> bool {
+        self.verb == Verb::Choose && self.target.terms.iter().any(|term| term.word == "row")
+    }
+}
+
 /// An instruction without its lead-in.
 struct Sentence<'t, 'a> {
     /// An opening such as "In the Ada row,".
@@ -135,7 +141,9 @@ impl<'t, 'a> Sentence<'t, 'a> {
         let placed = splits(value, &["in", "on", "under", "for"])
             .next()
             .and_then(|(text, _)| self.fill(&[target, &value[text.len()..]].concat(), text));
-        self.fill(target, value).into_iter().chain(placed).chain([option])
+        let verb = if verb_of(self.body).is_some_and(|(verb, _)| verb == Verb::Fill) { Verb::Fill } else { Verb::Set };
+        let entries = self.fill(target, value).into_iter().chain(placed);
+        entries.map(move |intent| Intent { verb, ..intent }).chain([option])
     }
 
     /// The readings of "Email: x", "Email = x", "Email should be x" and "my email is x".

@@ -90,7 +90,7 @@ fn terms_of(tokens: &[Token<'_>]) -> Vec<Term> {
     let mut terms = join_particles(terms, |term| &mut term.word);
     for term in &mut terms {
         term.class = match class_of(&term.word) {
-            class @ (Class::Filler | Class::Logic) => class,
+            Class::Logic => Class::Logic,
             _ if term.quoted => Class::Content,
             class => class,
         };

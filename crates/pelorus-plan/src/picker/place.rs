@@ -92,7 +92,11 @@ impl<'a> Places<'a> {
         let anchor = select.unwrap_or(position);
         let by_distance = |(index, at): (usize, usize)| (at, if index == 0 { NEAREST_SECTION } else { OUTER_SECTION });
         let is_label = |at: &usize| layout.title(*at).split(' ').nth(LONGEST_LABEL).is_none();
-        let label = layout.text_before(anchor).filter(|at| role::is_field(layout.role(anchor)) && is_label(at));
+        let is_nameless_group = |above: &usize| layout.role(*above) == "radiogroup" && layout.title(*above).is_empty();
+        let field = Some(anchor)
+            .filter(|at| role::is_field(layout.role(*at)))
+            .or(layout.parent(anchor).filter(is_nameless_group));
+        let label = field.and_then(|field| layout.text_before(field)).filter(is_label);
         let near = select.into_iter().chain(label).chain(layout.row(anchor)).map(|at| (at, 0));
         let sections = layout.sections(anchor).into_iter().enumerate().map(by_distance);
         let captions = layout.captions(anchor).into_iter().enumerate().map(by_distance);

@@ -30,7 +30,7 @@ pub(super) enum Verb {
     /// Choose from a drop-down that the page draws itself, whose options show only once it is open.
     DropDown,
     Fill,
-    /// Fill or opt, with the target first: "set Size to Large".
+    /// Fill or select, as suits the field: "set Size to Large".
     Set,
     Clear,
 }

@@ -153,7 +153,7 @@ fn ways_to_send(form: &SignInForm, snapshot: &Snapshot) -> Vec<Action> {
     let is_enabled = |button: &Ref| node(snapshot, *button).is_some_and(|node| !node.states.disabled);
     let click = |button: &Ref| is_enabled(button).then(|| Action::click(*button));
     match form.buttons.first() {
-        // A button may wait for a key to come up, which `fill` does not send.
+        // A button may wait for a key to go down, which none does in a `fill`.
         Some(button) if form.sure_of_button => vec![click(button).unwrap_or_else(|| press("End")), press("Enter")],
         _ => [press("Enter")].into_iter().chain(form.buttons.iter().take(MOST_BUTTONS).filter_map(click)).collect(),
     }

@@ -13,3 +13,4 @@ mod recipes;
 mod retry_prompt;
 mod support;
 mod tasks;
+mod widgets;
