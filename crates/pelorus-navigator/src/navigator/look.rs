@@ -82,11 +82,14 @@ impl Navigator<'_> {
             .map_err(|error| Ending::failed("no-page", error.to_string()))?;
         let snapshot = Arc::clone(&self.seen);
         let target = self.job.url.as_ref().filter(|_| self.entry.heading_for_target);
-        let wall = Arrival { url: &url, status: location.status, target, last_wall: self.entry.last_wall.as_ref() }
-            .wall(&snapshot)
-            .filter(|_| self.entry.vetted != Some((document_of(&snapshot), false)));
-        self.entry.at_wall = wall.is_some();
+        let arrival = Arrival { url: &url, status: location.status, target, last_wall: self.entry.last_wall.as_ref() };
+        let wall = arrival.wall(&snapshot).filter(|_| self.entry.vetted != Some((document_of(&snapshot), false)));
+        let door = arrival.door(&snapshot).filter(|_| wall.is_none());
         let mut view = View { snapshot, url, status: location.status, wall, shortfall: None };
+        if door.is_some() && self.wants_in(&view) {
+            view.wall = door;
+        }
+        self.entry.at_wall = view.wall.is_some();
         view.shortfall = self.shortfall(&view).await?;
         Ok(view)
     }

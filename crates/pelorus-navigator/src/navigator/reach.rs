@@ -2,7 +2,7 @@
 
 use pelorus_core::{Action, DialogAnswer, Notice};
 
-use super::{Ending, Navigator, look::View, shortfall::Shortfall, turn::Turn};
+use super::{Ending, Navigator, look::View, shortfall::Shortfall, sign_in::Landing, turn::Turn};
 use crate::{
     target::Place,
     wall::{Fullness, asks_something, fullness, is_sign_in_address, offers_sign_out},
@@ -63,6 +63,16 @@ impl Navigator<'_> {
                     DialogAnswer::Dismiss
                 };
                 self.go(Action::Dialog { answer, text: None }).await?;
+            } else if let Some(door) = view
+                .wall
+                .as_ref()
+                .and_then(|wall| wall.door.as_ref())
+                .filter(|_| !self.entry.took_door && !self.entry.submitted)
+            {
+                self.entry.took_door = true;
+                self.open(door).await?;
+                // A site that remembers the browser lets it in with no form, and may send it anywhere.
+                self.entry.landing = Some(Landing { by_script: false });
             } else if self.must_request_target(&view) {
                 self.request_target_again(&view).await?;
             } else {

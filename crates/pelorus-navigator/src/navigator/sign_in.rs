@@ -28,6 +28,8 @@ pub(super) struct Entry {
     pub landing: Option<Landing>,
     /// Where a sign-in had led before the target was requested again.
     pub landed_at: Option<Url>,
+    /// A page's link to the sign-in has been followed.
+    pub took_door: bool,
     /// Something lies over the wall's fields.
     pub is_covered: bool,
     /// A document that asks for a password alone, and whether a stranger is asked for it too.
@@ -53,6 +55,7 @@ impl Entry {
             was_inside: false,
             landing: None,
             landed_at: None,
+            took_door: false,
             is_covered: false,
             vetted: None,
         }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pelorus_aria::{Node, Snapshot};
 
-use super::markup::Words;
+use super::{Purpose, forms, markup::Words};
 
 /// The landmarks that frame every page of a site.
 const FRAMING: &[&str] = &["banner", "navigation", "complementary", "contentinfo", "menu", "menubar"];
@@ -29,7 +29,7 @@ pub(crate) enum Fullness {
 }
 
 /// The nodes outside the site's framing, with their positions.
-fn content(snapshot: &Snapshot) -> impl Iterator<Item = (usize, &Node)> {
+pub(super) fn content(snapshot: &Snapshot) -> impl Iterator<Item = (usize, &Node)> {
     let mut framing_depth = None;
     snapshot.nodes.iter().enumerate().filter(move |(_, node)| {
         framing_depth = framing_depth.filter(|depth| node.depth > *depth);
@@ -88,13 +88,27 @@ pub(crate) fn asks_something(snapshot: &Snapshot) -> bool {
 
 /// Whether the page has a way to sign out, and so is shown to someone who has signed in.
 pub(crate) fn offers_sign_out(snapshot: &Snapshot) -> bool {
-    snapshot.nodes.iter().filter(|node| matches!(node.role.as_ref(), "link" | "button" | "menuitem")).any(|node| {
+    let mut controls =
+        snapshot.nodes.iter().filter(|node| matches!(node.role.as_ref(), "link" | "button" | "menuitem"));
+    let has_one = controls.any(|node| {
         let address = node.url.as_deref().or(node.field.as_ref().map(|field| field.form_action.as_str()));
         // A return address in the query may name any page.
         let address = address.and_then(|address| address.split(['&', '%']).next());
         let short_name = Some(node.name.as_str()).filter(|name| name.len() < 20);
         address.into_iter().chain(short_name).any(|text| Words::of(text).sign_out())
-    })
+    });
+    // An application may draw its whole frame, and then mask it until someone signs in.
+    has_one && !forms(snapshot).iter().any(|form| form.purpose == Purpose::SignIn && is_over_mask(snapshot, &form.span))
+}
+
+fn is_over_mask(snapshot: &Snapshot, span: &Range<usize>) -> bool {
+    let mut fields = snapshot.nodes.get(span.clone()).into_iter().flatten().filter_map(|node| node.field.as_ref());
+    fields.any(|field| field.over_mask)
+}
+
+/// Whether the page says no more than a few sentences.
+pub(super) fn is_a_notice(snapshot: &Snapshot) -> bool {
+    holds_less_than(snapshot, A_SIDE_PANEL, |_| true)
 }
 
 /// Whether the page has no more text than a sign-in page has.
@@ -105,7 +119,7 @@ pub(super) fn is_short(snapshot: &Snapshot) -> bool {
 /// Whether the page is mainly the form at `span`.
 pub(super) fn is_mainly(snapshot: &Snapshot, span: &Range<usize>) -> bool {
     let roles: Vec<&str> = snapshot.ancestors(span.start).map(|above| snapshot.nodes[above].role.as_ref()).collect();
-    if roles.iter().any(|role| role.ends_with("dialog")) {
+    if roles.iter().any(|role| role.ends_with("dialog")) || is_over_mask(snapshot, span) {
         return true;
     }
     let headings = || content(snapshot).filter(|(_, node)| node.role == "heading").map(|(position, _)| position);

@@ -100,6 +100,11 @@ impl Words {
         !self.has(SIGN_IN) || !(self.has(OTHER_BUSINESS) || self.has(ACCOUNT_PAGES))
     }
 
+    /// Whether it is a phrase of at most this many words, such as "Log in" or "Please sign in".
+    pub fn asks_to_sign_in(&self, longest: usize) -> bool {
+        self.len() <= longest && self.has(&["login", "signin", "logon"])
+    }
+
     pub fn sign_out(&self) -> bool {
         self.has(SIGN_OUT)
     }

@@ -2,6 +2,7 @@
 
 mod buttons;
 mod closers;
+mod door;
 mod entries;
 mod form;
 mod layout;

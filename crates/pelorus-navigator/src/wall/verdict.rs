@@ -3,7 +3,7 @@
 use pelorus_aria::Snapshot;
 use url::Url;
 
-use super::{Form, Purpose, Stage, forms, is_sign_in_address, layout, offers_sign_out};
+use super::{Form, Purpose, Stage, door::door, forms, is_sign_in_address, layout, offers_sign_out};
 use crate::target::{Place, is_below, is_root, same_page};
 
 /// A page that is mainly a sign-in.
@@ -13,6 +13,8 @@ pub(crate) struct Wall {
     pub form: Option<Form>,
     /// It asks for a password alone, and only the redirect to it tells it from a form that confirms a deletion.
     pub is_in_doubt: bool,
+    /// Where a page with no form says to sign in.
+    pub door: Option<Url>,
 }
 
 /// A wall that has been acted on.
@@ -126,6 +128,12 @@ impl Arrival<'_> {
                 && self.was_sent()
                 && !(self.was_turned_away() || self.continues(form, snapshot))
         });
-        (form.is_some() || formless()).then_some(Wall { form, is_in_doubt })
+        (form.is_some() || formless()).then_some(Wall { form, is_in_doubt, door: None })
+    }
+
+    /// The same for a page that only points to the sign-in, which is in the way of nobody but those who mean to get in.
+    pub fn door(&self, snapshot: &Snapshot) -> Option<Wall> {
+        let door = door(snapshot, self.url, self.status).filter(|_| self.target.is_some())?;
+        Some(Wall { form: None, is_in_doubt: false, door: Some(door) })
     }
 }

@@ -160,3 +160,56 @@ fn a_refusal_with_no_form_on_the_targets_address_is_not_reached() {
     impostor().run(&["navigate", &site.url("/reports")]).exits(1).says("Geen toegang");
     assert_eq!(posts(&site).len(), 1);
 }
+
+#[test]
+fn a_sign_in_over_a_masked_application_is_a_wall_although_that_has_a_way_out() {
+    let over = |mask: &str| {
+        format!(
+            "<button>Log out</button>{mask}<form method=post action=/in style='position: fixed; top: 40%'>{FIELDS}<button>Log in</button></form>"
+        )
+    };
+    let masked = Site::page(&over("<div style='position: fixed; inset: 0'></div>"));
+    impostor().run(&["navigate", &masked.url("/")]).exits(1).says("did not get in");
+    assert_eq!(posts(&masked).len(), 1);
+
+    let bare = Site::page(&over(""));
+    member().ok(&["navigate", &bare.url("/")]);
+    assert!(posts(&bare).is_empty());
+}
+
+/// A site whose `/reports` shows this to strangers, and that signs in at `/account?do=enter`.
+fn pointing_away(status: StatusCode, page: &'static str) -> Site {
+    let reports = async move |headers: HeaderMap| inside(&headers, move || (status, html(page)).into_response());
+    let answer = async |body: String| {
+        let home = Redirect::to("/");
+        if body.contains(PASSWORD) { admit(home) } else { home.into_response() }
+    };
+    let account = get(async || html(&form_to("/account"))).post(answer);
+    Site::router(
+        Router::new()
+            .route("/reports", get(reports))
+            .route("/account", account)
+            .route("/", get(async || html("<h1>Home</h1>"))),
+    )
+}
+
+#[test]
+fn a_page_that_only_points_to_the_sign_in_is_followed_by_whoever_means_to_get_in() {
+    let notice = "<h1>Login required</h1><p>Please <a href='/account?do=enter'>log in</a> to read on.";
+    let refusal = "<nav><a href='/account?do=enter'>Sign in</a></nav><h1>Geen toegang</h1>";
+    for (status, page, for_strangers) in [(StatusCode::OK, notice, 0), (StatusCode::FORBIDDEN, refusal, 1)] {
+        let site = pointing_away(status, page);
+        let target = site.url("/reports");
+        member().ok(&["navigate", &target, "--expect-text", "tide tables", "--session", "s.json"]);
+        impostor().run(&["navigate", &target]).exits(1).says("did not get in");
+        Pelorus::new().run(&["navigate", &target]).exits(for_strangers);
+        assert_eq!(posts(&site).len(), 2, "{status}");
+    }
+}
+
+#[test]
+fn a_public_page_with_a_link_to_the_sign_in_is_left_as_it_is() {
+    let site = pointing_away(StatusCode::OK, "<h1>Reports</h1><p><a href='/account?do=enter'>Log in</a> to comment.");
+    member().ok(&["navigate", &site.url("/reports")]);
+    assert_eq!(site.count("GET", "/account"), 0);
+}
