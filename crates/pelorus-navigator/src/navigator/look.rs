@@ -84,10 +84,9 @@ impl Navigator<'_> {
         let target = self.job.url.as_ref().filter(|_| self.entry.heading_for_target);
         let arrival = Arrival { url: &url, status: location.status, target, last_wall: self.entry.last_wall.as_ref() };
         let wall = arrival.wall(&snapshot).filter(|_| self.entry.vetted != Some((document_of(&snapshot), false)));
-        let door = arrival.door(&snapshot).filter(|_| wall.is_none());
         let mut view = View { snapshot, url, status: location.status, wall, shortfall: None };
-        if door.is_some() && self.wants_in(&view) {
-            view.wall = door;
+        if view.wall.is_none() && target.is_some() {
+            view.wall = self.door(&view);
         }
         self.entry.at_wall = view.wall.is_some();
         view.shortfall = self.shortfall(&view).await?;

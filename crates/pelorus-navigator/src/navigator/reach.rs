@@ -115,8 +115,9 @@ impl Navigator<'_> {
         let at_wall = self.entry.last_wall.as_ref().is_some_and(|wall| wall.is_at(&landed.url));
         if !at_wall && self.entry.landed_at.replace(landed.url.clone()).is_none() {
             // It was a step on the way in, such as terms to accept, of which the target knows nothing yet.
-            let turned_back =
-                self.view.as_ref().is_some_and(|view| view.wall.is_some() && self.place(&view.url) != Place::Target);
+            let turned_back = self.view.as_ref().is_some_and(|view| {
+                view.wall.as_ref().is_some_and(|wall| wall.door.is_some() || self.place(&view.url) != Place::Target)
+            });
             if turned_back && asks_something(&landed.snapshot) && !offers_sign_out(&landed.snapshot) {
                 self.open(&landed.url).await?;
                 // Even under a root, that page is not the target.

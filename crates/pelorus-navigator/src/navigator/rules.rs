@@ -29,6 +29,8 @@ pub struct Rules {
     pub expect_url: Option<UrlPattern>,
     /// Whether the user means to be signed in, by credentials or by a session.
     pub wants_in: bool,
+    /// Whether the browser starts with a stored session, and so may be signed in already.
+    pub has_session: bool,
     /// What each may spend.
     pub limits: Limits,
     /// What planners may open and upload.
@@ -46,6 +48,7 @@ impl Rules {
             expect_text: Vec::new(),
             expect_url: None,
             wants_in: true,
+            has_session: true,
             limits,
             bounds: Bounds::default(),
             knowledge: Knowledge::default(),

@@ -6,7 +6,7 @@ use url::Url;
 use super::{Ending, Navigator, look::View};
 use crate::{
     target::Place,
-    wall::{Form, Passed, Stage},
+    wall::{Form, Passed, Stage, Wall, door},
 };
 
 /// How far the way in has come.
@@ -32,7 +32,7 @@ pub(super) struct Entry {
     pub took_door: bool,
     /// Something lies over the wall's fields.
     pub is_covered: bool,
-    /// A document that asks for a password alone, and whether a stranger is asked for it too.
+    /// A document whose wall is in doubt, and whether a stranger meets that too.
     pub vetted: Option<(Option<u32>, bool)>,
 }
 
@@ -97,6 +97,16 @@ impl Navigator<'_> {
     /// Whether the user means to be signed in here.
     pub(super) fn wants_in(&self, view: &View) -> bool {
         self.rules.wants_in || !self.supplied.is_empty() || self.has_password_for(view)
+    }
+
+    /// A page that only points to the sign-in is in the way of nobody but those who mean to get in.
+    pub(super) fn door(&self, view: &View) -> Option<Wall> {
+        // A 403 is also what someone gets who has signed in, and may not go there.
+        let is_stranger = !(self.rules.has_session || self.entry.submitted || self.driver.secrets().were_typed());
+        let was_refusing = view.status == Some(401) || (view.status == Some(403) && is_stranger);
+        let texts = &self.rules.expect_text;
+        let is_expected = !texts.is_empty() && texts.iter().all(|text| view.snapshot.shows(text));
+        door(&view.snapshot, &view.url, was_refusing).filter(|_| self.wants_in(view) && !is_expected)
     }
 
     pub(super) fn has_password_for(&self, view: &View) -> bool {

@@ -1,16 +1,16 @@
-//! Tells a gate from a form that confirms a deletion, where both ask for a password alone.
+//! Tells a gate from a form that is built alike, such as one that confirms a deletion with a password alone.
 //! A gate is shown to anyone. The other form is shown only to someone whom the site knows.
 
 use pelorus_aria::SnapshotOptions;
 use pelorus_core::Driver;
 
 use super::{Ending, Job, Navigator, look::View};
-use crate::{Attempts, wall::Stage};
+use crate::{Attempts, wall::masks_sign_out};
 
 impl Navigator<'_> {
     /// The view, without its wall if that is in doubt and a stranger who asks for the target does not meet it.
     pub(super) async fn vet(&mut self, view: View) -> Result<View, Ending> {
-        let is_in_doubt = view.wall.as_ref().is_some_and(|wall| wall.is_in_doubt) && self.has_password_for(&view);
+        let is_in_doubt = view.wall.as_ref().is_some_and(|wall| wall.is_in_doubt) && self.wants_in(&view);
         let is_vetted = self.entry.vetted.is_some_and(|(document, _)| document == view.document());
         let Some(target) = self.job.url.clone().filter(|_| is_in_doubt && !is_vetted) else { return Ok(view) };
 
@@ -22,7 +22,9 @@ impl Navigator<'_> {
         stranger.deadline = self.deadline;
         let is_same_form = |theirs: &View| {
             theirs.sign_in_form().zip(view.sign_in_form()).is_some_and(|(form, ours)| {
-                form.stage == Stage::Password && form.button_name(&theirs.snapshot) == ours.button_name(&view.snapshot)
+                form.stage == ours.stage
+                    && masks_sign_out(&theirs.snapshot) == masks_sign_out(&view.snapshot)
+                    && form.button_name(&theirs.snapshot) == ours.button_name(&view.snapshot)
             })
         };
         let is_gate = stranger.open(&target).await.is_ok() && stranger.view.as_ref().is_some_and(is_same_form);

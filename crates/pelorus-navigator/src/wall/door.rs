@@ -3,26 +3,23 @@
 use pelorus_aria::{Node, Snapshot};
 use url::Url;
 
-use super::{is_sign_in_address, layout, markup::Words, offers_sign_out};
+use super::{Wall, layout, markup::Words, offers_sign_out};
 
-/// A longer heading is about signing in, and does not ask for it.
-const LONGEST_HEADING: usize = 4;
-
-/// Where the page says to sign in, if it stands in for the one that was asked for. Its status may say that it does. If
-/// not, it must be a notice that has signing in for its heading, and the link in its own text.
-pub(super) fn door(snapshot: &Snapshot, url: &Url, status: Option<u16>) -> Option<Url> {
-    let leads_in = |node: &Node| {
+/// The wall that the page is, if it stands in for the one that was asked for. Either the site `was_refusing`, and the
+/// page has a link to the sign-in; or it is a short notice whose heading does nothing but ask for that.
+pub(crate) fn door(snapshot: &Snapshot, url: &Url, was_refusing: bool) -> Option<Wall> {
+    let address = |node: &Node| {
         let address = url.join(node.url.as_ref().filter(|_| node.leads_away())?).ok()?;
-        let is_called_so = Words::of(&node.name).asks_to_sign_in(2) || is_sign_in_address(&address);
-        (is_called_so && address.origin() == url.origin() && address != *url).then_some(address)
+        (matches!(address.scheme(), "http" | "https") && address != *url).then_some(address)
     };
-    let content = || layout::content(snapshot).map(|(_, node)| node);
-    let door = if matches!(status, Some(401 | 403)) {
-        snapshot.nodes.iter().find_map(leads_in)
-    } else {
-        let heading = content().find(|node| node.role == "heading")?;
-        let is_notice = Words::of(&heading.name).asks_to_sign_in(LONGEST_HEADING) && layout::is_a_notice(snapshot);
-        content().find_map(leads_in).filter(|_| is_notice)
-    };
-    door.filter(|_| !offers_sign_out(snapshot))
+    let by_name = || snapshot.nodes.iter().filter(|node| Words::of(&node.name).only_ask_to_sign_in()).find_map(address);
+    let by_address = || snapshot.nodes.iter().filter_map(address).find(|to| Words::of_address(to).end_in_signing_in());
+    let heading = layout::content(snapshot).map(|(_, node)| node).find(|node| node.role == "heading");
+    let is_notice =
+        heading.is_some_and(|heading| Words::of(&heading.name).only_ask_to_sign_in()) && layout::is_a_notice(snapshot);
+    if !(is_notice || was_refusing) || offers_sign_out(snapshot) {
+        return None;
+    }
+    let door = by_name().or_else(by_address);
+    (is_notice || door.is_some()).then_some(Wall { form: None, is_in_doubt: false, door })
 }

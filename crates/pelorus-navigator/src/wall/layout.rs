@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pelorus_aria::{Node, Snapshot};
 
-use super::{Purpose, forms, markup::Words};
+use super::{Form, Purpose, forms, markup::Words};
 
 /// The landmarks that frame every page of a site.
 const FRAMING: &[&str] = &["banner", "navigation", "complementary", "contentinfo", "menu", "menubar"];
@@ -70,9 +70,18 @@ pub(crate) fn fullness(snapshot: &Snapshot) -> Fullness {
         let has_heading = content(snapshot).any(|(_, node)| node.role == "heading");
         holds_less_than(snapshot, if has_heading { NEXT_TO_NOTHING } else { A_SENTENCE }, |_| true)
     };
+    // Only the frame of an application, around a link that skips to nothing yet.
+    let is_a_frame = || {
+        let skips =
+            |(_, node): (usize, &Node)| node.url.as_ref().is_some_and(|url| url.len() > 1 && url.starts_with('#'));
+        let has_framing = || snapshot.nodes.iter().any(|node| FRAMING.contains(&node.role.as_ref()));
+        content(snapshot).next().is_some() && content(snapshot).all(skips) && has_framing()
+    };
     if snapshot.nodes.iter().all(|node| node.role == Node::ROOT) {
         Fullness::Empty
-    } else if holds_less_than(snapshot, A_FEW_LINES, |_| true) && content(snapshot).any(|(_, node)| is_spinner(node)) {
+    } else if holds_less_than(snapshot, A_FEW_LINES, |_| true) && content(snapshot).any(|(_, node)| is_spinner(node))
+        || is_a_frame()
+    {
         Fullness::Busy
     } else if is_a_phrase() && !asks_something(snapshot) {
         Fullness::Sparse
@@ -88,17 +97,31 @@ pub(crate) fn asks_something(snapshot: &Snapshot) -> bool {
 
 /// Whether the page has a way to sign out, and so is shown to someone who has signed in.
 pub(crate) fn offers_sign_out(snapshot: &Snapshot) -> bool {
+    has_sign_out(snapshot) && !is_locked(snapshot)
+}
+
+/// An application may draw its whole frame, and then mask it until someone signs in.
+pub(crate) fn masks_sign_out(snapshot: &Snapshot) -> bool {
+    has_sign_out(snapshot) && is_locked(snapshot)
+}
+
+fn is_locked(snapshot: &Snapshot) -> bool {
+    let says_so = |form: &Form| Words::of(form.button_name(snapshot)).only_ask_to_sign_in();
+    forms(snapshot)
+        .iter()
+        .any(|form| form.purpose == Purpose::SignIn && says_so(form) && is_over_mask(snapshot, &form.span))
+}
+
+fn has_sign_out(snapshot: &Snapshot) -> bool {
     let mut controls =
         snapshot.nodes.iter().filter(|node| matches!(node.role.as_ref(), "link" | "button" | "menuitem"));
-    let has_one = controls.any(|node| {
+    controls.any(|node| {
         let address = node.url.as_deref().or(node.field.as_ref().map(|field| field.form_action.as_str()));
         // A return address in the query may name any page.
         let address = address.and_then(|address| address.split(['&', '%']).next());
         let short_name = Some(node.name.as_str()).filter(|name| name.len() < 20);
         address.into_iter().chain(short_name).any(|text| Words::of(text).sign_out())
-    });
-    // An application may draw its whole frame, and then mask it until someone signs in.
-    has_one && !forms(snapshot).iter().any(|form| form.purpose == Purpose::SignIn && is_over_mask(snapshot, &form.span))
+    })
 }
 
 fn is_over_mask(snapshot: &Snapshot, span: &Range<usize>) -> bool {

@@ -9,6 +9,10 @@ const SIGN_IN: &[&str] = &[
     "login", "signin", "logon", "signon", "auth", "authenticate", "authorize", "sso", "oauth", "saml", "unlock", "mfa",
     "2fa", "otp", "totp", "twofactor",
 ];
+/// Those of them that can't be the topic of a page of documentation.
+const PLAIN_SIGN_IN: &[&str] = &["login", "signin", "logon"];
+/// What may stand around one in a request.
+const ASKING: &[&str] = &["please", "required", "to", "continue", "first"];
 const SIGN_OUT: &[&str] = &["logout", "signout", "logoff"];
 /// Forms that must never be sent in the hope of signing in.
 #[rustfmt::skip]
@@ -100,9 +104,22 @@ impl Words {
         !self.has(SIGN_IN) || !(self.has(OTHER_BUSINESS) || self.has(ACCOUNT_PAGES))
     }
 
-    /// Whether it is a phrase of at most this many words, such as "Log in" or "Please sign in".
-    pub fn asks_to_sign_in(&self, longest: usize) -> bool {
-        self.len() <= longest && self.has(&["login", "signin", "logon"])
+    /// Whether it is "Log in" or "Please sign in", as against "Login help".
+    pub fn only_ask_to_sign_in(&self) -> bool {
+        let rest: String = self.0.iter().map(String::as_str).filter(|word| !ASKING.contains(word)).collect();
+        PLAIN_SIGN_IN.contains(&rest.as_str())
+    }
+
+    pub fn end_in_signing_in(&self) -> bool {
+        self.end_in(PLAIN_SIGN_IN)
+    }
+
+    /// A file's ending does not count.
+    fn end_in(&self, known: &[&str]) -> bool {
+        let is_ending =
+            |word: &String| ["php", "html", "htm", "aspx", "jsp", "cgi", "action", "do"].contains(&word.as_str());
+        let length = self.len() - usize::from(self.0.last().is_some_and(is_ending));
+        self.last_of(known).is_some_and(|position| position + 1 == length)
     }
 
     pub fn sign_out(&self) -> bool {
@@ -112,7 +129,5 @@ impl Words {
 
 /// Whether the address ends in a word for signing in, as `/users/sign_in` and `/login.php` do.
 pub(crate) fn is_sign_in_address(url: &Url) -> bool {
-    let mut words = Words::of_address(url);
-    words.0.pop_if(|word| ["php", "html", "htm", "aspx", "jsp", "cgi", "action", "do"].contains(&word.as_str()));
-    words.last_of(SIGN_IN).is_some_and(|position| position + 1 == words.len())
+    Words::of_address(url).end_in(SIGN_IN)
 }

@@ -3,7 +3,7 @@
 use pelorus_aria::Snapshot;
 use url::Url;
 
-use super::{Form, Purpose, Stage, door::door, forms, is_sign_in_address, layout, offers_sign_out};
+use super::{Form, Purpose, Stage, forms, is_sign_in_address, layout, masks_sign_out, offers_sign_out};
 use crate::target::{Place, is_below, is_root, same_page};
 
 /// A page that is mainly a sign-in.
@@ -11,7 +11,7 @@ use crate::target::{Place, is_below, is_root, same_page};
 pub(crate) struct Wall {
     /// There is none on a page that only offers providers, or waits for an approval.
     pub form: Option<Form>,
-    /// It asks for a password alone, and only the redirect to it tells it from a form that confirms a deletion.
+    /// It could also be a form for someone who has signed in: a password alone, or a dialog over a way to sign out.
     pub is_in_doubt: bool,
     /// Where a page with no form says to sign in.
     pub door: Option<Url>,
@@ -124,16 +124,9 @@ impl Arrival<'_> {
             self.was_sent() && is_sign_in_address(self.url) && layout::is_short(snapshot) && !offers_sign_out(snapshot)
         };
         let is_in_doubt = form.as_ref().is_some_and(|form| {
-            (form.purpose, form.stage) == (Purpose::Possible, Stage::Password)
-                && self.was_sent()
-                && !(self.was_turned_away() || self.continues(form, snapshot))
+            let is_bare = (form.purpose, form.stage) == (Purpose::Possible, Stage::Password) && self.was_sent();
+            (is_bare || masks_sign_out(snapshot)) && !(self.was_turned_away() || self.continues(form, snapshot))
         });
         (form.is_some() || formless()).then_some(Wall { form, is_in_doubt, door: None })
-    }
-
-    /// The same for a page that only points to the sign-in, which is in the way of nobody but those who mean to get in.
-    pub fn door(&self, snapshot: &Snapshot) -> Option<Wall> {
-        let door = door(snapshot, self.url, self.status).filter(|_| self.target.is_some())?;
-        Some(Wall { form: None, is_in_doubt: false, door: Some(door) })
     }
 }

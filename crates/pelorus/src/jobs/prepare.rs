@@ -33,6 +33,7 @@ impl Prepared {
             expect_text: settings.expect_text.clone(),
             expect_url: settings.expect_url.as_deref().map(UrlPattern::new).transpose()?,
             wants_in: settings.password.is_some() || settings.username.is_some() || settings.session.is_some(),
+            has_session: settings.session.as_ref().is_some_and(|path| path.exists()),
             limits: Limits {
                 timeout: settings.timeout.unwrap_or(if settings.model.is_some() {
                     Settings::TIMEOUT_WITH_MODEL

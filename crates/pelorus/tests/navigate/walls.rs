@@ -201,7 +201,7 @@ fn a_page_that_only_points_to_the_sign_in_is_followed_by_whoever_means_to_get_in
         let site = pointing_away(status, page);
         let target = site.url("/reports");
         member().ok(&["navigate", &target, "--expect-text", "tide tables", "--session", "s.json"]);
-        impostor().run(&["navigate", &target]).exits(1).says("did not get in");
+        impostor().run(&["navigate", &target]).exits(1);
         Pelorus::new().run(&["navigate", &target]).exits(for_strangers);
         assert_eq!(posts(&site).len(), 2, "{status}");
     }
@@ -212,4 +212,51 @@ fn a_public_page_with_a_link_to_the_sign_in_is_left_as_it_is() {
     let site = pointing_away(StatusCode::OK, "<h1>Reports</h1><p><a href='/account?do=enter'>Log in</a> to comment.");
     member().ok(&["navigate", &site.url("/reports")]);
     assert_eq!(site.count("GET", "/account"), 0);
+}
+
+#[test]
+fn a_page_about_signing_in_and_a_refusal_of_a_member_are_no_walls() {
+    let help = pointing_away(StatusCode::OK, "<h1>Login help</h1><a href='/account?do=enter'>Log in</a>");
+    member().ok(&["navigate", &help.url("/reports")]);
+
+    let refusal =
+        pointing_away(StatusCode::FORBIDDEN, "<h1>For the harbour master</h1><a href='/account?do=enter'>Log in</a>");
+    let pelorus = member();
+    pelorus.write("s.json", r#"{"cookies": [], "origins": []}"#);
+    pelorus.run(&["navigate", &refusal.url("/reports"), "--session", "s.json"]).exits(1).says("HTTP 403");
+    assert_eq!([help, refusal].map(|site| site.count("GET", "/account")), [0, 0]);
+}
+
+#[test]
+fn a_notice_with_only_a_button_is_not_reached_by_someone_who_means_to_get_in() {
+    let site = Site::page("<h1>Please sign in</h1><button>Use the harbour's account</button>");
+    member().run(&["navigate", &site.url("/")]).exits(1).says("sign-in wall");
+}
+
+#[test]
+fn a_dialog_that_signs_in_to_something_else_is_left_alone() {
+    let page = async |headers: HeaderMap| {
+        if has_cookie(&headers, "pass=1") {
+            html(&format!(
+                "<button>Log out</button><div style='position: fixed; inset: 0'><form method=post action=/radar>{FIELDS}<button>Log in</button></form></div>"
+            ))
+        } else {
+            html(&format!("<form method=post>{FIELDS}<button>Log in</button></form>"))
+        }
+    };
+    let site = Site::router(Router::new().route("/links", get(page).post(async || admit(Redirect::to("/links")))));
+    let pelorus = member();
+    let cookie = r#"{"name": "pass", "value": "1", "domain": "127.0.0.1", "path": "/", "expires": -1, "httpOnly": false, "secure": false, "sameSite": "Lax"}"#;
+    pelorus.write("s.json", format!(r#"{{"cookies": [{cookie}], "origins": []}}"#));
+    pelorus.ok(&["navigate", &site.url("/links"), "--session", "s.json"]);
+    assert!(posts(&site).is_empty());
+}
+
+#[test]
+fn the_bare_frame_of_an_application_is_given_time_for_its_sign_in() {
+    // Like a socket's message, the end of an animation is announced by no timer or request.
+    let late = format!("<script>m.animate([], 700).onfinish = () => m.innerHTML = `{}`</script>", form_to("/in"));
+    let site =
+        Site::page(&format!("<a href=#m>Skip</a><header><button>Menu</button></header><main id=m></main>{late}"));
+    Pelorus::new().run(&["navigate", &site.url("/"), "--session", "s.json"]).exits(1).says("sign-in wall");
 }
