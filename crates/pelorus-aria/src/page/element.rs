@@ -144,7 +144,7 @@ impl<'a> Document<'a> {
             name_is_text: sources.iter().any(|source| self.dom.is_shown(*source))
                 || (role == "img" && !text.is_empty()),
             clickable: affordance.clickable,
-            modal: item.affirms("aria-modal"),
+            modal: role.ends_with("dialog") && item.extra().is_some_and(|extra| extra.over_mask),
             guess: affordance.clickable.then(|| states::guess(item)).flatten(),
             ..self.bare_node(at)
         };

@@ -88,7 +88,7 @@ pub(super) struct Extra {
     pub kind: String,
     /// What a control holds; for generated content, the same with its counters worked out.
     pub value: Option<String>,
-    /// Whether a password field stands on something that covers the rest of the page.
+    /// Whether a dialog or a password field stands on something that covers the rest of the page.
     pub over_mask: bool,
     pub form: Option<u32>,
     pub form_action: String,

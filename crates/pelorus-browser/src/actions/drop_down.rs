@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use pelorus_aria::{Node, NodeId, Ref, Snapshot, SnapshotOptions};
+use pelorus_aria::{Node, NodeId, Ref, Snapshot, SnapshotOptions, Target};
 use pelorus_core::PageError;
 use serde_json::json;
 
@@ -13,23 +13,32 @@ use super::{
     choose::{Choice, find_choice, position_of_choice},
     edit::{Entry, FieldKind},
     keyboard,
+    offer::{Bounds, is_list},
     pointer::Click,
 };
 use crate::{BrowserPage, settle::Patience};
 
 /// How many screens of a list that draws only what is in view are looked through, in each direction.
 const MOST_SCREENS: usize = 60;
+/// How many nodes away from a widget the choices that it holds may be shown.
+const CHIPS: usize = 6;
 
 /// The options that show at one moment.
 #[derive(Default)]
 struct Offer {
     choices: Vec<Choice>,
-    elements: Vec<Element>,
+    targets: Vec<Target>,
 }
 
 impl Offer {
-    fn has(&self, wanted: &str) -> bool {
-        position_of_choice(&self.choices, wanted).is_some()
+    /// The option with this label, or else the only one that just adds where or what it is: "Oslo, Norway" for "Oslo".
+    fn position(&self, wanted: &str) -> Option<usize> {
+        let qualifies = |at: &usize| {
+            let rest = self.choices[*at].label.strip_prefix(wanted);
+            rest.is_some_and(|rest| [", ", " (", " - ", " – "].iter().any(|joint| rest.starts_with(joint)))
+        };
+        let longer: Vec<usize> = (0..self.choices.len()).filter(qualifies).collect();
+        position_of_choice(&self.choices, wanted).or(longer.first().copied().filter(|_| longer.len() == 1))
     }
 }
 
@@ -41,6 +50,8 @@ struct Search<'a> {
     /// What had a ref while the widget was closed, and so belongs to something else.
     foreign: HashSet<Ref>,
     offer: Offer,
+    /// Whether the widget has been seen open, with options or without.
+    has_opened: bool,
 }
 
 impl BrowserPage {
@@ -53,7 +64,8 @@ impl BrowserPage {
             )));
         }
         for wanted in wanted {
-            Search { page: self, widget, wanted, foreign: HashSet::new(), offer: Offer::default() }.choose().await?;
+            let (foreign, offer) = Default::default();
+            Search { page: self, widget, wanted, foreign, offer, has_opened: false }.choose().await?;
         }
         Ok(())
     }
@@ -61,40 +73,50 @@ impl BrowserPage {
 
 impl Search<'_> {
     async fn choose(mut self) -> Result<(), PageError> {
-        let was_closed = self.open().await?;
+        let before = self.page.read(&SnapshotOptions::default()).await?;
+        let position = before.nodes.iter().position(|node| node.id == self.widget.node.id);
+        let was_closed = self.open(&before).await?;
         let (field, control) = self.widget.field().await?;
         let has_no_keyboard = self.widget.node.field.as_ref().is_some_and(|field| field.input_mode == "none");
         let has_calendar = control.call("opensDialog", []).await?;
         let takes_text = field.kind == FieldKind::Text && !field.read_only && (has_calendar || !has_no_keyboard);
-        if takes_text && !self.is_found() && self.type_to_search(&control, has_calendar).await? {
-            return Ok(());
-        }
         if !takes_text {
             self.scroll_through().await?;
+        } else if !self.is_found() && self.type_to_search(&control, has_calendar).await? {
+            return Ok(());
         }
-        let found = find_choice(self.widget, &self.offer.choices, self.wanted);
-        // With nothing open, the key would go on to close a dialog around the widget.
-        if found.is_err() && was_closed && !takes_text && !self.offer.choices.is_empty() {
+        let label = self.offer.position(self.wanted).map_or(self.wanted, |at| &self.offer.choices[at].label);
+        let found = find_choice(self.widget, &self.offer.choices, label);
+        if let Ok(at) = found {
+            let option = self.page.element(&self.offer.targets[at])?;
+            // The list itself is no passing message.
+            option.document.call::<()>("forgetGlimpses", json!([])).await.ok();
+            let is_shown = position.is_some_and(|widget| shows_choice(&before, widget, label));
+            // A click would take the choice back.
+            if !option.call::<bool>("isChosen", [json!(is_shown)]).await? {
+                self.page.click(&option, Click::default()).await?;
+                return self.page.tab.settle(Patience::ACTION).await.map(drop);
+            }
+        }
+        // The key might clear a field, or go on to close a dialog.
+        let is_in_dialog = position.is_some_and(|widget| before.dialog_around(widget).is_some());
+        if was_closed && !takes_text && !is_in_dialog && !self.offer.choices.is_empty() {
             keyboard::press(&self.page.tab, "Escape").await?;
+            self.page.tab.settle(Patience::ACTION).await?;
         }
-        let option = self.offer.elements.get(found?).ok_or(PageError::StaleRef(self.widget.reference))?;
-        // The list itself is no passing message.
-        option.document.call::<()>("forgetGlimpses", json!([])).await.ok();
-        self.page.click(option, Click::default()).await?;
-        self.page.tab.settle(Patience::ACTION).await.map(drop)
+        found.map(drop)
     }
 
     fn is_found(&self) -> bool {
-        self.offer.has(self.wanted)
+        position_of_choice(&self.offer.choices, self.wanted).is_some()
     }
 
     /// Makes the options show, and returns whether they had to be made to.
-    async fn open(&mut self) -> Result<bool, PageError> {
-        let snapshot = self.page.read(&SnapshotOptions::default()).await?;
+    async fn open(&mut self, snapshot: &Snapshot) -> Result<bool, PageError> {
         let now = snapshot.nodes.iter().find(|node| node.id == self.widget.node.id).unwrap_or(&self.widget.node);
         let is_unstated = now.states.expanded.is_none();
         if is_list(now) || now.states.expanded == Some(true) || is_unstated && !self.popup().await.is_empty() {
-            self.offer = self.offer_in(&snapshot).await?;
+            (self.offer, self.has_opened) = (self.offer_in(snapshot).await, true);
             return Ok(false);
         }
         self.foreign = snapshot.nodes.iter().filter_map(|node| node.reference).collect();
@@ -108,31 +130,36 @@ impl Search<'_> {
         Ok(true)
     }
 
-    /// Enters the text, which may bring the option up. Returns true if none came and the field takes the text as it is.
+    /// Enters the text, which may bring the option up. Returns true if the field has none and takes the text as it is.
     async fn type_to_search(&mut self, control: &Element, has_calendar: bool) -> Result<bool, PageError> {
         let unsearched = std::mem::take(&mut self.offer);
         let value = async || control.call::<Option<String>>("fieldValue", []).await.map(Option::unwrap_or_default);
         let before = value().await?;
         self.page.fill(control, Entry::plain(self.wanted)).await?;
+        // Some search only when a key goes down. This one leaves the text and the caret as they are.
+        if !has_calendar {
+            keyboard::press(&self.page.tab, "Delete").await?;
+        }
         self.look().await?;
-        if self.is_found() {
+        if self.offer.position(self.wanted).is_some() {
             return Ok(false);
+        }
+        if self.offer.choices.is_empty() {
+            self.offer = unsearched;
+        }
+        if self.has_opened && !has_calendar {
+            // What is left in the field could be taken for a choice.
+            return self.page.fill(control, Entry::plain(&before)).await.map(|_| false);
         }
         // A field that allows only its options drops other text when it is left.
         control.call::<()>("blur", []).await?;
         self.page.tab.settle(Patience::ACTION).await?;
         let after = value().await?;
         // A date comes back in the field's own format, and the focus would open its calendar over the page again.
-        if has_calendar && (after == self.wanted || !after.is_empty() && after != before) {
-            return Ok(true);
+        if has_calendar {
+            return Ok(after == self.wanted || !after.is_empty() && after != before);
         }
-        if after == self.wanted {
-            return control.call::<bool>("focus", [json!(false)]).await.map(|_| true);
-        }
-        if self.offer.choices.is_empty() {
-            self.offer = unsearched;
-        }
-        Ok(false)
+        Ok(after == self.wanted && control.call("focus", [json!(false)]).await?)
     }
 
     /// Looks through a list that draws only the options in view. Any other ends the search at the first turn.
@@ -140,11 +167,11 @@ impl Search<'_> {
         for down in [true, false] {
             let mut passed = None;
             for _ in 0..MOST_SCREENS {
-                let mut options = self.offer.elements.iter().zip(&self.offer.choices);
+                let mut options = self.offer.targets.iter().zip(&self.offer.choices);
                 let edge = if down { options.next_back() } else { options.next() };
                 let Some((option, choice)) = edge.filter(|_| !self.is_found()) else { return Ok(()) };
                 let is_new = passed.replace(choice.label.clone()).as_ref() != Some(&choice.label);
-                if !(is_new && option.call("scrollPast", [json!(down)]).await?) {
+                if !(is_new && self.page.element(option)?.call("scrollPast", [json!(down)]).await?) {
                     break;
                 }
                 self.look().await?;
@@ -156,7 +183,9 @@ impl Search<'_> {
     async fn look(&mut self) -> Result<(), PageError> {
         self.page.tab.settle(Patience::ACTION).await?;
         let snapshot = self.page.read(&SnapshotOptions::default()).await?;
-        self.offer = self.offer_in(&snapshot).await?;
+        self.offer = self.offer_in(&snapshot).await;
+        let is_open = |node: &Node| node.id == self.widget.node.id && node.states.expanded == Some(true);
+        self.has_opened |= !self.offer.choices.is_empty() || snapshot.nodes.iter().any(is_open);
         Ok(())
     }
 
@@ -166,51 +195,21 @@ impl Search<'_> {
         ids.into_iter().map(|element| NodeId { element, ..self.widget.node.id }).collect()
     }
 
-    async fn offer_in(&self, snapshot: &Snapshot) -> Result<Offer, PageError> {
-        let (nodes, popup) = (&snapshot.nodes, self.popup().await);
-        let own = nodes.iter().position(|node| node.id == self.widget.node.id && is_list(node));
-        let is_native = |at: usize| {
-            let is_select = |above: usize| nodes[above].field.as_ref().is_some_and(|it| it.kind.starts_with("select"));
-            nodes[at].role == "option" && snapshot.ancestors(at).take(2).any(is_select)
-        };
-        let belongs = |at: &usize| match nodes[*at].reference {
-            Some(_) if !popup.is_empty() => popup.contains(&nodes[*at].id),
-            Some(reference) => !self.foreign.contains(&reference) && !is_native(*at),
-            None => false,
-        };
-        let mut near: Vec<usize> = own.map_or(0..nodes.len(), |at| snapshot.descendants(at)).filter(belongs).collect();
-        // Where no option has a role, what can be clicked in the popup stands for them.
-        let is_bounded = !(popup.is_empty() && self.foreign.is_empty());
-        let has_roles = near.iter().any(|at| is_option(&nodes[*at]));
-        near.retain(|at| if has_roles { is_option(&nodes[*at]) } else { is_bounded && nodes[*at].clickable });
-
-        let labelled: Vec<(usize, String)> =
-            near.into_iter().filter_map(|at| Some((at, label_of(snapshot, at)?))).collect();
-        let mut offer = Offer::default();
-        for (index, (at, label)) in labelled.iter().cloned().enumerate() {
-            let is_wrapper =
-                !has_roles && labelled.get(index + 1).is_some_and(|(next, _)| snapshot.descendants(at).contains(next));
-            let Some(target) = nodes[at].reference.and_then(|own| snapshot.target(own)).filter(|_| !is_wrapper) else {
-                continue;
-            };
-            offer.choices.push(Choice { value: label.clone(), label, disabled: nodes[at].states.disabled });
-            offer.elements.push(self.page.element(&target)?);
-        }
-        Ok(offer)
+    async fn offer_in(&self, snapshot: &Snapshot) -> Offer {
+        let bounds = Bounds { widget: self.widget.node.id, popup: &self.popup().await, foreign: &self.foreign };
+        let (choices, targets) = bounds.options_in(snapshot).into_iter().unzip();
+        Offer { choices, targets }
     }
 }
 
-/// Whether its options always show.
-fn is_list(node: &Node) -> bool {
-    matches!(&*node.role, "listbox" | "radiogroup" | "menu") && node.states.expanded.is_none()
-}
-
-fn is_option(node: &Node) -> bool {
-    matches!(&*node.role, "option" | "radio" | "treeitem") || node.role.starts_with("menuitem")
-}
-
-/// An option's name, or else the first text in it.
-fn label_of(snapshot: &Snapshot, at: usize) -> Option<String> {
-    let inside = snapshot.nodes[snapshot.descendants(at)].iter().filter(|node| node.is_text());
-    [&snapshot.nodes[at]].into_iter().chain(inside).map(|node| node.name.clone()).find(|text| !text.is_empty())
+/// Whether the label stands in or beside the widget, as a choice that has been made does.
+fn shows_choice(snapshot: &Snapshot, widget: usize, label: &str) -> bool {
+    let near = snapshot.nodes.iter().take(snapshot.descendants(widget).end + CHIPS).skip(widget.saturating_sub(CHIPS));
+    // What an input holds may only have been typed.
+    let mut texts = near.filter(|node| node.role != "option").flat_map(|node| {
+        [Some(&node.name), node.value.as_ref().filter(|_| !node.opens_list() || node.states.readonly)]
+    });
+    let button = snapshot.nodes.get(widget).filter(|node| node.role == "button");
+    button.is_some_and(|button| button.name.contains(label))
+        || texts.any(|text| text.is_some_and(|text| text.split(", ").any(|part| part == label)))
 }

@@ -7,6 +7,7 @@ mod drop_down;
 mod edit;
 mod keyboard;
 mod navigate;
+mod offer;
 mod pointer;
 mod scroll;
 mod slider;

@@ -86,11 +86,15 @@ impl BrowserPage {
             let aimed = self.aim(element, Purpose::Press).await?;
             let outer_guards = aimed.outer_documents.iter().map(|outer| outer.call::<bool>("guard", json!([null])));
             let outer_guards = join_all(outer_guards);
-            let leaves_field = element.call("guard", []).await?;
+            let leaves_panel = element.call("guard", []).await?;
             outer_guards.await;
 
             keyboard::hold(&tab, modifiers, true).await?;
-            let sent = self.send_press(element, aimed.point, &events, leaves_field).await;
+            let sent = if leaves_panel {
+                self.send_held(element, events(aimed.point)).await
+            } else {
+                self.mouse(events(aimed.point)).await
+            };
             let released = keyboard::hold(&tab, modifiers, false);
             // Asked before any error returns, so that no guard outlives a dialog.
             let documents = [&element.document].into_iter().chain(&aimed.outer_documents);
@@ -114,28 +118,14 @@ impl BrowserPage {
         Err(PageError::Moving(element.reference))
     }
 
-    /// A field may hand over its text a moment after it is left. A person's finger stays down for that long.
-    async fn send_press(
-        &self,
-        element: &Element,
-        mut point: Point,
-        events: impl Fn(Point) -> Vec<DispatchMouseEventParams>,
-        leaves_field: bool,
-    ) -> Result<(), PageError> {
-        let mut down = events(point);
-        let Some(release) = down.iter().position(|event| event.r#type == Kind::MouseReleased).filter(|_| leaves_field)
-        else {
-            return self.mouse(down).await;
-        };
-        down.truncate(release);
-        self.mouse(down).await?;
-        // What the field then showed, such as a complaint, may have moved the target.
-        match element.call::<Option<Point>>("shiftWhileHeld", []).await {
-            Ok(Some(shift)) => point = Point { x: point.x + shift.x, y: point.y + shift.y },
-            Ok(None) | Err(PageError::StaleRef(_)) => {}
-            Err(error) => return Err(error),
-        }
-        self.mouse(events(point).split_off(release)).await
+    /// A date picker may hand over its text a moment after it is left. A person's finger stays down for that long.
+    async fn send_held(&self, element: &Element, mut events: Vec<DispatchMouseEventParams>) -> Result<(), PageError> {
+        let release = events.iter().position(|event| event.r#type == Kind::MouseReleased);
+        let rest = events.split_off(release.unwrap_or(events.len()));
+        self.mouse(events).await?;
+        // A page that is leaving gives no answer.
+        self.tab.unless_blocked(element.document.call::<()>("breathe", json!([]))).await.ok();
+        self.mouse(rest).await
     }
 
     /// Takes the pointer off the page, where it would hover over whatever the next page has in that place.

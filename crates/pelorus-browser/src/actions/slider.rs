@@ -7,7 +7,7 @@ use super::{
     aim::{Element, Purpose},
     keyboard,
 };
-use crate::BrowserPage;
+use crate::{BrowserPage, settle::Patience};
 
 const MOST_PRESSES: usize = 1000;
 
@@ -24,14 +24,19 @@ impl BrowserPage {
         let rises = wanted > value;
         let is_short = |value: f64| if rises { value < wanted } else { value > wanted };
         let has_focus = slider.call("focus", [json!(false)]).await?;
-        for _ in 0..if has_focus { MOST_PRESSES } else { 0 } {
-            if !is_short(value) {
-                break;
-            }
-            keyboard::press(&self.tab, if rises { "ArrowUp" } else { "ArrowDown" }).await?;
-            match slider.call::<Option<f64>>("sliderValue", []).await? {
-                Some(now) if now.total_cmp(&value).is_ne() => value = now,
-                _ => break,
+        // The pattern asks for both pairs of keys, but many sliders heed only one.
+        let keys = if rises { ["ArrowUp", "ArrowRight"] } else { ["ArrowDown", "ArrowLeft"] };
+        for key in keys.into_iter().filter(|_| has_focus) {
+            for _ in 0..MOST_PRESSES {
+                if !is_short(value) {
+                    break;
+                }
+                let now = self.nudge(slider, key, value).await?;
+                let is_nearer = if rises { now > value } else { now < value };
+                value = now;
+                if !is_nearer {
+                    break;
+                }
             }
         }
         if (value - wanted).abs() < 1e-9 {
@@ -40,5 +45,17 @@ impl BrowserPage {
         Err(PageError::NotTaken(format!(
             "the arrow keys took {reference} to {value}, and not to {wanted}; give a number within its range and step"
         )))
+    }
+
+    /// Presses the key, and returns the slider's value after it.
+    async fn nudge(&self, slider: &Element, key: &str, before: f64) -> Result<f64, PageError> {
+        let read = async || Ok(slider.call::<Option<f64>>("sliderValue", []).await?.unwrap_or(before));
+        keyboard::press(&self.tab, key).await?;
+        let at_once: f64 = read().await?;
+        if at_once.total_cmp(&before).is_ne() {
+            return Ok(at_once);
+        }
+        self.tab.settle(Patience::GESTURE).await?;
+        read().await
     }
 }

@@ -1,5 +1,5 @@
 // The form in which a walk reports one node. `facts.rs` in pelorus-aria reads it, and explains each part.
-/* global REF_ATTRIBUTE, ariaDefaults, getAttribute, getAttributeNames, listeners, readControl */
+/* global REF_ATTRIBUTE, ariaDefaults, getAttribute, getAttributeNames, listeners, readControl, standsOverMask */
 /* exported Flag, CONTROL_TAGS, extraOf, shorten, readClasses, readElement */
 
 /**
@@ -92,6 +92,7 @@ function readElement(element, item, refer) {
     if (name.startsWith("data-") && name !== REF_ATTRIBUTE && !name.startsWith("data-v-")) item[3] |= Flag.data;
   }
   if (listens) extraOf(item).listens = listens;
+  if (attributes.includes("dialog") || attributes.includes("alertdialog")) extraOf(item).overMask = standsOverMask(element);
   if (CONTROL_TAGS.has(tag)) readControl(element, item);
   else if (tag === "body" && document.designMode === "on") item[3] |= Flag.editable;
   else if (tag.includes("-")) {

@@ -1,4 +1,4 @@
-// Tells a dialog with no role from a form in the page, by the mask that it stands on.
+// Tells what really keeps the rest of a page out of reach, by the mask that it stands on.
 /* exported standsOverMask */
 
 /** How many of the page's controls are tried for being under a mask. */
@@ -10,7 +10,8 @@ const MOST_TRIED = 20;
  */
 function stackAt(element) {
   const { x, y, width, height } = element.getBoundingClientRect();
-  return width > 0 ? document.elementsFromPoint(x + width / 2, y + height / 2) : [];
+  // A link for screen readers is a speck, which any layout may lie over.
+  return width > 5 && height > 5 ? document.elementsFromPoint(x + width / 2, y + height / 2) : [];
 }
 
 /** @param {Element} element */
@@ -20,17 +21,17 @@ function fillsWindow(element) {
 }
 
 /**
- * Whether something that fills the window lies under the field, and over other controls.
- * @param {Element} field
+ * Whether something that fills the window lies under the element, and over other controls.
+ * @param {Element} element
  */
-function standsOverMask(field) {
-  const stack = stackAt(field);
-  const masks = stack.includes(field) ? stack.slice(stack.indexOf(field)).filter(fillsWindow) : [];
+function standsOverMask(element) {
+  const stack = stackAt(element);
+  const masks = stack.includes(element) ? stack.slice(stack.indexOf(element)).filter(fillsWindow) : [];
   return masks.some((mask) => {
     const others = [...document.querySelectorAll("a[href],button")].filter((control) => !mask.contains(control) && control.checkVisibility());
     return others.slice(0, MOST_TRIED).some((control) => {
       const above = stackAt(control);
-      return above.includes(mask) && above.indexOf(mask) < above.indexOf(control);
+      return above.includes(mask) && !above.slice(0, above.indexOf(mask)).includes(control);
     });
   });
 }

@@ -204,18 +204,32 @@
   };
 
   // The page can move between aiming and pressing. A press that would land elsewhere is swallowed.
-  /** @type {{element: Element | undefined, box: DOMRect | undefined, verdict: "none" | "hit" | "missed"} | undefined} */
+  /** @type {{element: Element | undefined, place: string | undefined, verdict: "none" | "hit" | "missed"} | undefined} */
   let guard;
   let dragStart = /** @type {Event | undefined} */ (undefined);
 
+  /** @param {Element} element */
+  const placeOf = (element) => {
+    const { x, y } = element.getBoundingClientRect();
+    return `${Math.round(x)} ${Math.round(y)}`;
+  };
+
+  /** @type {(event: Event, element: Element) => boolean} */
+  const landsOn = (event, element) => {
+    const { clientX, clientY } = /** @type {MouseEvent} */ (event);
+    // The event knows best, since hover styles may have changed the layout again. But it hides what shadow roots hold.
+    const [target] = event.composedPath();
+    const hit = target instanceof Element && !pelorus.shadowOf(target) ? target : elementAt(clientX, clientY);
+    return !!reaches(hit, element, "press");
+  };
+
   const onPointer = (/** @type {Event} */ event) => {
     if (!guard || !event.isTrusted) return;
-    if (guard.verdict === "none") {
-      const { clientX, clientY } = /** @type {MouseEvent} */ (event);
-      // The event knows best, since hover styles may have changed the layout again. But it hides what shadow roots hold.
-      const [target] = event.composedPath();
-      const hit = target instanceof Element && !pelorus.shadowOf(target) ? target : elementAt(clientX, clientY);
-      guard.verdict = guard.element && reaches(hit, guard.element, "press") ? "hit" : "missed";
+    const { element, place } = guard;
+    if (guard.verdict === "none") guard.verdict = element && landsOn(event, element) ? "hit" : "missed";
+    // The field that the press left may have complained, and so moved or disabled the target before the release.
+    else if (event.type === "pointerup" && place && element?.checkVisibility()) {
+      if (element.matches(":disabled") || (placeOf(element) !== place && !landsOn(event, element))) guard.verdict = "missed";
     }
     if (guard.verdict === "hit") return;
     event.preventDefault();
@@ -231,20 +245,15 @@
 
   /**
    * With no element, as in the documents around a frame, every press is a miss.
-   * Returns whether the press will take the focus from a field that holds text.
+   * Returns whether the press will take the focus from a field that has a panel open.
    */
   pelorus.guard = (id) => {
     listen();
     dragStart = undefined;
     const [element, focused] = [id === null ? undefined : pelorus.elementOf(id), pelorus.focused()];
-    guard = { element, box: element?.getBoundingClientRect(), verdict: "none" };
-    return focused !== element && !!focused?.matches("input:read-write,textarea:read-write") && /** @type {HTMLInputElement} */ (focused).value !== "";
-  };
-  /** Waits briefly with the button down, and returns how far the target has moved since it was aimed at. */
-  pelorus.shiftWhileHeld = async () => {
-    await pelorus.breathe();
-    const [before, now] = [guard?.box, guard?.element?.getBoundingClientRect()];
-    return before && now && now.width > 0 && guard?.verdict === "hit" ? { x: now.x - before.x, y: now.y - before.y } : null;
+    const leavesField = !!element && focused !== element && !!focused?.matches("input,textarea,select");
+    guard = { element, place: leavesField ? placeOf(element) : undefined, verdict: "none" };
+    return leavesField && pelorus.leavesPanel(element);
   };
   pelorus.dropGuard = () => {
     const verdict = guard?.verdict ?? "none";

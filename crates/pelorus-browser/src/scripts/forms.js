@@ -51,7 +51,7 @@
       kind: kindOf(field),
       readOnly: field.matches("input[readonly],textarea[readonly],[aria-readonly=true]"),
       disabled: field.matches(":disabled"),
-      mayBeEditor: field instanceof HTMLTextAreaElement || hasEditContext(field),
+      mayBeEditor: (field instanceof HTMLTextAreaElement && /absolute|fixed/.test(getComputedStyle(field).position)) || hasEditContext(field),
       multiple: field.matches("[multiple]"),
       optionIndex: select && /** @type {HTMLOptionElement} */ (field).index,
     };

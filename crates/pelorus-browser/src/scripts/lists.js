@@ -1,4 +1,4 @@
-// What is needed to select in a drop-down that the page draws itself.
+// What is needed to work the drop-downs and calendars that a page draws itself.
 {
   /** How many levels above an option its list's scrolling box may be. */
   const LEVELS = 6;
@@ -30,6 +30,26 @@
   pelorus.focusIfClosed = (id) => pelorus.elementOf(id)?.ariaExpanded === "false" && pelorus.focus(id, false);
 
   pelorus.opensDialog = (id) => pelorus.elementOf(id)?.ariaHasPopup === "dialog";
+
+  /** Some libraries mark as selected the option that is merely highlighted. `isShown` says that the widget displays this one. */
+  pelorus.isChosen = (id, isShown) => {
+    const option = pelorus.elementOf(id);
+    if (!option || option.matches("[aria-checked=true],[data-checked=true],[data-state=checked]")) return !!option;
+    if (!option.matches("[aria-selected=true],[class*=-selected]")) return false;
+    const list = pelorus.lineage(option).find((part) => part.ariaMultiSelectable === "true");
+    const mayBeHighlight = pelorus.focused()?.ariaActiveDescendantElement === option && list?.querySelectorAll("[aria-selected=true]").length === 1;
+    return isShown || (!!list && !mayBeHighlight);
+  };
+
+  /** Whether a field with text has the focus and a panel open, such as a calendar, which this element is not part of. */
+  pelorus.leavesPanel = (element) => {
+    const field = pelorus.focused();
+    if (!(field instanceof HTMLInputElement) || field === element || field.value === "") return false;
+    const { left, top, bottom } = field.getBoundingClientRect();
+    const floats = (/** @type {Element} */ part) => part.clientHeight > 100 && /absolute|fixed/.test(getComputedStyle(part).position);
+    const panels = [bottom + 30, top - 30].flatMap((y) => pelorus.lineage(document.elementFromPoint(left + 10, y))).filter(floats);
+    return panels.some((panel) => ![field, element].some((part) => pelorus.lineage(part).includes(panel)));
+  };
 
   /** Scrolls a list until this option is at its far edge. Returns whether it moved. */
   pelorus.scrollPast = (id, down) => {

@@ -89,7 +89,6 @@ interface Pelorus {
   aim(id: number, purpose: Purpose, attempt: number): Promise<Aim>;
   aimThroughFrame(id: number, point: Point, purpose: Purpose): Aim;
   guard(id: number | null): boolean;
-  shiftWhileHeld(): Promise<Point | null>;
   dropGuard(): "none" | "hit" | "missed";
   isDragging(): boolean;
 
@@ -109,6 +108,8 @@ interface Pelorus {
   popupIds(id: number): number[];
   focusIfClosed(id: number): boolean;
   opensDialog(id: number): boolean;
+  isChosen(id: number, isShown: boolean): boolean;
+  leavesPanel(element: Element): boolean;
   scrollPast(id: number, down: boolean): boolean;
 
   // view.js

@@ -6,9 +6,9 @@ use pelorus_core::{Action, MouseButton};
 use super::{
     grammar::{Intent, intents},
     tokenize,
-    vocabulary::Verb,
+    vocabulary::{UNFOLDING, Verb},
 };
-use crate::page::Layout;
+use crate::page::{Layout, words};
 
 /// What `instruction` does to a control that something else has chosen for it. Without a verb and a
 /// value that are beyond doubt, that is to click the control or to tick it.
@@ -53,13 +53,24 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
         Verb::Fill | Verb::Set | Verb::Clear if role::is_field(role) && !is_drawn && !has_options() => {
             Action::Fill { r#ref, text: intent.text.clone() }
         }
+        Verb::Choose
+            if intent.selects_row() && selection_box(layout, position).map_or(is_checkable, |it| it != position) =>
+        {
+            return None;
+        }
         Verb::Named | Verb::Choose | Verb::Check if is_checkable => Action::Check { r#ref },
         Verb::Opt if role.ends_with("radio") => Action::Check { r#ref },
         // A second click would release it.
         Verb::Choose | Verb::Opt if is_pressed => Action::Check { r#ref },
         Verb::Opt if node.states.pressed.is_some() => Action::click(r#ref),
         Verb::Named if role == "row" => return None,
-        Verb::Choose if intent.selects_row() && is_beside_a_box(layout, position) => return None,
+        // The item's title begins with what its arrow is called.
+        Verb::Named
+            if intent.target.terms.first().is_some_and(|term| UNFOLDING.contains(&term.word.as_str()))
+                && !role::is_control(role) =>
+        {
+            Action::click(toggler_of(layout, position).unwrap_or(r#ref))
+        }
         Verb::Uncheck if is_checkable && !role.ends_with("radio") => Action::Uncheck { r#ref },
         Verb::Named | Verb::Choose if !role::is_field(role) && role != "listbox" => Action::click(r#ref),
         Verb::Expand | Verb::Collapse => {
@@ -94,20 +105,24 @@ fn is_for_searching(layout: &Layout<'_>, position: usize) -> bool {
         || layout.ancestors(position).any(|above| layout.role(above) == "search")
 }
 
-/// Whether this is a row, or is in one, that has a box to tick.
-fn is_beside_a_box(layout: &Layout<'_>, position: usize) -> bool {
-    let row = [position].into_iter().chain(layout.ancestors(position)).find(|at| layout.role(*at) == "row");
-    row.is_some_and(|row| layout.subtree(row).take(4).any(|at| role::is_checkable(layout.role(at))))
+/// The box that selects the row which this is, or is in. One further along may be a column of data.
+fn selection_box(layout: &Layout<'_>, position: usize) -> Option<usize> {
+    let is_item = |at: &usize| layout.is_item(*at);
+    let row = layout.subtree([position].into_iter().chain(layout.ancestors(position)).find(is_item)?);
+    let first_text =
+        row.clone().skip(1).find(|at| !layout.nodes[*at].name.is_empty() && layout.subtree(*at).len() == 1);
+    let selects =
+        |at: &usize| first_text.is_none_or(|text| *at <= text) || layout.title(*at).to_lowercase().contains("select");
+    row.filter(|at| matches!(layout.role(*at), "checkbox" | "radio")).find(selects)
 }
 
-/// The wordless control that a tree item starts with. A click on the item itself would only select it.
+/// The arrow that an item starts with. A click on the item itself might only select it.
 fn toggler_of(layout: &Layout<'_>, item: usize) -> Option<Ref> {
-    let first =
-        layout.subtree(item).skip(1).find(|at| layout.subtree(*at).len() == 1 || layout.role(*at) == "button")?;
-    let node = &layout.nodes[first];
-    let is_toggler = node.role == "button"
-        || node.clickable
-            && node.name.is_empty()
-            && layout.parent(first).is_some_and(|parent| layout.subtree(parent).len() > 2);
-    node.reference.filter(|_| is_toggler && layout.role(item) == "treeitem")
+    let is_arrow = |at: &usize| {
+        let said = words::split(layout.title(*at));
+        said.iter().any(|word| UNFOLDING.contains(&word.as_str())) && !role::is_checkable(layout.role(*at))
+    };
+    let is_leaf = |at: &usize| layout.nodes[*at].is_interactive() && layout.subtree(*at).len() <= 2;
+    let first = layout.subtree(item).skip(1).take(4).find(is_leaf).filter(is_arrow)?;
+    layout.nodes[first].reference
 }

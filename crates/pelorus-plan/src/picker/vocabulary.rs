@@ -145,6 +145,10 @@ pub(super) const WEIGHTY: &[&str] = &[
     "forgot",
 ];
 
+/// What the arrow of a tree item is called, in its name or its markup.
+pub(super) const UNFOLDING: &[&str] =
+    &["expand", "expander", "collapse", "toggle", "toggler", "switcher", "caret", "chevron", "arrow", "twisty"];
+
 /// What a field holds, which its label often leaves out.
 pub(super) const VALUE_NOUNS: &[&str] = &["date", "value", "text", "number", "name", "address", "amount", "code"];
 

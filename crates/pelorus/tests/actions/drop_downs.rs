@@ -72,15 +72,47 @@ const SEARCHES: &str =
     "port.oninput = () => setTimeout(() => show(PORTS.filter((name) => name.startsWith(port.value))), 200);";
 
 #[test]
-fn a_searching_one_is_typed_into_and_other_text_stands_only_if_the_field_keeps_it() {
-    let strict = with_list(INPUT, &format!("{SEARCHES} port.onblur = () => port.value = chosen"));
-    selects_leith(&strict);
-    strict.attempt("select", "\"Port\"", &["Atlantis"]).exits(1).says("no option");
-    assert_eq!(strict.pelorus.js("port.value"), "Leith");
+fn a_searching_one_is_typed_into_and_is_left_as_it_was_if_it_lacks_the_option() {
+    for event in ["oninput", "onkeydown"] {
+        let visit = with_list(INPUT, &SEARCHES.replace("oninput", event));
+        selects_leith(&visit);
+        visit.attempt("select", "\"Port\"", &["Le"]).exits(1).says("no option");
+        assert_eq!(visit.pelorus.js("port.value"), "Leith");
+    }
+}
 
-    let free = with_list(INPUT, SEARCHES);
-    free.act("select", "\"Port\"", &["Atlantis"]);
-    assert_eq!(free.pelorus.js("document.activeElement.value"), "Atlantis");
+#[test]
+fn an_option_may_say_where_it_is_if_no_other_could_be_meant() {
+    let visit = with_list(INPUT, &format!("{SEARCHES} PORTS = ['Leith, UK', 'Perth, UK', 'Perth, Australia']"));
+    visit.attempt("select", "\"Port\"", &["Perth"]).exits(1).says("Perth, Australia");
+    visit.act("select", "\"Port\"", &["Leith"]);
+    assert_eq!(visit.events(), ["Leith, UK"]);
+}
+
+#[test]
+fn where_no_list_ever_opens_the_text_stands_if_the_field_keeps_it() {
+    let visit = with_list(INPUT, "");
+    visit.act("select", "\"Port\"", &["Atlantis"]);
+    assert_eq!(visit.pelorus.js("document.activeElement.value"), "Atlantis");
+    visit.pelorus.js("void (port.onblur = () => port.value = '')");
+    visit.attempt("select", "\"Port\"", &["Lyonesse"]).exits(1);
+}
+
+#[test]
+fn an_option_that_is_chosen_already_is_not_taken_back() {
+    let script = r#"port.readOnly = true; list.role = "listbox"; list.ariaMultiSelectable = true;
+        OPTION = (name) => `<div role=option aria-selected=${name == "Cork"}>${name}</div>`;
+        port.onclick = () => show(PORTS)"#;
+    let visit = with_list(INPUT, script);
+    visit.act("select", "\"Port\"", &["Cork", "Leith"]);
+    assert_eq!(visit.events(), ["Leith"]);
+}
+
+#[test]
+fn one_that_is_open_and_names_no_list_does_not_borrow_another() {
+    let other = "<ul role=listbox onclick=\"report('recent')\"><li role=option>Leith</ul>";
+    let input = INPUT.replace("aria-controls=list", "readonly");
+    selects_leith(&with_list(&format!("{other}{input}"), "list.role = 'listbox'; show(PORTS)"));
 }
 
 #[test]

@@ -81,7 +81,7 @@ fn a_fill_that_leaves_no_trace_is_not_taken() {
 #[test]
 fn fill_replaces_all_in_an_editor_that_keeps_its_own_selection() {
     let visit = Visit::page(
-        r#"<textarea id=near aria-label=Near>last line</textarea><div id=drawn role=textbox tabindex=0 aria-label=Drawn>old</div><script>
+        r#"<textarea id=near aria-label=Near style="position: absolute; top: 50%">last line</textarea><div id=drawn role=textbox tabindex=0 aria-label=Drawn>old</div><script>
         let hasAll = false;
         onkeydown = ({ key, ctrlKey, metaKey }) => hasAll = key == "a" && (ctrlKey || metaKey);
         const enter = (text) => (report((hasAll ? "" : "old ") + text), hasAll = false);
@@ -98,7 +98,7 @@ fn fill_replaces_all_in_an_editor_that_keeps_its_own_selection() {
 fn fill_moves_a_drawn_slider_and_says_where_it_stopped_short() {
     let visit = Visit::page(
         r#"<div id=knob role=slider aria-label=Revs aria-valuenow=10 tabindex=0
-        onkeydown="ariaValueNow = Math.min(40, +ariaValueNow + (event.key == 'ArrowUp' ? 5 : -5))">|</div>"#,
+        onkeydown="ariaValueNow = Math.min(40, +ariaValueNow + ({ ArrowRight: 5, ArrowLeft: -5 }[event.key] ?? 0))">|</div>"#,
     );
     for revs in ["30", "5"] {
         visit.act("fill", "Revs", &[revs]);
@@ -108,15 +108,27 @@ fn fill_moves_a_drawn_slider_and_says_where_it_stopped_short() {
 }
 
 #[test]
-fn a_click_gives_the_field_that_it_leaves_time_to_hand_over_and_follows_its_target() {
+fn a_click_gives_a_date_picker_that_it_leaves_time_to_hand_over() {
     let visit = Visit::page(
-        r#"<input id=day aria-label=Day><p id=gap></p><button onclick="report(day.dataset.held)">Book</button><script>
-        day.onblur = () => setTimeout(() => { day.dataset.held = day.value; gap.style.height = "80px" }, 10);
-        </script>"#,
+        r#"<input id=day aria-label=Day><button onclick="report(day.dataset.held)">Book</button>
+        <div style="position: absolute; width: 150px; height: 200px">Calendar</div>
+        <script>day.onblur = () => setTimeout(() => day.dataset.held = day.value, 10)</script>"#,
     );
     visit.act("fill", "Day", &["Friday"]);
     visit.click("Book");
     assert_eq!(visit.events(), ["Friday"]);
+}
+
+#[test]
+fn a_click_is_not_lost_to_what_the_field_that_it_leaves_does() {
+    for on_blur in ["gap.style.height = '80px'", "book.disabled = true; setTimeout(() => book.disabled = false, 200)"] {
+        let visit = Visit::page(&format!(
+            r#"<input aria-label=Day onblur="{on_blur}"><p id=gap></p><button id=book onclick="report('booked')">Book</button>"#
+        ));
+        visit.act("fill", "Day", &["Friday"]);
+        visit.click("Book");
+        assert_eq!(visit.events(), ["booked"], "{on_blur}");
+    }
 }
 
 #[test]

@@ -27,8 +27,9 @@ fn an_ordinal_counts_rows_in_the_order_that_the_grid_draws_them() {
 #[test]
 fn a_tree_item_is_expanded_by_its_toggler() {
     let tree = r#"<ul role=tree><li role=treeitem aria-expanded=false aria-label=Charts onclick="report('selected')">
-        <button onclick="event.stopPropagation(); report('expanded')">&nbsp;</button><input type=checkbox> Charts</ul>"#;
+        <button class=fa-caret-right onclick="event.stopPropagation(); report('expanded')">&nbsp;</button><input type=checkbox> Charts</ul>"#;
     assert_eq!(effects(tree, "expand Charts"), ["expanded"]);
+    assert_eq!(effects(&tree.replace("fa-caret-right", "fa-trash"), "expand Charts"), ["selected"]);
 }
 
 #[test]
@@ -39,6 +40,8 @@ fn a_row_is_selected_by_its_box() {
         )
     };
     assert_eq!(effects(&format!("<table>{}{}</table>", row("Skua"), row("Tern")), "select the Tern row"), ["Tern"]);
+    let with_data = r#"<table><tr onclick="report('row')"><td>Tern<td><input type=checkbox aria-label=Insured onchange="report('box')"></table>"#;
+    assert_eq!(effects(with_data, "select the Tern row"), ["row"]);
 }
 
 #[test]
@@ -48,10 +51,12 @@ fn what_is_chosen_already_stays_chosen() {
 }
 
 #[test]
-fn a_modal_dialog_wins_over_the_page_behind_it() {
+fn a_dialog_wins_over_the_page_only_if_it_masks_that() {
     let page = r#"<button onclick="sure.hidden = false">Scuttle</button>
-        <div id=sure hidden role=dialog aria-modal=true><button onclick="report('confirmed')">Scuttle</button></div>"#;
+        <div id=sure hidden role=dialog aria-modal=true style="position: fixed; inset: 0"><button onclick="report('confirmed')">Scuttle</button></div>"#;
     assert_eq!(effects(page, "click Scuttle; click Scuttle"), ["confirmed"]);
+    let banner = Site::page(&page.replace("inset: 0", "bottom: 0"));
+    run(&Pelorus::new(), "click Scuttle; click Scuttle", &banner, &[]).exits(1).says("could mean");
 }
 
 #[test]
