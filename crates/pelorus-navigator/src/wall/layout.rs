@@ -70,17 +70,10 @@ pub(crate) fn fullness(snapshot: &Snapshot) -> Fullness {
         let has_heading = content(snapshot).any(|(_, node)| node.role == "heading");
         holds_less_than(snapshot, if has_heading { NEXT_TO_NOTHING } else { A_SENTENCE }, |_| true)
     };
-    // Only the frame of an application, around a link that skips to nothing yet.
-    let is_a_frame = || {
-        let skips =
-            |(_, node): (usize, &Node)| node.url.as_ref().is_some_and(|url| url.len() > 1 && url.starts_with('#'));
-        let has_framing = || snapshot.nodes.iter().any(|node| FRAMING.contains(&node.role.as_ref()));
-        content(snapshot).next().is_some() && content(snapshot).all(skips) && has_framing()
-    };
     if snapshot.nodes.iter().all(|node| node.role == Node::ROOT) {
         Fullness::Empty
     } else if holds_less_than(snapshot, A_FEW_LINES, |_| true) && content(snapshot).any(|(_, node)| is_spinner(node))
-        || is_a_frame()
+        || is_a_bare_frame(snapshot)
     {
         Fullness::Busy
     } else if is_a_phrase() && !asks_something(snapshot) {
@@ -88,6 +81,13 @@ pub(crate) fn fullness(snapshot: &Snapshot) -> Fullness {
     } else {
         Fullness::Full
     }
+}
+
+/// Whether there is only the framing of an application, and a link that skips to nothing yet.
+fn is_a_bare_frame(snapshot: &Snapshot) -> bool {
+    let skips = |node: &Node| node.url.as_ref().is_some_and(|url| url.len() > 1 && url.starts_with('#'));
+    let shown = || content(snapshot).map(|(_, node)| node).filter(|node| !matches!(&*node.role, "main" | "iframe"));
+    shown().next().is_some() && shown().all(skips) && snapshot.nodes.iter().any(|node| FRAMING.contains(&&*node.role))
 }
 
 /// Whether the page's content has a field or a button.

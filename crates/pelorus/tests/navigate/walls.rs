@@ -256,7 +256,8 @@ fn a_dialog_that_signs_in_to_something_else_is_left_alone() {
 fn the_bare_frame_of_an_application_is_given_time_for_its_sign_in() {
     // Like a socket's message, the end of an animation is announced by no timer or request.
     let late = format!("<script>m.animate([], 700).onfinish = () => m.innerHTML = `{}`</script>", form_to("/in"));
-    let site =
-        Site::page(&format!("<a href=#m>Skip</a><header><button>Menu</button></header><main id=m></main>{late}"));
+    let site = Site::page(&format!(
+        "<a href=#m>Skip</a><header><button>Menu</button></header><main id=m><iframe title=Cookies></iframe></main>{late}"
+    ));
     Pelorus::new().run(&["navigate", &site.url("/"), "--session", "s.json"]).exits(1).says("sign-in wall");
 }
