@@ -60,6 +60,7 @@
   const note = (records) => {
     if (records.length === 0) return;
     changed = true;
+    pelorus.activity++;
     const [now, inBackground] = [performance.now(), pelorus.work.inBackground()];
     for (const record of records.slice(0, 10 * MOST_TRACKED)) {
       const { target, type, addedNodes } = record;

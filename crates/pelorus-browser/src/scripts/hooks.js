@@ -83,7 +83,18 @@
   wrapPromises(Blob.prototype, "task", readers);
   wrapPromises(ReadableStreamDefaultReader.prototype, "stream", ["read"]);
   wrapPromises(/** @type {any} */ (globalThis).Scheduler?.prototype, "task", ["postTask"]);
-  if (isSecureContext) wrapPromises(SubtleCrypto.prototype, "task", Object.keys(SubtleCrypto.prototype));
+  wrapPromises(globalThis, "task", ["createImageBitmap"]);
+  if (isSecureContext) {
+    wrapPromises(SubtleCrypto.prototype, "task", Object.keys(SubtleCrypto.prototype));
+    wrapPromises(Clipboard.prototype, "task", ["write", "writeText"]);
+  }
+  wrap(HTMLCanvasElement.prototype, "toBlob", (native, self, args) => {
+    const callback = args[0];
+    if (typeof callback !== "function") return apply(native, self, args);
+    args[0] = (/** @type {Blob | null} */ blob) => (finish(job), callback(blob));
+    apply(native, self, args);
+    const job = start("task");
+  });
 
   wrap(globalThis, "fetch", (native, self, args) => {
     const promise = apply(native, self, args);

@@ -51,6 +51,8 @@ interface Pelorus {
   nextFrame(): Promise<void>;
 
   // work.js
+  /** Rises with each task of the step, and each batch of changes to the DOM. */
+  activity: number;
   adoptTimers(): void;
   work: {
     begin(): void;

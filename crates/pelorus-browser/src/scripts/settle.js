@@ -24,7 +24,28 @@
   /** Some jobs lapse with nothing to say so. */
   const anyEndOrLapse = () => Promise.race([pelorus.work.whenAnyEnds(), new Promise((resolve) => setTimeout(resolve, 50))]);
 
+  /** The first frame after the latest input, and the activity as it began. @type {Promise<number> | undefined} */
+  let inputFrame;
+
+  /** An idle page draws at once after input, and then not for 16 ms. That frame is over before anyone asks for one. */
+  const onInputEnd = (/** @type {Event} */ event) => {
+    if (!event.isTrusted) return;
+    let activity = -1;
+    requestAnimationFrame(() => (activity = pelorus.activity));
+    inputFrame = pelorus.nextFrame().then(() => activity);
+  };
+
+  /** Resolves once a frame has been drawn after all that has happened so far. */
+  const drawn = async () => {
+    const activity = await inputFrame;
+    inputFrame = undefined;
+    pelorus.flushChanges();
+    if (activity !== pelorus.activity) await pelorus.nextFrame();
+  };
+
   pelorus.beginStep = () => {
+    inputFrame = undefined;
+    if (window === top) for (const type of ["click", "keyup"]) addEventListener(type, onInputEnd, true);
     latestWait++;
     earlier = new Set(animations());
     pelorus.dropGuard();
@@ -35,17 +56,19 @@
   /** Resolves to whether there was anything to wait for. It gives up after `ceiling` milliseconds. */
   pelorus.settle = async (ceiling, horizon, drawFirst) => {
     const [wait, deadline] = [++latestWait, performance.now() + ceiling];
-    let [waited, drawn] = [false, !drawFirst];
+    let [waited, isDrawn] = [false, !drawFirst];
     while (wait === latestWait && performance.now() < deadline) {
       if (pelorus.work.unfinished(horizon).length > 0) {
-        [waited, drawn] = [true, false];
+        [waited, isDrawn] = [true, false];
+        // After input, the browser may run no idle task until it has drawn another frame.
+        if (pelorus.work.unfinished(horizon).some(({ kind }) => kind === "frame" || kind === "task")) requestAnimationFrame(() => {});
         await anyEndOrLapse();
-      } else if (!drawn) {
+      } else if (!isDrawn) {
         // Scroll events and resize and intersection observers only fire with a frame.
-        await pelorus.nextFrame();
-        drawn = true;
+        await drawn();
+        isDrawn = true;
       } else if (awaitedAnimations().length > 0) {
-        [waited, drawn] = [true, false];
+        [waited, isDrawn] = [true, false];
       } else {
         break;
       }

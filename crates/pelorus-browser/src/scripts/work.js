@@ -31,6 +31,7 @@
   let failures = [];
   let [loading, inBackground, backgroundTasks] = [true, false, 0];
   let wake = () => {};
+  pelorus.activity = 0;
 
   // The background's task ends with its microtasks, which nothing reports. This message comes after.
   const taskEnd = new MessageChannel();
@@ -41,6 +42,7 @@
     pelorus.flushChanges();
     inBackground = !isOwn;
     if (inBackground) return taskEnd.port2.postMessage(++backgroundTasks);
+    pelorus.activity++;
     // A framework renders all that is due in one task, so a render that is under way is now ours too.
     for (const job of backgroundMessages) own.add(job);
     backgroundMessages.clear();

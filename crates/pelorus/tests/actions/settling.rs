@@ -29,6 +29,8 @@ fn a_step_returns_with_the_result_of_every_kind_of_work_that_it_started() {
         ("transition", "this.ontransitionend = done; this.style.cssText = 'transition: translate .5s; translate: 9px'"),
         ("module", "import('/late.js').then(done)"),
         ("worker", "const w = new Worker('/worker.js'); w.onmessage = done; w.postMessage(0)"),
+        ("idle", "requestIdleCallback(done)"),
+        ("picture", "Object.assign(document.createElement('canvas'), { width: 3000, height: 3000 }).toBlob(done)"),
         ("database", "indexedDB.open('d').onsuccess = () => setTimeout(done, 100)"),
         (
             "crypto",
