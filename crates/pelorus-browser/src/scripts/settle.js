@@ -24,28 +24,30 @@
   /** Some jobs lapse with nothing to say so. */
   const anyEndOrLapse = () => Promise.race([pelorus.work.whenAnyEnds(), new Promise((resolve) => setTimeout(resolve, 50))]);
 
-  /** The first frame after the latest input, and the activity as it began. @type {Promise<number> | undefined} */
-  let inputFrame;
+  /** The first frame after loading or the latest input, and the activity as it began. @type {Promise<number> | undefined} */
+  let earlyFrame;
 
-  /** An idle page draws at once after input, and then not for 16 ms. That frame is over before anyone asks for one. */
-  const onInputEnd = (/** @type {Event} */ event) => {
+  /** An idle page draws at once after input, and then not for 16 ms. That frame may be over before anyone asks for one. */
+  const expectFrame = (/** @type {Event} */ event) => {
     if (!event.isTrusted) return;
     let activity = -1;
     requestAnimationFrame(() => (activity = pelorus.activity));
-    inputFrame = pelorus.nextFrame().then(() => activity);
+    earlyFrame = pelorus.nextFrame().then(() => activity);
   };
+
+  if (window === top) addEventListener("load", expectFrame);
 
   /** Resolves once a frame has been drawn after all that has happened so far. */
   const drawn = async () => {
-    const activity = await inputFrame;
-    inputFrame = undefined;
+    const activity = await earlyFrame;
+    earlyFrame = undefined;
     pelorus.flushChanges();
     if (activity !== pelorus.activity) await pelorus.nextFrame();
   };
 
   pelorus.beginStep = () => {
-    inputFrame = undefined;
-    if (window === top) for (const type of ["click", "keyup"]) addEventListener(type, onInputEnd, true);
+    earlyFrame = undefined;
+    if (window === top) for (const type of ["click", "keyup"]) addEventListener(type, expectFrame, true);
     latestWait++;
     earlier = new Set(animations());
     pelorus.dropGuard();
