@@ -1,4 +1,4 @@
-// Finds the point at which a pointer would reach an element, and guards the click that follows.
+// Finds the point at which a pointer would reach an element.
 {
   const CONTROL =
     "a[href],button,input,select,textarea,summary,iframe,[role=button],[role=link],[role=checkbox],[role=switch],[role=menuitem],[role=tab]";
@@ -6,7 +6,6 @@
   const SPOTS = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.25], [0.5, 0.75], [0.1, 0.15], [0.9, 0.85], [0.9, 0.15], [0.1, 0.85]];
   /** Where to put an element, as a share of the view's height. Sticky bars may leave any band free. */
   const ALIGNMENTS = [0.5, 1, 0, 0.75, 0.25, 0.88, 0.12, 0.62, 0.38];
-  const POINTER_EVENTS = ["pointerdown", "mousedown", "pointerup", "mouseup", "click", "auxclick", "dblclick", "contextmenu"];
 
   /** @param {Purpose} purpose */
   const ignoresCovers = (purpose) => purpose === "keys" || purpose === "locate";
@@ -203,62 +202,7 @@
     return isInert(frame) ? "inert" : { covered: [hit, ...coverOf(hit, frame)].map(pelorus.idOf) };
   };
 
-  // The page can move between aiming and pressing. A press that would land elsewhere is swallowed.
-  /** @type {{element: Element | undefined, place: string | undefined, verdict: "none" | "hit" | "missed"} | undefined} */
-  let guard;
-  let dragStart = /** @type {Event | undefined} */ (undefined);
-
-  /** @param {Element} element */
-  const placeOf = (element) => {
-    const { x, y } = element.getBoundingClientRect();
-    return `${Math.round(x)} ${Math.round(y)}`;
-  };
-
-  /** @type {(event: Event, element: Element) => boolean} */
-  const landsOn = (event, element) => {
-    const { clientX, clientY } = /** @type {MouseEvent} */ (event);
-    // The event knows best, since hover styles may have changed the layout again. But it hides what shadow roots hold.
-    const [target] = event.composedPath();
-    const hit = target instanceof Element && !pelorus.shadowOf(target) ? target : elementAt(clientX, clientY);
-    return !!reaches(hit, element, "press");
-  };
-
-  const onPointer = (/** @type {Event} */ event) => {
-    if (!guard || !event.isTrusted) return;
-    const { element, place } = guard;
-    if (guard.verdict === "none") guard.verdict = element && landsOn(event, element) ? "hit" : "missed";
-    // The field that the press left may have complained, and so moved or disabled the target before the release.
-    else if (event.type === "pointerup" && place && element?.checkVisibility()) {
-      if (element.matches(":disabled") || (placeOf(element) !== place && !landsOn(event, element))) guard.verdict = "missed";
-    }
-    if (guard.verdict === "hit") return;
-    event.preventDefault();
-    event.stopImmediatePropagation();
-  };
-  const onDragStart = (/** @type {Event} */ event) => (dragStart = event);
-  // At once, to be ahead of the page's listeners; and again later, since `document.open()` removes them.
-  const listen = () => {
-    for (const type of POINTER_EVENTS) addEventListener(type, onPointer, true);
-    addEventListener("dragstart", onDragStart, true);
-  };
-  listen();
-
-  /**
-   * With no element, as in the documents around a frame, every press is a miss.
-   * Returns whether the press will take the focus from a field that has a panel open.
-   */
-  pelorus.guard = (id) => {
-    listen();
-    dragStart = undefined;
-    const [element, focused] = [id === null ? undefined : pelorus.elementOf(id), pelorus.focused()];
-    const leavesField = !!element && focused !== element && !!focused?.matches("input,textarea,select");
-    guard = { element, place: leavesField ? placeOf(element) : undefined, verdict: "none" };
-    return leavesField && pelorus.leavesPanel(element);
-  };
-  pelorus.dropGuard = () => {
-    const verdict = guard?.verdict ?? "none";
-    guard = undefined;
-    return verdict;
-  };
-  pelorus.isDragging = () => dragStart?.defaultPrevented === false;
+  pelorus.elementAt = elementAt;
+  pelorus.pressReaches = (hit, element) => !!reaches(hit, element, "press");
+  pelorus.hasFace = (element) => facesOf(element).some(isDrawn);
 }

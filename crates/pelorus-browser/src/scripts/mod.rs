@@ -7,12 +7,13 @@ use crate::capture;
 /// The name of the isolated world. It shares the DOM with the page, and none of its globals.
 pub(crate) const WORLD: &str = "pelorus";
 
-const ISOLATED: [&str; 10] = [
+const ISOLATED: [&str; 11] = [
     include_str!("world.js"),
     include_str!("work.js"),
     include_str!("changes.js"),
     include_str!("settle.js"),
     include_str!("aim.js"),
+    include_str!("guard.js"),
     include_str!("forms.js"),
     include_str!("lists.js"),
     include_str!("view.js"),

@@ -90,6 +90,12 @@ interface Pelorus {
   // aim.js
   aim(id: number, purpose: Purpose, attempt: number): Promise<Aim>;
   aimThroughFrame(id: number, point: Point, purpose: Purpose): Aim;
+  elementAt(x: number, y: number): Element | null;
+  pressReaches(hit: Element | null, element: Element): boolean;
+  /** Whether the element, or a label that stands in for it, is drawn with some size. */
+  hasFace(element: Element): boolean;
+
+  // guard.js
   guard(id: number | null): boolean;
   dropGuard(): "none" | "hit" | "missed";
   isDragging(): boolean;

@@ -202,3 +202,15 @@ fn a_page_that_is_opened_is_not_under_the_pointer_that_the_last_one_left() {
     visit.command(&["open", &visit.site.url("/?again")]).never_says("Fenders");
     visit.act("hover", "Gear", &[]).says("Fenders");
 }
+
+#[test]
+fn a_press_on_an_icon_that_has_no_size_for_a_moment_is_made_again() {
+    let visit = Visit::page(
+        r#"<i id=icon title=Flag onclick="report('flagged')" style="display: block; width: 20px; height: 20px"></i><script>
+        const swap = () => (icon.style.width = 0, setTimeout(() => icon.style.width = "20px", 20));
+        icon.addEventListener("pointerdown", swap, { once: true });
+        </script>"#,
+    );
+    visit.click("Flag");
+    assert_eq!(visit.events(), ["flagged"]);
+}
