@@ -195,6 +195,11 @@ impl Node {
             && self.field.as_ref().is_some_and(|field| is_input(field) && (field.has_list || self.role == "combobox"))
     }
 
+    /// Whether this is a `select` element, whose options the browser draws.
+    pub fn is_native_select(&self) -> bool {
+        self.field.as_ref().is_some_and(|field| field.kind.starts_with("select"))
+    }
+
     /// Whether this is a password field.
     pub fn is_password(&self) -> bool {
         self.field.as_ref().is_some_and(|field| field.kind == "password")

@@ -62,10 +62,10 @@ impl Snapshot {
         self.nodes.iter().enumerate().map(parent_of).collect()
     }
 
-    /// The position after each node's last descendant.
-    pub fn ends(&self) -> Vec<usize> {
-        let mut ends: Vec<usize> = (1..=self.nodes.len()).collect();
-        for (position, parent) in self.parents().into_iter().enumerate().rev() {
+    /// The position after each node's last descendant, from the [`parents`](Self::parents).
+    pub fn ends(parents: &[Option<usize>]) -> Vec<usize> {
+        let mut ends: Vec<usize> = (1..=parents.len()).collect();
+        for (position, &parent) in parents.iter().enumerate().rev() {
             if let Some(parent) = parent {
                 ends[parent] = ends[parent].max(ends[position]);
             }

@@ -108,7 +108,7 @@ impl Report<'_> {
     /// The runs of nodes that went, each with its parent, by the position of the new node that they come before.
     fn removed(&self, is_background: impl Fn(&NodeId) -> bool) -> FxHashMap<usize, Vec<(usize, Vec<Entry>)>> {
         let old = &self.pairing.old;
-        let ends = self.after.ends();
+        let ends = Snapshot::ends(&self.pairing.new.parents);
         // For each old node: its nearest lasting ancestor, and the last of its children that it still has.
         let mut lasting = vec![0; self.before.nodes.len()];
         let mut last_child: Vec<Option<usize>> = vec![None; self.before.nodes.len()];

@@ -27,9 +27,8 @@ impl Dom {
         let dom = Self::link(items);
         let owns = dom.items.iter().filter_map(Item::extra).any(|extra| !extra.owns.is_empty());
         let is_shuffled = |at: usize| {
-            dom.place_in_grid(at) > dom.place_in_grid(dom.end(at))
-                && dom.place_in_grid(dom.end(at)).is_some()
-                && dom.parent(at) == dom.parent(dom.end(at))
+            let (Some(place), next) = (dom.place_in_grid(at), dom.end(at)) else { return false };
+            dom.place_in_grid(next).is_some_and(|later| place > later) && dom.parent(at) == dom.parent(next)
         };
         if owns || (0..dom.len()).any(is_shuffled) { dom.rearrange() } else { dom }
     }

@@ -61,21 +61,22 @@ impl Labeller<'_> {
         });
         let item = &self.dom[at];
         let own = || item.stated("id").or(item.stated("class"));
-        // The track of a switch is beside that switch, and not beside the next field's label.
-        let is_part = self.dom.parent(at).is_some_and(|parent| {
-            self.dom.children(parent).take(3).any(|other| other < at && self.dom[other].kind() == "checkbox")
-        });
-        match self.roles[at] {
-            "link" => named.map(words::tidy),
-            _ => named.map(words::tidy).or_else(|| {
-                match (self.beside(at, false).filter(|_| !(is_part && self.roles[at] == GENERIC)), own()) {
-                    (Some(text), Some(own)) if self.roles[at] == GENERIC && own.len() < 30 => {
-                        Some(format!("{own}, beside {text}"))
-                    }
-                    (text, own) => text.or(own.filter(|own| own.len() < 50).map(words::tidy)),
-                }
-            }),
+        if named.is_some() || self.roles[at] == "link" {
+            return named.map(words::tidy);
         }
+        let is_generic = self.roles[at] == GENERIC;
+        let beside = if is_generic && self.follows_a_checkbox(at) { None } else { self.beside(at, false) };
+        match (beside, own()) {
+            (Some(text), Some(own)) if is_generic && own.len() < 30 => Some(format!("{own}, beside {text}")),
+            (text, own) => text.or(own.filter(|own| own.len() < 50).map(words::tidy)),
+        }
+    }
+
+    /// The track of a switch is beside that switch, and not beside the next field's label.
+    fn follows_a_checkbox(&self, at: usize) -> bool {
+        self.dom.parent(at).is_some_and(|parent| {
+            self.dom.children(parent).take(3).any(|other| other < at && self.dom[other].kind() == "checkbox")
+        })
     }
 
     /// The nearest text, with no other control in between. A closer common ancestor counts for more than the side.

@@ -122,8 +122,11 @@ impl Search<'_> {
         self.foreign = snapshot.nodes.iter().filter_map(|node| node.reference).collect();
         self.page.click(self.widget, Click::default()).await?;
         self.look().await?;
+        if !self.offer.choices.is_empty() {
+            return Ok(true);
+        }
         let (_, control) = self.widget.field().await?;
-        if self.offer.choices.is_empty() && control.call("focusIfClosed", []).await? {
+        if control.call("focusIfClosed", []).await? {
             keyboard::press(&self.page.tab, "ArrowDown").await?;
             self.look().await?;
         }

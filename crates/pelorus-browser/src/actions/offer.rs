@@ -76,7 +76,7 @@ fn is_option(node: &Node) -> bool {
 }
 
 fn is_native_option(snapshot: &Snapshot, at: usize) -> bool {
-    let is_select = |above: usize| snapshot.nodes[above].field.as_ref().is_some_and(|it| it.kind.starts_with("select"));
+    let is_select = |above: usize| snapshot.nodes[above].is_native_select();
     snapshot.nodes[at].role == "option" && snapshot.ancestors(at).take(2).any(is_select)
 }
 

@@ -44,10 +44,11 @@
     if (!element?.isConnected) return null;
     const field = fieldIn(element);
     const select = field instanceof HTMLOptionElement ? field.closest("select") : null;
-    const widget = (select ?? field).matches("select") && (select ?? field).parentElement?.closest("[role=combobox],[role=listbox]");
+    const control = select ?? field;
+    const widget = control.matches("select") && control.parentElement?.closest("[role=combobox],[role=listbox]");
     return {
-      id: pelorus.idOf(select ?? field),
-      widget: widget && getComputedStyle(select ?? field).pointerEvents === "none" ? pelorus.idOf(widget) : null,
+      id: pelorus.idOf(control),
+      widget: widget && getComputedStyle(control).pointerEvents === "none" ? pelorus.idOf(widget) : null,
       kind: kindOf(field),
       readOnly: field.matches("input[readonly],textarea[readonly],[aria-readonly=true]"),
       disabled: field.matches(":disabled"),

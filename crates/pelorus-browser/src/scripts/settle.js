@@ -60,10 +60,11 @@
     const [wait, deadline] = [++latestWait, performance.now() + ceiling];
     let [waited, isDrawn] = [false, !drawFirst];
     while (wait === latestWait && performance.now() < deadline) {
-      if (pelorus.work.unfinished(horizon).length > 0) {
+      const jobs = pelorus.work.unfinished(horizon);
+      if (jobs.length > 0) {
         [waited, isDrawn] = [true, false];
         // After input, the browser may run no idle task until it has drawn another frame.
-        if (pelorus.work.unfinished(horizon).some(({ kind }) => kind === "frame" || kind === "task")) requestAnimationFrame(() => {});
+        if (jobs.some(({ kind }) => kind === "frame" || kind === "task")) requestAnimationFrame(() => {});
         await anyEndOrLapse();
       } else if (!isDrawn) {
         // Scroll events and resize and intersection observers only fire with a frame.

@@ -59,7 +59,12 @@ impl Attempts {
 
     /// Whether no more sign-ins will be submitted.
     pub fn is_exhausted(&self) -> bool {
-        self.pending.iter().filter(|submission| !submission.advanced).count() >= MOST_REFUSED
+        self.failures() >= MOST_REFUSED
+    }
+
+    /// How many submissions have neither got in nor led on to a code.
+    pub(super) fn failures(&self) -> usize {
+        self.pending.iter().filter(|submission| !submission.advanced).count()
     }
 
     pub(crate) fn submitted(&self) -> u32 {

@@ -43,7 +43,7 @@ impl Attempts {
     /// Does an action that is not taken for a submission, and sees to it that it makes no old one again.
     async fn act_beside(&self, driver: &mut Driver, action: &BoundAction) -> Result<Reaction, Refusal> {
         let mut action = action.clone();
-        action.without_resending = self.pending.iter().any(|submission| !submission.advanced);
+        action.without_resending = self.failures() > 0;
         Ok(driver.act(&action).await?)
     }
 
@@ -189,12 +189,11 @@ impl Attempts {
 
     fn check(&self, intent: Intent, loaded: bool, submission: Option<&Submission>) -> Result<(), Refusal> {
         let same = self.pending.iter().find(|earlier| submission.is_some_and(|now| now.data == earlier.data));
-        let has_failed = self.pending.iter().any(|earlier| !earlier.advanced);
         match intent {
             Intent::Unrelated => Ok(()),
             _ if self.is_exhausted() && (loaded || intent == Intent::Send) => Err(Refusal::TooManyTries),
             // An empty form is no correction.
-            Intent::Send if !loaded && has_failed => Err(Refusal::Unchanged),
+            Intent::Send if !loaded && self.failures() > 0 => Err(Refusal::Unchanged),
             Intent::Send | Intent::Nearby | Intent::Code(_) if loaded && same.is_some() => Err(Refusal::Unchanged),
             Intent::Password(_) if loaded && same.is_some_and(|earlier| earlier.by_typing) => Err(Refusal::Unchanged),
             _ => Ok(()),

@@ -96,7 +96,7 @@ impl Navigator<'_> {
 
     /// Whether the user means to be signed in here.
     pub(super) fn wants_in(&self, view: &View) -> bool {
-        self.rules.wants_in || !self.supplied.is_empty() || self.has_password_for(view)
+        self.rules.wants_in || !self.supplied.is_empty() || self.account(view).password.is_some()
     }
 
     /// A page that only points to the sign-in is in the way of nobody but those who mean to get in.
@@ -105,12 +105,8 @@ impl Navigator<'_> {
         let is_stranger = !(self.rules.has_session || self.entry.submitted || self.driver.secrets().were_typed());
         let was_refusing = view.status == Some(401) || (view.status == Some(403) && is_stranger);
         let texts = &self.rules.expect_text;
-        let is_expected = !texts.is_empty() && texts.iter().all(|text| view.snapshot.shows(text));
-        door(&view.snapshot, &view.url, was_refusing).filter(|_| self.wants_in(view) && !is_expected)
-    }
-
-    pub(super) fn has_password_for(&self, view: &View) -> bool {
-        self.account(view).password.is_some()
+        let is_expected = || !texts.is_empty() && texts.iter().all(|text| view.snapshot.shows(text));
+        door(&view.snapshot, &view.url, was_refusing).filter(|_| self.wants_in(view) && !is_expected())
     }
 
     /// The wall's form as planners see it.

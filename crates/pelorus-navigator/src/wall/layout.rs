@@ -107,9 +107,9 @@ pub(crate) fn masks_sign_out(snapshot: &Snapshot) -> bool {
 
 fn is_locked(snapshot: &Snapshot) -> bool {
     let says_so = |form: &Form| Words::of(form.button_name(snapshot)).only_ask_to_sign_in();
-    forms(snapshot)
-        .iter()
-        .any(|form| form.purpose == Purpose::SignIn && says_so(form) && is_over_mask(snapshot, &form.span))
+    let locks = |form: &Form| form.purpose == Purpose::SignIn && says_so(form) && is_over_mask(snapshot, &form.span);
+    // Hardly any page has a mask, and its forms are dearer to read.
+    is_over_mask(snapshot, &(0..snapshot.nodes.len())) && forms(snapshot).iter().any(locks)
 }
 
 fn has_sign_out(snapshot: &Snapshot) -> bool {

@@ -31,7 +31,8 @@ pub(crate) struct Layout<'a> {
 impl<'a> Layout<'a> {
     pub fn new(snapshot: &'a Snapshot) -> Self {
         let nodes = &snapshot.nodes[..];
-        let (parents, ends) = (snapshot.parents(), snapshot.ends());
+        let parents = snapshot.parents();
+        let ends = Snapshot::ends(&parents);
         let has_feed = nodes.iter().filter(|node| node.role == "article").count() > 1;
         let (headings, titles, groups, group_of) = Default::default();
         let mut layout = Self { nodes, parents, ends, headings, titles, groups, group_of, has_feed };
@@ -79,8 +80,7 @@ impl<'a> Layout<'a> {
         let option = Some(&self.nodes[position]).filter(|node| node.role == "option")?;
         self.ancestors(position).take(2).find(|above| {
             let node = &self.nodes[*above];
-            let is_native = node.field.as_ref().is_some_and(|field| field.kind.starts_with("select"));
-            is_native || node.role == "combobox" || (node.role == "listbox" && option.reference.is_none())
+            node.is_native_select() || node.role == "combobox" || (node.role == "listbox" && option.reference.is_none())
         })
     }
 

@@ -6,9 +6,9 @@ use pelorus_testkit::Visit;
 fn with_list(widget: &str, script: &str) -> Visit {
     Visit::page(&format!(
         r#"{widget}<div id=list hidden onmousedown="return false"></div><a href=#>Leith</a><script>
-        var PORTS = ["Bergen", "Cork", "Leith"], OPTION = (name) => `<div role=option>${{name}}</div>`, chosen = "";
+        var PORTS = ["Bergen", "Cork", "Leith"], OPTION = (name) => `<div role=option>${{name}}</div>`;
         const show = (names) => (list.innerHTML = names.map(OPTION).join(""), list.hidden = false, port.ariaExpanded &&= true);
-        list.onclick = ({{ target }}) => (report(port.value = chosen = target.textContent), list.hidden = true, port.ariaExpanded &&= false);
+        list.onclick = ({{ target }}) => (report(port.value = target.textContent), list.hidden = true, port.ariaExpanded &&= false);
         {script}</script>"#
     ))
 }

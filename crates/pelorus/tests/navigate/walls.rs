@@ -197,11 +197,13 @@ fn pointing_away(status: StatusCode, page: &'static str) -> Site {
 fn a_page_that_only_points_to_the_sign_in_is_followed_by_whoever_means_to_get_in() {
     let notice = "<h1>Login required</h1><p>Please <a href='/account?do=enter'>log in</a> to read on.";
     let refusal = "<nav><a href='/account?do=enter'>Sign in</a></nav><h1>Geen toegang</h1>";
-    for (status, page, for_strangers) in [(StatusCode::OK, notice, 0), (StatusCode::FORBIDDEN, refusal, 1)] {
+    for (status, page, for_strangers, for_impostors) in
+        [(StatusCode::OK, notice, 0, "did not get in"), (StatusCode::FORBIDDEN, refusal, 1, "HTTP 403")]
+    {
         let site = pointing_away(status, page);
         let target = site.url("/reports");
         member().ok(&["navigate", &target, "--expect-text", "tide tables", "--session", "s.json"]);
-        impostor().run(&["navigate", &target]).exits(1);
+        impostor().run(&["navigate", &target]).exits(1).says(for_impostors);
         Pelorus::new().run(&["navigate", &target]).exits(for_strangers);
         assert_eq!(posts(&site).len(), 2, "{status}");
     }
