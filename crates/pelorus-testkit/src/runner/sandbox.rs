@@ -33,7 +33,9 @@ impl Pelorus {
     /// The binary that Cargo built with the running test or program.
     pub fn new() -> Self {
         let current = env::current_exe().expect("the path of this program");
-        let binary = current.ancestors().skip(1).take(2).map(|it| it.join("pelorus")).find(|it| it.is_file());
+        let beside = || current.ancestors().skip(1).take(2).map(|it| it.join("pelorus")).find(|it| it.is_file());
+        // Cargo names it to tests, which live in another folder if `build.build-dir` is set.
+        let binary = env::var_os("CARGO_BIN_EXE_pelorus").map(PathBuf::from).or_else(beside);
         let binary = binary.expect("a pelorus binary beside this program; build it first");
         let root = tempfile::Builder::new().prefix("pt").tempdir().expect("a temporary folder");
         let name = root.path().file_name().unwrap_or_default().to_string_lossy().to_lowercase();
