@@ -16,6 +16,6 @@ export default defineConfig([
     files: ["crates/pelorus-browser/src/**/*.js"],
     languageOptions: { sourceType: "script", globals: { pelorus: "readonly" } },
   },
-  { files: ["crates/pelorus/tests/**", "evals/**"], languageOptions: { globals: { report: "readonly" } } },
+  { files: ["crates/pelorus-cli/tests/**", "evals/**"], languageOptions: { globals: { report: "readonly" } } },
   { files: ["evals/miniwob.js"], languageOptions: { globals: { core: "readonly" } } },
 ]);
