@@ -3,6 +3,7 @@
 //! Nothing here does I/O. The browser hands over raw facts, and gets a [`Snapshot`] back.
 
 mod diff;
+mod input_kind;
 mod node;
 mod options;
 mod page;
@@ -13,10 +14,12 @@ mod tree;
 mod view;
 
 pub use diff::Diff;
+pub use input_kind::InputKind;
 pub use node::{Details, Field, Node, NodeId, Position, States, Toggle};
 pub use options::{Format, Indent, InvalidIndent, SnapshotOptions};
 pub use page::{Facts, Frame, Reading, Registry};
 pub use reference::{InvalidRef, Ref};
+pub use role::Role;
 pub use text::{ParseError, estimate_tokens, needs_escape, pieces};
 pub use tree::{FrameInfo, Snapshot, Target};
 pub use view::ScopeError;

@@ -1,10 +1,8 @@
 //! One node of a snapshot.
 
-use std::borrow::Cow;
-
 use serde::{Deserialize, Serialize};
 
-use crate::Ref;
+use crate::{InputKind, Ref, Role};
 
 /// Which DOM element a node came from. Unlike a ref, every node has one, and it outlives a renaming.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -65,8 +63,8 @@ pub struct States {
 /// How a form control is built. A file tells no more than `kind` and `filled`, and those not always.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Field {
-    /// Its `type` property: `text`, `password`, `submit`, `select-one`, `textarea` and so on.
-    pub kind: String,
+    /// Its `type` property.
+    pub kind: InputKind,
     /// The `autocomplete` attribute, in lower case.
     pub autocomplete: String,
     /// The `name` attribute.
@@ -126,8 +124,10 @@ pub struct Node {
     pub id: NodeId,
     /// How many ancestors it has.
     pub depth: u32,
-    /// The ARIA role, or [`Node::TEXT`].
-    pub role: Cow<'static, str>,
+    /// What kind of thing it is.
+    pub role: Role,
+    /// The name of its role, if that is [`Role::Unknown`].
+    pub unknown_role: Option<Box<str>>,
     /// The exact accessible name; for text, the text.
     pub name: String,
     /// A description guessed from nearby text, for an element with no name.
@@ -169,7 +169,12 @@ impl Node {
 
     /// A run of page text.
     pub fn text(text: impl Into<String>, depth: u32) -> Self {
-        Self { role: Self::TEXT.into(), name: text.into(), depth, ..Self::default() }
+        Self { role: Role::Text, name: text.into(), depth, ..Self::default() }
+    }
+
+    /// The name of its role, also of one that pelorus does not know.
+    pub fn role_name(&self) -> &str {
+        self.unknown_role.as_deref().unwrap_or(self.role.as_str())
     }
 
     /// Whether this is something to act on.
@@ -179,30 +184,33 @@ impl Node {
 
     /// Whether this is a run of page text.
     pub fn is_text(&self) -> bool {
-        self.role == Self::TEXT
+        self.role == Role::Text
     }
 
     /// Whether this is a link to another place, and not one that only runs a script.
     pub fn leads_away(&self) -> bool {
         let is_place = |url: &String| !url.is_empty() && !url.ends_with('#') && !url.starts_with("javascript:");
-        self.role == "link" && self.url.as_ref().is_some_and(is_place)
+        self.role == Role::Link && self.url.as_ref().is_some_and(is_place)
     }
 
     /// Whether this is an input of a live page that opens a list of options, whatever its role.
     pub fn opens_list(&self) -> bool {
-        let is_input = |field: &Field| matches!(field.kind.as_str(), "text" | "search");
+        let is_input = |field: &Field| matches!(field.kind, InputKind::Text | InputKind::Search);
         self.id.document != 0
-            && self.field.as_ref().is_some_and(|field| is_input(field) && (field.has_list || self.role == "combobox"))
+            && self
+                .field
+                .as_ref()
+                .is_some_and(|field| is_input(field) && (field.has_list || self.role == Role::Combobox))
     }
 
     /// Whether this is a `select` element, whose options the browser draws.
     pub fn is_native_select(&self) -> bool {
-        self.field.as_ref().is_some_and(|field| field.kind.starts_with("select"))
+        self.field.as_ref().is_some_and(|field| field.kind.is_select())
     }
 
     /// Whether this is a password field.
     pub fn is_password(&self) -> bool {
-        self.field.as_ref().is_some_and(|field| field.kind == "password")
+        self.field.as_ref().is_some_and(|field| field.kind == InputKind::Password)
     }
 
     /// Whether this is a password field with something in it.

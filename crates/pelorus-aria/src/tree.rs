@@ -85,7 +85,7 @@ impl Snapshot {
 
     /// The positions of the innermost dialog that holds a node, and of its descendants.
     pub fn dialog_around(&self, position: usize) -> Option<Range<usize>> {
-        let dialog = self.ancestors(position).find(|above| self.nodes[*above].role.ends_with("dialog"))?;
+        let dialog = self.ancestors(position).find(|above| self.nodes[*above].role.is_dialog())?;
         Some(dialog..self.descendants(dialog).end)
     }
 
@@ -151,7 +151,7 @@ impl Target {
 impl std::fmt::Display for Target {
     /// As a step names it: `role:button "Subscribe"`. A guessed label is no name, and is left out.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "role:{}", self.node.role)?;
+        write!(f, "role:{}", self.node.role_name())?;
         match self.node.name.as_str() {
             "" => Ok(()),
             name => write!(f, " {name:?}"),

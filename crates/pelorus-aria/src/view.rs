@@ -1,6 +1,6 @@
 //! Chooses the nodes of a snapshot that get written.
 
-use crate::{Node, Ref, Snapshot, SnapshotOptions};
+use crate::{Node, Ref, Role, Snapshot, SnapshotOptions};
 
 /// A node, at the depth that it has among the chosen ones.
 #[derive(Clone, Copy)]
@@ -39,14 +39,14 @@ impl Snapshot {
         let mut excluded_depth = None;
         let mut view = self.choose(|_, node, parent| {
             excluded_depth = excluded_depth.filter(|depth| node.depth > *depth);
-            if excluded_depth.is_none() && options.exclude_roles.iter().any(|role| *role == node.role) {
+            if excluded_depth.is_none() && options.exclude_roles.iter().any(|role| role == node.role_name()) {
                 excluded_depth = Some(node.depth);
             }
             // Its text is all that tells one control with no name from another.
             let describes = |parent: &Node| parent.clickable && parent.name.is_empty();
             let wanted = !options.interactive
                 || node.is_interactive()
-                || (matches!(&*node.role, Node::TEXT | "heading" | "img") && parent.is_some_and(describes));
+                || (matches!(node.role, Role::Text | Role::Heading | Role::Img) && parent.is_some_and(describes));
             wanted && excluded_depth.is_none()
         });
         view.retain(|shown| options.depth.is_none_or(|limit| shown.depth <= limit));

@@ -28,7 +28,7 @@ mod user;
 pub use async_trait::async_trait;
 pub use error::Error;
 pub use jobs::{OpenBrowser, Pelorus};
-pub use pelorus_aria::{Node, Ref, Snapshot, SnapshotOptions};
+pub use pelorus_aria::{InputKind, Node, Ref, Role, Snapshot, SnapshotOptions};
 pub use pelorus_browser::BrowserOptions;
 pub use pelorus_core::{
     Action, Decision, Driver, Event, EventSink, Goal, Notice, Outcome, PageError, Plan, PlanError, Planner, Reaction,

@@ -4,7 +4,7 @@ use std::hash::{BuildHasher, Hash};
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::{Node, Snapshot, States};
+use crate::{Node, Role, Snapshot, States};
 
 /// A hash of all that a reader would call a change. Refs, focus and guessed labels are not part of it.
 pub(super) fn content(node: &Node) -> u64 {
@@ -111,7 +111,7 @@ impl<'a> Pairing<'a> {
             match rank {
                 0 => Some(trees[at]),
                 1 => first_child.map(|child| FxBuildHasher.hash_one((side.contents[at], child))),
-                _ if matches!(&*node.role, "row" | "listitem" | "article") => None,
+                _ if matches!(node.role, Role::Row | Role::ListItem | Role::Article) => None,
                 _ => Some(FxBuildHasher.hash_one((&node.role, &node.name))),
             }
         };

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::pairing::{Pairing, Side};
-use crate::{Node, NodeId, Snapshot, SnapshotOptions, text::Writer, view::Shown};
+use crate::{Node, NodeId, Role, Snapshot, SnapshotOptions, text::Writer, view::Shown};
 
 /// The most lines of a diff. A reader who needs more needs a snapshot.
 const MOST_LINES: usize = 200;
@@ -202,7 +202,8 @@ impl Report<'_> {
 }
 
 fn is_wrapper(node: &Node) -> bool {
-    node.name.is_empty() && matches!(&*node.role, "row" | "listitem" | "group" | "article" | "generic")
+    node.name.is_empty()
+        && matches!(node.role, Role::Row | Role::ListItem | Role::Group | Role::Article | Role::Generic)
 }
 
 /// Whether a node that only one snapshot has merely gathers what the other has too.

@@ -3,9 +3,8 @@
 use super::{
     dom::Dom,
     facts::{Flag, Item},
-    roles::{self, GENERIC},
 };
-use crate::role;
+use crate::Role;
 
 const PRESS_EVENTS: [&str; 10] = [
     "click",
@@ -56,8 +55,8 @@ impl Affordance {
 }
 
 /// The affordance of each item.
-pub(super) fn affordances(dom: &Dom, roles: &[&'static str]) -> Vec<Affordance> {
-    let is_control = |at: usize| role::is_control(roles[at]) && dom.is_shown(at);
+pub(super) fn affordances(dom: &Dom, roles: &[Role]) -> Vec<Affordance> {
+    let is_control = |at: usize| roles[at].is_control() && dom.is_shown(at);
     // A click anywhere on these goes to one control.
     let claimed = dom.any_around(|at| (is_control(at) && !holds_items(roles[at])) || is_label(&dom[at]));
     let holds_control = dom.any_within(is_control);
@@ -67,14 +66,14 @@ pub(super) fn affordances(dom: &Dom, roles: &[&'static str]) -> Vec<Affordance> 
     for at in (1..dom.end(0)).filter(|at| !dom[*at].is_text() && dom.is_shown(*at)) {
         let (item, role) = (&dom[at], roles[at]);
         let found = &mut all[at];
-        found.control = is_control(at) || (!holds_control[at] && role == "gridcell");
+        found.control = is_control(at) || (!holds_control[at] && role == Role::GridCell);
         found.scrollable = item.is(Flag::Scrolls);
         // The root of a React application listens to everything, on behalf of its content.
-        if item.tag() == "body" || role == "iframe" || item.listens(&["gotpointercapture"]) {
+        if item.tag() == "body" || role == Role::Iframe || item.listens(&["gotpointercapture"]) {
             continue;
         }
         found.draggable = item.affirms("draggable") || item.is(Flag::Grab);
-        found.droppable = takes_drops(item) && !role::is_field(role);
+        found.droppable = takes_drops(item) && !role.is_field();
         found.area = is_area(item, role) && !claimed[at];
         found.clickable = match () {
             () if found.control || is_label(item) => false,
@@ -87,16 +86,16 @@ pub(super) fn affordances(dom: &Dom, roles: &[&'static str]) -> Vec<Affordance> 
     all
 }
 
-fn holds_items(role: &str) -> bool {
-    matches!(role, "listbox" | "treeitem" | "combobox")
+fn holds_items(role: Role) -> bool {
+    matches!(role, Role::Listbox | Role::TreeItem | Role::Combobox)
 }
 
 fn is_label(item: &Item) -> bool {
     item.extra().is_some_and(|extra| extra.labelling)
 }
 
-fn is_pressable(item: &Item, role: &str) -> bool {
-    item.is(Flag::Pointer) || item.listens(&PRESS_EVENTS) || (role == "row" && item.has("aria-selected"))
+fn is_pressable(item: &Item, role: Role) -> bool {
+    item.is(Flag::Pointer) || item.listens(&PRESS_EVENTS) || (role == Role::Row && item.has("aria-selected"))
 }
 
 fn answers_hover(item: &Item) -> bool {
@@ -104,13 +103,15 @@ fn answers_hover(item: &Item) -> bool {
 }
 
 /// The weaker signs, which count only where no control inside explains them.
-fn invites(item: &Item, role: &str) -> bool {
+fn invites(item: &Item, role: Role) -> bool {
     let in_tab_order = item.attribute("tabindex").is_some_and(|index| !index.trim_ascii().starts_with('-'));
     answers_hover(item)
         || ACTION_ATTRIBUTES.iter().any(|name| item.has(name))
-        || (in_tab_order && !item.is(Flag::Scrolls) && !matches!(role, "tabpanel" | "region" | "dialog" | "main"))
+        || (in_tab_order
+            && !item.is(Flag::Scrolls)
+            && !matches!(role, Role::TabPanel | Role::Region | Role::Dialog | Role::Main))
         || (matches!(item.tag(), "video" | "audio") && item.has("controls"))
-        || role == "scrollbar"
+        || role == Role::Scrollbar
 }
 
 fn takes_drops(item: &Item) -> bool {
@@ -119,32 +120,33 @@ fn takes_drops(item: &Item) -> bool {
         || item.classes().any(|class| DROP_CLASSES.iter().any(|word| class.ends_with(word)))
 }
 
-fn is_area(item: &Item, role: &str) -> bool {
+fn is_area(item: &Item, role: Role) -> bool {
     match role {
-        "region" | "application" => true,
-        "group" | "list" | "listitem" | "article" | "figure" | "cell" => item.has_aria_name(),
-        GENERIC => item.has_aria_name() && item.is(Flag::Block),
+        Role::Region | Role::Application => true,
+        Role::Group | Role::List | Role::ListItem | Role::Article | Role::Figure | Role::Cell => item.has_aria_name(),
+        Role::Generic => item.has_aria_name() && item.is(Flag::Block),
         _ => false,
     }
 }
 
 /// A list that listens for its items makes each of them clickable: a click on its middle would hit one by chance.
-fn delegate(dom: &Dom, roles: &[&'static str], all: &mut [Affordance]) {
+fn delegate(dom: &Dom, roles: &[Role], all: &mut [Affordance]) {
     let holds_target = dom.any_within(|at| all[at].control || all[at].clickable);
     for at in 1..dom.end(0) {
         let listens = dom[at].listens(&PRESS_EVENTS) && !dom[at].listens(&["gotpointercapture"]);
-        if !(all[at].clickable && (listens || dom[at].is(Flag::Pointer))) || roles[at] == "row" {
+        if !(all[at].clickable && (listens || dom[at].is(Flag::Pointer))) || roles[at] == Role::Row {
             continue;
         }
         let Some(items) = items_of(dom, at) else { continue };
-        let listed = items.iter().all(|item| matches!(roles[*item], "listitem" | "row") || dom[*item].is(Flag::Data));
+        let listed =
+            items.iter().all(|item| matches!(roles[*item], Role::ListItem | Role::Row) || dom[*item].is(Flag::Data));
         // A hand over the whole of something that is no list means one target, such as a card.
         if !listed && dom[at].is(Flag::Pointer) {
             continue;
         }
         all[at].clickable = !listed;
         for item in items {
-            let cells: Vec<_> = dom.children(item).filter(|cell| roles::is_cell(roles[*cell])).collect();
+            let cells: Vec<_> = dom.children(item).filter(|cell| roles[*cell].is_cell()).collect();
             let by_cell = !cells.is_empty() && cells.iter().all(|cell| dom[*cell].is(Flag::Data));
             for target in if by_cell { cells } else { vec![item] } {
                 all[target].clickable |= !holds_target[target];

@@ -10,7 +10,7 @@ use super::{
     registry::{Claim, Registry},
     words,
 };
-use crate::{FrameInfo, Node, NodeId, Snapshot, SnapshotOptions};
+use crate::{FrameInfo, NodeId, Role, Snapshot, SnapshotOptions};
 
 /// One document as it was read.
 #[derive(Debug)]
@@ -43,7 +43,7 @@ impl Registry {
         }
         let mut placed = join(documents);
         if let Some(Placed { line: root, inert }) = placed.first_mut() {
-            (root.element.node.role, root.element.node.name) = (Node::ROOT.into(), snapshot.title.clone());
+            (root.element.node.role, root.element.node.name) = (Role::Root, snapshot.title.clone());
             (root.element.wants_ref, root.element.node.states.scrollable, *inert) = (true, false, false);
         }
         let whole = options.scope.is_none();
@@ -109,7 +109,7 @@ fn join(mut documents: FxHashMap<Option<NodeId>, Vec<Placed>>) -> Vec<Placed> {
             open.push((lines, element.node.depth, placed.inert));
         } else if element.outside {
             continue;
-        } else if element.node.role == "iframe" {
+        } else if element.node.role == Role::Iframe {
             // It did not answer, which is not the same as being empty.
             element.node.states.busy = true;
         }

@@ -6,10 +6,9 @@ use super::{
     facts::Flag,
     label::Labeller,
     name::{self, Name},
-    roles::{self, GENERIC, NONE},
-    states, words,
+    roles, states, words,
 };
-use crate::{Format, Node, NodeId, SnapshotOptions, role};
+use crate::{Format, Node, NodeId, Role, SnapshotOptions};
 
 /// A longer `title` on an empty element is data for programs.
 const LONGEST_TOOLTIP: usize = 120;
@@ -35,7 +34,7 @@ impl Described {
 pub(super) struct Document<'a> {
     pub number: u32,
     pub dom: Dom,
-    pub roles: Vec<&'static str>,
+    pub roles: Vec<Role>,
     /// For each item, whether a name already says what it shows.
     pub repeated: Vec<bool>,
     pub options: &'a SnapshotOptions,
@@ -53,13 +52,13 @@ impl<'a> Document<'a> {
         let roles = roles::roles(&dom);
         let affordances = affordance::affordances(&dom, &roles);
         let is_leaf =
-            |at: usize| role::is_control(roles[at]) && roles::is_named_by_content(roles[at]) && roles[at] != "treeitem";
+            |at: usize| roles[at].is_control() && roles[at].is_named_by_content() && roles[at] != Role::TreeItem;
         Self {
             number,
             repeated: dom.any_around(|at| dom[at].is(Flag::Editable)),
             holds_target: dom.any_within(|at| affordances[at].control || affordances[at].clickable),
             holds_widget: dom
-                .any_within(|at| (affordances[at].control && roles[at] != "link") || affordances[at].clickable),
+                .any_within(|at| (affordances[at].control && roles[at] != Role::Link) || affordances[at].clickable),
             holds_words: dom.any_within(|at| dom.is_words(at) || dom[at].stated("alt").is_some()),
             disabled: dom.any_around(|at| dom[at].affirms("aria-disabled")),
             in_leaf: dom.any_around(is_leaf),
@@ -75,11 +74,11 @@ impl<'a> Document<'a> {
         let (item, role) = (&self.dom[at], self.roles[at]);
         if item.is_text() || item.is(Flag::Outside) {
             let frame = || Box::new(Described { outside: true, ..Described::plain(self.node(at).0) });
-            return (role == "iframe").then(frame);
+            return (role == Role::Iframe).then(frame);
         }
         let shown = self.dom.is_shown(at);
         let included =
-            item.is(Flag::Included) || (shown && self.options.include_roles.iter().any(|other| other == role));
+            item.is(Flag::Included) || (shown && self.options.include_roles.iter().any(|other| other == role.as_str()));
         let actionable = self.affordances[at].any();
         if !(included || actionable || (shown && self.tells_something(at))) {
             return None;
@@ -102,15 +101,32 @@ impl<'a> Document<'a> {
         let is_icon =
             || !self.holds_words[at] && item.stated("title").is_some_and(|title| title.len() <= LONGEST_TOOLTIP);
         match self.roles[at] {
-            "iframe" => true,
-            "img" | "progressbar" | "meter" => !self.repeated[at],
+            Role::Iframe => true,
+            Role::Img | Role::ProgressBar | Role::Meter => !self.repeated[at],
             _ if self.repeated[at] || self.in_leaf[at] => false,
-            NONE => false,
+            Role::None => false,
             // An item of prose and links reads as well without a line around it.
-            "listitem" if !self.holds_widget[at] => item.has_aria_name() || item.has("aria-current"),
-            GENERIC | "paragraph" | "list" | "rowgroup" | "cell" | "gridcell" | "rowheader" | "caption" | "term"
-            | "definition" | "code" | "emphasis" | "strong" | "subscript" | "superscript" | "time" | "mark"
-            | "insertion" | "math" | "document" => item.has_aria_name() || item.affirms("aria-busy") || is_icon(),
+            Role::ListItem if !self.holds_widget[at] => item.has_aria_name() || item.has("aria-current"),
+            Role::Generic
+            | Role::Paragraph
+            | Role::List
+            | Role::RowGroup
+            | Role::Cell
+            | Role::GridCell
+            | Role::RowHeader
+            | Role::Caption
+            | Role::Term
+            | Role::Definition
+            | Role::Code
+            | Role::Emphasis
+            | Role::Strong
+            | Role::Subscript
+            | Role::Superscript
+            | Role::Time
+            | Role::Mark
+            | Role::Insertion
+            | Role::Math
+            | Role::Document => item.has_aria_name() || item.affirms("aria-busy") || is_icon(),
             _ => true,
         }
     }
@@ -126,25 +142,25 @@ impl<'a> Document<'a> {
     pub fn node(&self, at: usize) -> (Node, Vec<usize>) {
         let (item, affordance) = (&self.dom[at], self.affordances[at]);
         let role = match (self.roles[at], item.tag()) {
-            (GENERIC, "section") => "region",
-            (NONE, "img") => "img",
-            (NONE | "emphasis" | "strong" | "insertion", _) => GENERIC,
+            (Role::Generic, "section") => Role::Region,
+            (Role::None, "img") => Role::Img,
+            (Role::None | Role::Emphasis | Role::Strong | Role::Insertion, _) => Role::Generic,
             (role, _) => role,
         };
         let exact = self.options.format == Format::Json;
         let Name { text, mut sources } =
             if self.shows_name(at) { name::compute(&self.dom, &self.roles, at, false) } else { Name::default() };
         let mut node = Node {
-            url: item.attribute("href").filter(|_| role == "link").map(|href| href.trim().to_owned()),
-            role: role.into(),
+            url: item.attribute("href").filter(|_| role == Role::Link).map(|href| href.trim().to_owned()),
+            role,
             name: words::tidy(&text),
             value: states::value(item, role),
             states: states::states(&self.dom, at, role),
             field: states::field(item, self.number),
             name_is_text: sources.iter().any(|source| self.dom.is_shown(*source))
-                || (role == "img" && !text.is_empty()),
+                || (role == Role::Img && !text.is_empty()),
             clickable: affordance.clickable,
-            modal: role.ends_with("dialog") && item.extra().is_some_and(|extra| extra.over_mask),
+            modal: role.is_dialog() && item.extra().is_some_and(|extra| extra.over_mask),
             guess: affordance.clickable.then(|| states::guess(item)).flatten(),
             ..self.bare_node(at)
         };
@@ -153,8 +169,8 @@ impl<'a> Document<'a> {
         node.states.draggable = affordance.draggable;
         node.states.droppable = affordance.droppable;
         node.placeholder =
-            item.stated("placeholder").map(words::tidy).filter(|text| role::is_field(role) && *text != node.name);
-        if role::is_field(role) && node.field.is_none() && node.value.is_none() && !self.holds_targets_below(at) {
+            item.stated("placeholder").map(words::tidy).filter(|text| role.is_field() && *text != node.name);
+        if role.is_field() && node.field.is_none() && node.value.is_none() && !self.holds_targets_below(at) {
             node.value = Some(words::shown_text(&self.dom, at, usize::MAX)).filter(|text| !text.is_empty());
             sources.extend(at + 1..self.dom.end(at));
         }
@@ -182,8 +198,8 @@ impl<'a> Document<'a> {
     fn shows_name(&self, at: usize) -> bool {
         self.dom[at].has_aria_name()
             || match self.roles[at] {
-                "row" => false,
-                role if roles::is_cell(role) || role == "tooltip" => !self.holds_targets_below(at),
+                Role::Row => false,
+                role if role.is_cell() || role == Role::Tooltip => !self.holds_targets_below(at),
                 _ => true,
             }
     }
@@ -193,7 +209,7 @@ impl<'a> Document<'a> {
         let (role, affordance) = (self.roles[at], self.affordances[at]);
         let labeller = Labeller { dom: &self.dom, roles: &self.roles, affordances: &self.affordances };
         let is_place = affordance.area || affordance.scrollable || affordance.droppable;
-        if role::is_field(role) || role::is_checkable(role) || role == "listbox" {
+        if role.is_field() || role.is_checkable() || role == Role::Listbox {
             labeller.for_field(at)
         } else if (affordance.control || affordance.clickable || affordance.draggable)
             && !is_place

@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::Details;
+use crate::{Details, InputKind};
 
 /// The raw facts of one document.
 #[derive(Debug, Deserialize)]
@@ -85,7 +85,7 @@ pub(super) struct Item {
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Extra {
     /// The `type` property of a form control; `password` also while a password is revealed.
-    pub kind: String,
+    pub kind: Option<InputKind>,
     /// What a control holds; for generated content, the same with its counters worked out.
     pub value: Option<String>,
     /// Whether a dialog or a password field stands on something that covers the rest of the page.
@@ -123,8 +123,8 @@ impl Item {
         self.extra.as_deref()
     }
 
-    pub fn kind(&self) -> &str {
-        self.extra().map_or("", |extra| &extra.kind)
+    pub fn kind(&self) -> Option<InputKind> {
+        self.extra()?.kind
     }
 
     pub fn value(&self) -> Option<&str> {

@@ -1,13 +1,7 @@
 //! Guesses a description for an element that has no name.
 
-use super::{
-    affordance::Affordance,
-    dom::Dom,
-    facts::Flag,
-    roles::{GENERIC, NONE},
-    words,
-};
-use crate::role;
+use super::{affordance::Affordance, dom::Dom, facts::Flag, words};
+use crate::{InputKind, Role};
 
 /// How many items away a label may be. With `LEVELS`, this keeps the cost of a guess constant.
 const REACH: usize = 40;
@@ -22,21 +16,22 @@ const ICON_STYLES: [&str; 10] = ["solid", "regular", "light", "brands", "fw", "l
 
 pub(super) struct Labeller<'a> {
     pub dom: &'a Dom,
-    pub roles: &'a [&'static str],
+    pub roles: &'a [Role],
     pub affordances: &'a [Affordance],
 }
 
 impl Labeller<'_> {
     /// The heading that the element opens with, directly or inside plain wrappers.
     pub fn opening_heading(&self, at: usize) -> Option<String> {
-        let is_wrapper =
-            |below: usize| matches!(self.roles[below], GENERIC | NONE | "banner") || self.dom[below].tag() == "hgroup";
+        let is_wrapper = |below: usize| {
+            matches!(self.roles[below], Role::Generic | Role::None | Role::Banner) || self.dom[below].tag() == "hgroup"
+        };
         let is_content = |below: &usize| match self.roles[*below] {
-            "" => self.dom.is_words(*below),
+            Role::Text => self.dom.is_words(*below),
             _ => !is_wrapper(*below) && self.dom.is_shown(*below),
         };
         let first = (at + 1..self.dom.end(at)).take(REACH).find(is_content)?;
-        (self.roles[first] == "heading")
+        (self.roles[first] == Role::Heading)
             .then(|| words::shown_text(self.dom, first, REACH))
             .filter(|text| !text.is_empty())
     }
@@ -44,7 +39,7 @@ impl Labeller<'_> {
     /// For a field: its placeholder or the text beside it, which follows a box that is ticked and precedes others.
     pub fn for_field(&self, at: usize) -> Option<String> {
         let placeholder = ["placeholder", "data-placeholder"].iter().find_map(|name| self.dom[at].stated(name));
-        placeholder.map(words::tidy).or_else(|| self.beside(at, role::is_checkable(self.roles[at])))
+        placeholder.map(words::tidy).or_else(|| self.beside(at, self.roles[at].is_checkable()))
     }
 
     /// For a control that shows no text: what its icon is called, or else the text beside it.
@@ -61,10 +56,10 @@ impl Labeller<'_> {
         });
         let item = &self.dom[at];
         let own = || item.stated("id").or(item.stated("class"));
-        if named.is_some() || self.roles[at] == "link" {
+        if named.is_some() || self.roles[at] == Role::Link {
             return named.map(words::tidy);
         }
-        let is_generic = self.roles[at] == GENERIC;
+        let is_generic = self.roles[at] == Role::Generic;
         let beside = if is_generic && self.follows_a_checkbox(at) { None } else { self.beside(at, false) };
         match (beside, own()) {
             (Some(text), Some(own)) if is_generic && own.len() < 30 => Some(format!("{own}, beside {text}")),
@@ -75,7 +70,10 @@ impl Labeller<'_> {
     /// The track of a switch is beside that switch, and not beside the next field's label.
     fn follows_a_checkbox(&self, at: usize) -> bool {
         self.dom.parent(at).is_some_and(|parent| {
-            self.dom.children(parent).take(3).any(|other| other < at && self.dom[other].kind() == "checkbox")
+            self.dom
+                .children(parent)
+                .take(3)
+                .any(|other| other < at && self.dom[other].kind() == Some(InputKind::Checkbox))
         })
     }
 
@@ -91,19 +89,19 @@ impl Labeller<'_> {
     /// The heading just before an element.
     pub fn heading_before(&self, at: usize) -> Option<String> {
         let text = (0..at).rev().take(REACH).find(|before| self.dom.is_words(*before))?;
-        let heading = self.dom.ancestors(text).take(LEVELS).find(|above| self.roles[*above] == "heading")?;
+        let heading = self.dom.ancestors(text).take(LEVELS).find(|above| self.roles[*above] == Role::Heading)?;
         Some(words::shown_text(self.dom, heading, REACH))
     }
 
     fn nearest(&self, side: impl Iterator<Item = usize>, at: usize) -> Option<String> {
         let dom = self.dom;
-        let is_rival = |other: usize| role::is_control(self.roles[other]) && self.roles[other] != "link";
+        let is_rival = |other: usize| self.roles[other].is_control() && self.roles[other] != Role::Link;
         let is_wordy = |other: usize| dom.is_words(other) && dom[other].data.contains(char::is_alphanumeric);
         let found =
             side.take(REACH).find(|other| is_wordy(*other) || (is_rival(*other) && !dom.contains(*other, at)))?;
         let apart = || dom.ancestors(found).take_while(|above| !dom.contains(*above, at)).take(LEVELS);
         // A link may say what a box in its row is for, but hardly what to type.
-        let is_foreign = |above: usize| self.roles[above] == "link" && role::is_field(self.roles[at]);
+        let is_foreign = |above: usize| self.roles[above] == Role::Link && self.roles[at].is_field();
         let is_taken = |above: usize| {
             is_foreign(above)
                 || is_rival(above)

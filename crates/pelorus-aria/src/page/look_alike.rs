@@ -3,6 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{dom::Dom, element::Described, words};
+use crate::Role;
 
 /// The most items in a row. Anything larger is a part of the page.
 const LARGEST_ROW: usize = 150;
@@ -16,17 +17,17 @@ pub(super) struct Place {
 
 /// The rows of all elements that get a ref.
 pub(super) fn places(dom: &Dom, described: &[Option<Box<Described>>]) -> Vec<Place> {
-    let mut kinds: FxHashMap<(&str, &str), Vec<usize>> = FxHashMap::default();
+    let mut kinds: FxHashMap<(Role, &str), Vec<usize>> = FxHashMap::default();
     for (at, element) in described.iter().enumerate().skip(1) {
         if let Some(element) = element.as_ref().filter(|element| element.wants_ref) {
-            kinds.entry((&element.node.role, &element.node.name)).or_default().push(at);
+            kinds.entry((element.node.role, &element.node.name)).or_default().push(at);
         }
     }
     let mut rows = Vec::new();
     for ((role, name), all) in kinds {
         let address = |at: usize| dom[at].attribute("href").filter(|href| !href.starts_with(['#', 'j']));
         // Links to one address do the same, wherever they stand.
-        if role == "link" && address(all[0]).is_some() && all.iter().all(|at| address(*at) == address(all[0])) {
+        if role == Role::Link && address(all[0]).is_some() && all.iter().all(|at| address(*at) == address(all[0])) {
             continue;
         }
         for (index, &control) in all.iter().enumerate() {

@@ -8,9 +8,9 @@ use super::{
     dom::Dom,
     facts::{Flag, Item},
     generated::Generated,
-    roles::{self, NONE},
     words,
 };
+use crate::{InputKind, Role};
 
 /// An element's name.
 #[derive(Default)]
@@ -49,7 +49,7 @@ enum Task {
 
 struct Computation<'a> {
     dom: &'a Dom,
-    roles: &'a [&'static str],
+    roles: &'a [Role],
     root: usize,
     /// Whether `text-transform` and counters apply.
     styled: bool,
@@ -63,7 +63,7 @@ struct Computation<'a> {
 }
 
 /// The name of the element at `root`. An element under `aria-hidden` is named all the same: a person sees it.
-pub(super) fn compute(dom: &Dom, roles: &[&'static str], root: usize, styled: bool) -> Name {
+pub(super) fn compute(dom: &Dom, roles: &[Role], root: usize, styled: bool) -> Name {
     if dom[root].is(Flag::Unrendered) || dom[root].is(Flag::Invisible) {
         return Name::default();
     }
@@ -128,8 +128,8 @@ impl Computation<'_> {
 
     fn push_children(&mut self, at: usize, route: Route) {
         // The items below a tree item or a menu item are not part of its name.
-        let opens = matches!(self.roles[self.root], "treeitem" | "menuitem");
-        let wanted = |child: &usize| !(opens && matches!(self.roles[*child], "group" | "menu" | "tree"));
+        let opens = matches!(self.roles[self.root], Role::TreeItem | Role::MenuItem);
+        let wanted = |child: &usize| !(opens && matches!(self.roles[*child], Role::Group | Role::Menu | Role::Tree));
         let start = self.tasks.len();
         self.tasks.extend(self.dom.children(at).filter(wanted).map(|child| Task::Visit(child, route)));
         self.tasks[start..].reverse();
@@ -145,7 +145,7 @@ impl Computation<'_> {
                 }
                 match item.stated("aria-label").filter(|_| item.tag() != "slot") {
                     Some(label) => self.add_attribute(at, route, label),
-                    None if role == NONE => self.try_source(at, route, Source::Content),
+                    None if role == Role::None => self.try_source(at, route, Source::Content),
                     None => {
                         self.otherwise(at, route, Source::Native);
                         self.push_references(&self.native_labels(at), route);
@@ -158,11 +158,11 @@ impl Computation<'_> {
             },
             Source::Content => {
                 self.otherwise(at, route, Source::Tooltip);
-                if !is_root || route.referenced || roles::is_named_by_content(role) {
+                if !is_root || route.referenced || role.is_named_by_content() {
                     self.push_children(at, route);
                 }
             }
-            Source::Tooltip if role == NONE => {}
+            Source::Tooltip if role == Role::None => {}
             Source::Tooltip => self.add_attribute(at, route, last_resort(item).unwrap_or_default()),
         }
     }
@@ -184,21 +184,23 @@ impl Computation<'_> {
         let (dom, item) = (self.dom, &self.dom[at]);
         let route = Route { borrowed: true, ..route };
         match (self.roles[at], item.value()) {
-            ("slider" | "spinbutton" | "progressbar" | "meter" | "scrollbar", value) => {
+            (Role::Slider | Role::SpinButton | Role::ProgressBar | Role::Meter | Role::Scrollbar, value) => {
                 let stated = item.stated("aria-valuetext").or(item.stated("aria-valuenow"));
                 self.add_attribute(at, route, stated.or(value).unwrap_or_default());
             }
-            ("textbox" | "searchbox" | "combobox" | "listbox", Some(value)) => self.add_attribute(at, route, value),
-            (role @ ("textbox" | "searchbox" | "combobox" | "listbox"), None) => {
-                let options: Vec<_> = (at..dom.end(at)).filter(|below| self.roles[*below] == "option").collect();
-                if options.is_empty() && role != "listbox" {
+            (Role::Textbox | Role::Searchbox | Role::Combobox | Role::Listbox, Some(value)) => {
+                self.add_attribute(at, route, value);
+            }
+            (role @ (Role::Textbox | Role::Searchbox | Role::Combobox | Role::Listbox), None) => {
+                let options: Vec<_> = (at..dom.end(at)).filter(|below| self.roles[*below] == Role::Option).collect();
+                if options.is_empty() && role != Role::Listbox {
                     self.push_children(at, route);
                 }
                 for option in options.into_iter().rev().filter(|option| dom[*option].affirms("aria-selected")) {
                     self.tasks.extend([Task::Space, Task::Visit(option, route), Task::Space]);
                 }
             }
-            ("menu", _) => {}
+            (Role::Menu, _) => {}
             _ => return false,
         }
         true
@@ -239,10 +241,10 @@ impl Computation<'_> {
 /// The name that the host language gives in an attribute.
 fn native_text(item: &Item) -> Option<&str> {
     match (item.tag(), item.kind()) {
-        ("input", "button") => item.stated("value"),
-        ("input", "submit") => item.stated("value").or((!item.has("value")).then_some("Submit")),
-        ("input", "reset") => item.stated("value").or((!item.has("value")).then_some("Reset")),
-        ("input", "image") | ("img" | "area", _) => item.stated("alt"),
+        ("input", Some(InputKind::Button)) => item.stated("value"),
+        ("input", Some(InputKind::Submit)) => item.stated("value").or((!item.has("value")).then_some("Submit")),
+        ("input", Some(InputKind::Reset)) => item.stated("value").or((!item.has("value")).then_some("Reset")),
+        ("input", Some(InputKind::Image)) | ("img" | "area", _) => item.stated("alt"),
         ("option" | "optgroup", _) => item.stated("label"),
         _ => item.extra()?.title.as_deref().or(item.stated("xlink:title")),
     }
@@ -251,8 +253,8 @@ fn native_text(item: &Item) -> Option<&str> {
 fn last_resort(item: &Item) -> Option<&str> {
     let placeholder = item.stated("placeholder").filter(|_| matches!(item.tag(), "input" | "textarea"));
     item.stated("title").or(placeholder).or(item.stated("aria-placeholder")).or(match item.kind() {
-        "image" => item.stated("value").or(Some("Submit")),
-        "file" => Some("Choose File"),
+        Some(InputKind::Image) => item.stated("value").or(Some("Submit")),
+        Some(InputKind::File) => Some("Choose File"),
         _ => None,
     })
 }

@@ -8,9 +8,9 @@ use super::{
     element::{Described, Document},
     facts::Flag,
     generated::Generated,
-    look_alike, roles, words,
+    look_alike, words,
 };
-use crate::{Node, role};
+use crate::{Node, Role};
 
 /// Text of a cell that is longer than this keeps a line of its own.
 const LONGEST_JOINED: usize = 100;
@@ -33,8 +33,8 @@ pub(super) fn outline(document: &mut Document<'_>) -> Vec<Line> {
         contexts[control] = look_alike::context(&document.dom, row, &node.name);
         let is_mark = !node.name.contains(char::is_alphabetic) || node.name.len() < 3;
         // Links that read alike are mostly words in prose, unless each has an item or a card to itself.
-        let stands_apart = node.role != "link"
-            || (!is_mark && document.dom[row].is(Flag::Block) && document.roles[row] != "paragraph");
+        let stands_apart = node.role != Role::Link
+            || (!is_mark && document.dom[row].is(Flag::Block) && document.roles[row] != Role::Paragraph);
         if has_look_alikes && stands_apart && !contexts[control].is_empty() {
             group(document, &mut described, row);
         }
@@ -56,17 +56,16 @@ pub(super) fn outline(document: &mut Document<'_>) -> Vec<Line> {
 
 /// Gives a wrapper a line, so that what belongs together stays together.
 fn group(document: &Document<'_>, described: &mut [Option<Box<Described>>], at: usize) {
-    if described[at].is_none() && !document.dom[at].is(Flag::Outside) && !roles::is_cell(document.roles[at]) {
-        let role = if document.roles[at] == "listitem" { "listitem" } else { "group" };
-        described[at] = Some(Box::new(Described::plain(Node { role: role.into(), ..document.bare_node(at) })));
+    if described[at].is_none() && !document.dom[at].is(Flag::Outside) && !document.roles[at].is_cell() {
+        let role = if document.roles[at] == Role::ListItem { Role::ListItem } else { Role::Group };
+        described[at] = Some(Box::new(Described::plain(Node { role, ..document.bare_node(at) })));
     }
 }
 
 /// Groups under the nearest wrapper that two fields in a row share.
 fn group_fields(document: &Document<'_>, described: &mut [Option<Box<Described>>]) {
     let (dom, roles) = (&document.dom, &document.roles);
-    let is_field =
-        |at: &usize| described[*at].is_some() && (role::is_field(roles[*at]) || role::is_checkable(roles[*at]));
+    let is_field = |at: &usize| described[*at].is_some() && (roles[*at].is_field() || roles[*at].is_checkable());
     let fields: Vec<_> = (0..described.len()).filter(is_field).collect();
     for [first, second] in fields.array_windows() {
         let shared = dom.ancestors(*second).find(|above| dom.contains(*above, *first));
@@ -118,7 +117,9 @@ impl Layout<'_> {
         while at < described.len() {
             self.close_before(at);
             let item = &dom[at];
-            if at > 0 && (item.is(Flag::Excluded) || options.exclude_roles.iter().any(|role| role == roles[at])) {
+            if at > 0
+                && (item.is(Flag::Excluded) || options.exclude_roles.iter().any(|role| role == roles[at].as_str()))
+            {
                 at = dom.end(at);
                 continue;
             }
@@ -144,7 +145,7 @@ impl Layout<'_> {
         if is_block || element.is_some() {
             self.flush(!is_block);
         }
-        self.run.cells += usize::from(roles::is_cell(self.document.roles[at]));
+        self.run.cells += usize::from(self.document.roles[at].is_cell());
         let around = self.open.last().copied().unwrap_or(Open { at, block: at, line: 0, preformatted: false });
         let line = element.map_or(around.line, |element| self.push(at, *element));
         let preformatted = around.preformatted || item.tag() == "pre";
@@ -181,11 +182,11 @@ impl Layout<'_> {
     fn settle(&mut self, line: usize) {
         let Pending { line: Line { element: Described { node, wants_ref, .. }, .. }, parent, children, .. } =
             &self.lines[line];
-        let fewest = match &*node.role {
+        let fewest = match node.role {
             _ if *wants_ref || !node.name.is_empty() || node.value.is_some() || node.states.busy => 0,
-            "iframe" | "progressbar" | "dialog" | "alertdialog" => 0,
+            Role::Iframe | Role::ProgressBar | Role::Dialog | Role::AlertDialog => 0,
             _ if *children == 0 && self.document.options.include_empty => 0,
-            "listitem" | "group" | "figure" | "article" | "table" if !node.states.current => 2,
+            Role::ListItem | Role::Group | Role::Figure | Role::Article | Role::Table if !node.states.current => 2,
             _ => 1,
         };
         let (parent, children) = (*parent, *children);
@@ -210,12 +211,12 @@ impl Layout<'_> {
             text.drain(..2);
         }
         let parent = &mut self.lines[open.line].line.element.node;
-        if role::is_control(&parent.role) && parent.name.contains(&text) {
+        if parent.role.is_control() && parent.name.contains(&text) {
             parent.name_is_text = true;
             return;
         }
-        let in_row = parent.role == "row";
-        let mut node = Node { role: Node::TEXT.into(), ..self.document.bare_node(open.block) };
+        let in_row = parent.role == Role::Row;
+        let mut node = Node { role: Role::Text, ..self.document.bare_node(open.block) };
         node.cells.extend(in_row.then(|| (node.id, FxBuildHasher.hash_one(&text))));
         if in_row && self.join_cells(open.line, &text, &node) {
             return;

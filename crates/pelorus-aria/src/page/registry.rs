@@ -8,7 +8,7 @@ use std::{
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::look_alike;
-use crate::{Node, NodeId, Ref};
+use crate::{Node, NodeId, Ref, Role};
 
 /// How many pages keep their refs, among the open tabs and those left behind.
 const PAGES: usize = 32;
@@ -56,7 +56,7 @@ fn hash(value: impl Hash) -> u64 {
 
 fn identity(node: &Node) -> u64 {
     // A page stays the same page under a new title.
-    hash((&node.role, if node.role == Node::ROOT { "" } else { &node.name }))
+    hash((&node.role, if node.role == Role::Root { "" } else { &node.name }))
 }
 
 impl Registry {

@@ -3,9 +3,8 @@
 use super::{
     dom::Dom,
     facts::{Flag, Item},
-    roles::GENERIC,
 };
-use crate::{Field, NodeId, States, Toggle, role};
+use crate::{Field, InputKind, NodeId, Role, States, Toggle};
 
 /// The words by which classes and attributes commonly tell a state.
 const STATE_WORDS: [&str; 14] = [
@@ -26,20 +25,22 @@ const STATE_WORDS: [&str; 14] = [
 ];
 
 /// The states that the element itself declares.
-pub(super) fn states(dom: &Dom, at: usize, role: &str) -> States {
+pub(super) fn states(dom: &Dom, at: usize, role: Role) -> States {
     let item = &dom[at];
     let mut states = States { focused: item.is(Flag::Focused), busy: item.affirms("aria-busy"), ..States::default() };
-    if role == GENERIC {
+    if role == Role::Generic {
         return states;
     }
     let is_set = |name| item.stated(name).is_some_and(|value| !value.trim_ascii().eq_ignore_ascii_case("false"));
     states.checked = match item.kind() {
-        "checkbox" if item.is(Flag::Mixed) => Some(Toggle::Mixed),
-        "checkbox" if !item.is(Flag::Checked) && toggle(item, "aria-checked") == Some(Toggle::Mixed) => {
+        Some(InputKind::Checkbox) if item.is(Flag::Mixed) => Some(Toggle::Mixed),
+        Some(InputKind::Checkbox) if !item.is(Flag::Checked) && toggle(item, "aria-checked") == Some(Toggle::Mixed) => {
             Some(Toggle::Mixed)
         }
-        "checkbox" | "radio" => Some(if item.is(Flag::Checked) { Toggle::On } else { Toggle::Off }),
-        _ => toggle(item, "aria-checked").or(role::is_checkable(role).then_some(Toggle::Off)),
+        Some(InputKind::Checkbox | InputKind::Radio) => {
+            Some(if item.is(Flag::Checked) { Toggle::On } else { Toggle::Off })
+        }
+        _ => toggle(item, "aria-checked").or(role.is_checkable().then_some(Toggle::Off)),
     };
     states.pressed = toggle(item, "aria-pressed");
     states.expanded = match dom.parent(at).filter(|_| item.tag() == "summary") {
@@ -50,7 +51,7 @@ pub(super) fn states(dom: &Dom, at: usize, role: &str) -> States {
     states.selected = item.affirms("aria-selected") || (item.tag() == "option" && item.is(Flag::Checked));
     states.current = is_set("aria-current");
     states.disabled = item.is(Flag::Disabled) || item.affirms("aria-disabled");
-    states.readonly = item.affirms("aria-readonly") || (item.has("readonly") && role::is_field(role));
+    states.readonly = item.affirms("aria-readonly") || (item.has("readonly") && role.is_field());
     states.required = item.affirms("aria-required") || item.has("required");
     states.invalid = is_set("aria-invalid") || item.is(Flag::Invalid);
     states
@@ -65,21 +66,21 @@ fn toggle(item: &Item, name: &str) -> Option<Toggle> {
     }
 }
 
-fn level(item: &Item, role: &str) -> Option<u8> {
+fn level(item: &Item, role: Role) -> Option<u8> {
     let stated = item.attribute("aria-level").and_then(|level| level.trim_ascii().parse().ok());
     match role {
-        "heading" => stated.or_else(|| item.tag().strip_prefix('h')?.parse().ok()).or(Some(2)),
-        "treeitem" | "row" => stated,
+        Role::Heading => stated.or_else(|| item.tag().strip_prefix('h')?.parse().ok()).or(Some(2)),
+        Role::TreeItem | Role::Row => stated,
         _ => None,
     }
 }
 
 /// What a field or gauge holds. The script in the page never reports a password.
-pub(super) fn value(item: &Item, role: &str) -> Option<String> {
+pub(super) fn value(item: &Item, role: Role) -> Option<String> {
     let stated = || item.stated("aria-valuetext").or(item.stated("aria-valuenow"));
     let value = match item.tag() {
-        "input" if item.kind() == "range" => item.stated("aria-valuetext").or(item.value()),
-        _ if role::has_value(role) => item.value().or_else(stated),
+        "input" if item.kind() == Some(InputKind::Range) => item.stated("aria-valuetext").or(item.value()),
+        _ if role.has_value() => item.value().or_else(stated),
         _ => item.value(),
     };
     value.filter(|value| !value.is_empty()).map(str::to_owned)
@@ -87,10 +88,10 @@ pub(super) fn value(item: &Item, role: &str) -> Option<String> {
 
 /// How a native control is built.
 pub(super) fn field(item: &Item, document: u32) -> Option<Box<Field>> {
-    let extra = item.extra().filter(|extra| !extra.kind.is_empty())?;
+    let extra = item.extra()?;
     let attribute = |name| item.attribute(name).unwrap_or_default().to_owned();
     Some(Box::new(Field {
-        kind: extra.kind.clone(),
+        kind: extra.kind?,
         autocomplete: attribute("autocomplete").to_ascii_lowercase(),
         html_name: attribute("name"),
         html_id: attribute("id"),

@@ -7,7 +7,7 @@ use serde::Serialize;
 use serde_json::value::{RawValue, to_raw_value};
 
 use super::{budget, key};
-use crate::{Node, NodeId, Position, Ref, Snapshot, SnapshotOptions, Toggle, view::Shown};
+use crate::{Node, NodeId, Position, Ref, Role, Snapshot, SnapshotOptions, Toggle, view::Shown};
 
 #[derive(Serialize)]
 struct Page<'a> {
@@ -69,7 +69,7 @@ fn text_blocks<'a>(view: &[Shown<'a>]) -> FxHashMap<NodeId, Vec<&'a str>> {
     for Shown { node, .. } in view.iter().filter(|shown| shown.node.is_text()) {
         blocks.entry(node.id).or_default().push(&node.name);
     }
-    for Shown { node, .. } in view.iter().filter(|shown| !shown.node.is_text() && shown.node.role != Node::ROOT) {
+    for Shown { node, .. } in view.iter().filter(|shown| !shown.node.is_text() && shown.node.role != Role::Root) {
         blocks.remove(&node.id);
     }
     blocks
@@ -81,7 +81,7 @@ fn element<'a>(snapshot: &Snapshot, shown: &Shown<'a>, options: &SnapshotOptions
     let name = details.and_then(|details| details.exact_name.as_deref()).unwrap_or(&node.name);
     Element {
         reference: node.reference,
-        role: &node.role,
+        role: node.role_name(),
         name: if node.is_text() { "" } else { name },
         label: node.label.as_deref(),
         text: text(snapshot, shown),
@@ -99,7 +99,7 @@ fn element<'a>(snapshot: &Snapshot, shown: &Shown<'a>, options: &SnapshotOptions
 /// The words that an element shows. The root's would be the whole page once more.
 fn text(snapshot: &Snapshot, shown: &Shown<'_>) -> String {
     match shown.node {
-        node if node.role == Node::ROOT => String::new(),
+        node if node.role == Role::Root => String::new(),
         node if node.is_text() || node.name_is_text => node.name.clone(),
         _ => {
             let below = snapshot.nodes[snapshot.descendants(shown.position)].iter();

@@ -3,10 +3,7 @@
 use std::{borrow::Cow, fmt::Write};
 
 use super::{parse::Fault, scalar};
-use crate::{Node, States, Toggle, role};
-
-/// The input types that change what a person may enter, beyond what the role says.
-const NOTABLE_TYPES: [&str; 8] = ["password", "file", "date", "time", "datetime-local", "month", "week", "color"];
+use crate::{InputKind, Node, Role, States, Toggle};
 
 /// The states that are either there or not, by the words that a line has for them.
 fn flags(states: &mut States) -> [(&'static str, &mut bool); 11] {
@@ -48,7 +45,7 @@ fn cut(text: &str, limit: usize) -> Cow<'_, str> {
 /// The key of `node` under `name`, without the quotes that YAML may need around it.
 pub(super) fn write(node: &Node, name: &str, limit: usize, states: bool) -> String {
     let mut key = String::with_capacity(64);
-    key.push_str(&node.role);
+    key.push_str(node.role_name());
     if !name.is_empty() {
         key.push(' ');
         scalar::write_quoted(&mut key, &cut(name, limit));
@@ -60,7 +57,7 @@ pub(super) fn write(node: &Node, name: &str, limit: usize, states: bool) -> Stri
             key.push(']');
         }
     }
-    if let Some(field) = node.field.as_ref().filter(|field| NOTABLE_TYPES.contains(&&*field.kind)) {
+    if let Some(field) = node.field.as_ref().filter(|field| field.kind.is_notable()) {
         _ = write!(key, " [type={}]", field.kind);
     }
     if states {
@@ -96,7 +93,7 @@ fn write_states(key: &mut String, node: &Node) {
 /// Whether a line with this content, and no colon or quotes, is a node and not page text.
 pub(super) fn looks_like_one(text: &str) -> bool {
     let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
-    match role::known(word) {
+    match Role::of_element(word) {
         Some(_) => rest.is_empty() || rest.starts_with(['"', '[', '/']),
         None => is_role_word(word) && rest.starts_with(['"', '[']) && rest.contains("[ref="),
     }
@@ -113,9 +110,10 @@ pub(super) fn read(key: &str) -> Result<Node, Fault> {
         return Err(Fault::Role);
     }
     let (name, mut rest) = read_name(rest.trim_start())?;
-    let role = role::known(word).map_or_else(|| word.to_owned().into(), Cow::Borrowed);
-    let mut node = Node { role, name, ..Node::default() };
-    node.states.checked = role::is_checkable(word).then_some(Toggle::Off);
+    let role = word.parse().unwrap_or(Role::Unknown);
+    let unknown_role = (role == Role::Unknown).then(|| word.into());
+    let mut node = Node { role, unknown_role, name, ..Node::default() };
+    node.states.checked = role.is_checkable().then_some(Toggle::Off);
     while !rest.trim_start().is_empty() {
         let (word, value, after) = read_attribute(rest.trim_start()).ok_or(Fault::Attribute)?;
         apply(&mut node, word, value)?;
@@ -169,7 +167,11 @@ fn apply(node: &mut Node, word: &str, value: Option<String>) -> Result<(), Fault
         "label" => node.label = value,
         "placeholder" => node.placeholder = value,
         "guess" => node.guess = Some(text.to_owned()).filter(|text| text.split(',').all(is_role_word)),
-        "type" if NOTABLE_TYPES.contains(&text) => text.clone_into(&mut node.field.get_or_insert_default().kind),
+        "type" => {
+            if let Some(kind) = text.parse::<InputKind>().ok().filter(|kind| kind.is_notable()) {
+                node.field.get_or_insert_default().kind = kind;
+            }
+        }
         "filled" => node.field.get_or_insert_default().filled = true,
         _ => {
             if let Some((_, set)) = flags(&mut node.states).into_iter().find(|(flag, _)| *flag == word) {

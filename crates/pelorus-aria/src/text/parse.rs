@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{key, scalar};
-use crate::{Node, Ref, Snapshot, role};
+use crate::{Node, Ref, Role, Snapshot};
 
 /// The deepest nesting that is read.
 const DEEPEST: usize = 5000;
@@ -53,11 +53,11 @@ impl Snapshot {
             reader.read_line(line).map_err(|fault| ParseError { line: index + 1, fault })?;
         }
         let mut nodes = reader.nodes;
-        let title = nodes.first().filter(|root| root.role == Node::ROOT).map(|root| root.name.clone());
-        for node in nodes.iter_mut().filter(|node| node.reference.is_some() && !role::is_control(&node.role)) {
+        let title = nodes.first().filter(|root| root.role == Role::Root).map(|root| root.name.clone());
+        for node in nodes.iter_mut().filter(|node| node.reference.is_some() && !node.role.is_control()) {
             match title {
                 Some(_) => {
-                    node.clickable = !(node.role == Node::ROOT || node.role == "region" || node.states.scrollable);
+                    node.clickable = !(node.role == Role::Root || node.role == Role::Region || node.states.scrollable);
                 }
                 None => node.passive = !node.clickable,
             }
@@ -122,12 +122,13 @@ impl Reader {
         let inline = after_colon.filter(|text| !text.is_empty()).map(read_scalar).transpose()?;
         match (&*key, parent.map(|parent| &mut self.nodes[parent])) {
             // Playwright has no word for a value.
-            (Node::TEXT, Some(parent))
-                if matches!(&*parent.role, "textbox" | "searchbox" | "spinbutton") && parent.value.is_none() =>
+            ("text", Some(parent))
+                if matches!(parent.role, Role::Textbox | Role::Searchbox | Role::SpinButton)
+                    && parent.value.is_none() =>
             {
                 parent.value = inline;
             }
-            (Node::TEXT, _) => self.nodes.extend(inline.map(|text| Node::text(text, depth))),
+            ("text", _) => self.nodes.extend(inline.map(|text| Node::text(text, depth))),
             ("value", Some(parent)) => parent.value = inline,
             ("/url", Some(parent)) => parent.url = inline,
             ("/placeholder", Some(parent)) => parent.placeholder = inline,
@@ -147,7 +148,7 @@ impl Reader {
         if let Some(repeated) = node.reference.filter(|reference| !self.refs.insert(*reference)) {
             return Err(Fault::RepeatedRef(repeated));
         }
-        if role::has_value(&node.role) {
+        if node.role.has_value() {
             node.value = inline.take();
         }
         let text = inline.map(|text| Node::text(text, node.depth + 1));

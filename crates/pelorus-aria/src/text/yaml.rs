@@ -3,7 +3,7 @@
 use std::iter;
 
 use super::{budget, key, scalar};
-use crate::{Node, SnapshotOptions, role, view::Shown};
+use crate::{Node, Role, SnapshotOptions, view::Shown};
 
 /// YAML allows a key 1,024 characters.
 const LONGEST_KEY: usize = 1000;
@@ -27,7 +27,7 @@ impl Writer<'_> {
         let mut below = rest.iter().take_while(|shown| shown.depth > first.depth);
         let (child, second) = (below.next(), below.next());
         let only_text = child
-            .filter(|child| child.node.is_text() && second.is_none() && node.role != Node::ROOT)
+            .filter(|child| child.node.is_text() && second.is_none() && node.role != Role::Root)
             .map(|child| &*child.node.name);
         let has_children = child.is_some() && only_text.is_none() && !self.options.flat;
 
@@ -40,7 +40,7 @@ impl Writer<'_> {
         let url = node.url.as_deref().filter(|_| self.options.urls);
         let entries = [("/url", url), ("value", node.value.as_deref()), ("", cut_text.as_deref()), ("", only_text)];
         let entries: Vec<_> = entries.into_iter().filter_map(|(word, text)| Some((word, text?))).collect();
-        let inline_word = if role::has_value(&node.role) { "value" } else { "" };
+        let inline_word = if node.role.has_value() { "value" } else { "" };
         out.push_str(&key);
         match entries[..] {
             [] if !has_children => {}

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, env};
 
-use pelorus_aria::{Diff, Format, Node, Ref, Snapshot, SnapshotOptions, Toggle, role};
+use pelorus_aria::{Diff, Format, Node, Ref, Role, Snapshot, SnapshotOptions, Toggle};
 use proptest::{
     collection::vec,
     option,
@@ -22,7 +22,8 @@ const PIECES: &[&str] = &[
     "true", "1", "0x1f", "1e3", ".", "2031-04-17", "\\u", "\\ud83c", "\\x", "\u{85}", "\u{a0}", "\u{2028}", "\u{feff}",
     "\x1b", "\0", "é", "🌻", "word", "---",
 ];
-const ROLES: [&str; 7] = ["text", "button", "generic", "textbox", "checkbox", "heading", "combobox"];
+const ROLES: [Role; 7] =
+    [Role::Text, Role::Button, Role::Generic, Role::Textbox, Role::Checkbox, Role::Heading, Role::Combobox];
 
 fn config() -> ProptestConfig {
     let config = ProptestConfig { failure_persistence: None, ..ProptestConfig::default() };
@@ -43,14 +44,14 @@ fn node() -> impl Strategy<Value = Node> {
     let toggle = select(&[Toggle::Off, Toggle::On, Toggle::Mixed][..]);
     (select(&ROLES[..]), 0..4_u32, page_text(), texts, toggle, any::<[bool; 2]>()).prop_map(
         |(role, depth, text, [name, label, value], toggle, [has_ref, disabled])| {
-            if role == Node::TEXT {
+            if role == Role::Text {
                 return Node::text(text, depth);
             }
             let name = name.unwrap_or_default();
-            let mut node = Node { role: role.into(), depth, name, label, value, ..Node::default() };
+            let mut node = Node { role, depth, name, label, value, ..Node::default() };
             node.reference = has_ref.then_some(Ref { frame: depth, element: 0 });
-            node.clickable = has_ref && !role::is_control(role);
-            node.states.checked = role::is_checkable(role).then_some(toggle);
+            node.clickable = has_ref && !role.is_control();
+            node.states.checked = role.is_checkable().then_some(toggle);
             node.states.disabled = disabled;
             node
         },
@@ -59,7 +60,7 @@ fn node() -> impl Strategy<Value = Node> {
 
 fn tree() -> impl Strategy<Value = Snapshot> {
     vec(node(), 0..12).prop_map(|drafts| {
-        let mut nodes = vec![Node { role: Node::ROOT.into(), ..Node::default() }];
+        let mut nodes = vec![Node { role: Role::Root, ..Node::default() }];
         for (mut node, number) in drafts.into_iter().zip(1..) {
             let above = nodes.last().unwrap();
             node.depth = (node.depth + 1).min(above.depth + u32::from(!above.is_text()));
@@ -103,7 +104,7 @@ proptest! {
 
     #[test]
     fn a_long_name_is_cut_to_a_key_that_yaml_allows(name in page_text(), limit in select(&[0, 1, 80, 5000][..])) {
-        let button = Node { role: "button".into(), name: name.repeat(2000), ..Node::default() };
+        let button = Node { role: Role::Button, name: name.repeat(2000), ..Node::default() };
         let tree = Snapshot { nodes: vec![button, Node::text("inside", 1)], ..Snapshot::default() };
         let text = tree.render(&SnapshotOptions { max_name_length: limit, ..SnapshotOptions::default() });
         prop_assert!(YamlLoader::load_from_str(&text).is_ok());
@@ -125,7 +126,7 @@ proptest! {
                 let written = snapshot.render(&SnapshotOptions { max_name_length: 0, ..SnapshotOptions::default() });
                 prop_assert!(YamlLoader::load_from_str(&written).is_ok(), "{}", written);
                 let essence = |snapshot: &Snapshot| -> Vec<_> {
-                    snapshot.nodes.iter().map(|node| (node.role.clone(), node.name.clone(), node.reference)).collect()
+                    snapshot.nodes.iter().map(|node| (node.role_name().to_owned(), node.name.clone(), node.reference)).collect()
                 };
                 prop_assert_eq!(essence(&Snapshot::parse(&written).unwrap()), essence(&snapshot));
                 let json = snapshot.render(&SnapshotOptions { format: Format::Json, ..SnapshotOptions::default() });

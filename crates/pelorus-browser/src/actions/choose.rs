@@ -1,6 +1,6 @@
 //! Choosing: ticking boxes and selecting options.
 
-use pelorus_aria::{Node, NodeId, Snapshot, SnapshotOptions, Toggle};
+use pelorus_aria::{Node, NodeId, Role, Snapshot, SnapshotOptions, Toggle};
 use pelorus_core::{MouseButton, PageError};
 use serde::Deserialize;
 use serde_json::json;
@@ -25,7 +25,7 @@ pub(super) struct Choice {
 impl BrowserPage {
     /// Clicks, except on an option of a native select, which the page does not draw.
     pub(super) async fn click_or_choose(&mut self, element: &Element, click: Click<'_>) -> Result<(), PageError> {
-        if click.button == MouseButton::Left && matches!(&*element.node.role, "option" | "combobox") {
+        if click.button == MouseButton::Left && matches!(element.node.role, Role::Option | Role::Combobox) {
             let (field, select) = element.field().await?;
             match (field.kind, field.option_index) {
                 (FieldKind::Option, _) if field.disabled => return Err(PageError::Disabled(element.reference)),
@@ -55,7 +55,7 @@ impl BrowserPage {
                 "{reference} is not a checkbox, radio button or switch; click it instead"
             )));
         };
-        if state == Toggle::On && !checked && element.node.role.ends_with("radio") {
+        if state == Toggle::On && !checked && element.node.role.is_radio() {
             return Err(PageError::Unsuitable(format!(
                 "{reference} is a radio button; check another of its group instead"
             )));

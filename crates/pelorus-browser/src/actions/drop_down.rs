@@ -4,7 +4,7 @@
 
 use std::collections::HashSet;
 
-use pelorus_aria::{Node, NodeId, Ref, Snapshot, SnapshotOptions, Target};
+use pelorus_aria::{Node, NodeId, Ref, Role, Snapshot, SnapshotOptions, Target};
 use pelorus_core::PageError;
 use serde_json::json;
 
@@ -57,7 +57,8 @@ struct Search<'a> {
 impl BrowserPage {
     pub(super) async fn select_in_widget(&mut self, widget: &Element, wanted: &[String]) -> Result<(), PageError> {
         let Node { role, states, .. } = &widget.node;
-        if !(is_list(&widget.node) || role == "combobox" || states.expanded.is_some() || widget.node.opens_list()) {
+        if !(is_list(&widget.node) || *role == Role::Combobox || states.expanded.is_some() || widget.node.opens_list())
+        {
             return Err(PageError::Unsuitable(format!(
                 "{} is not a drop-down or a list; click it instead",
                 widget.reference
@@ -209,10 +210,10 @@ impl Search<'_> {
 fn shows_choice(snapshot: &Snapshot, widget: usize, label: &str) -> bool {
     let near = snapshot.nodes.iter().take(snapshot.descendants(widget).end + CHIPS).skip(widget.saturating_sub(CHIPS));
     // What an input holds may only have been typed.
-    let mut texts = near.filter(|node| node.role != "option").flat_map(|node| {
+    let mut texts = near.filter(|node| node.role != Role::Option).flat_map(|node| {
         [Some(&node.name), node.value.as_ref().filter(|_| !node.opens_list() || node.states.readonly)]
     });
-    let button = snapshot.nodes.get(widget).filter(|node| node.role == "button");
+    let button = snapshot.nodes.get(widget).filter(|node| node.role == Role::Button);
     button.is_some_and(|button| button.name.contains(label))
         || texts.any(|text| text.is_some_and(|text| text.split(", ").any(|part| part == label)))
 }

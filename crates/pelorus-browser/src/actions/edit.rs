@@ -1,5 +1,6 @@
 //! Entering text: `fill` and `type`.
 
+use pelorus_aria::Role;
 use pelorus_core::{BoundAction, Notice, PageError};
 use serde::Deserialize;
 use serde_json::json;
@@ -99,7 +100,7 @@ impl BrowserPage {
             FieldKind::Select if !is_secret => {
                 return Box::pin(self.select(element, &[text.to_owned()])).await.map(|()| None);
             }
-            FieldKind::Other if element.node.role == "slider" && !is_secret => {
+            FieldKind::Other if element.node.role == Role::Slider && !is_secret => {
                 return self.slide(element, text).await.map(|()| None);
             }
             _ if field.read_only => return Err(PageError::ReadOnly(reference)),

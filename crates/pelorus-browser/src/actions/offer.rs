@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use pelorus_aria::{Node, NodeId, Ref, Snapshot, Target};
+use pelorus_aria::{Node, NodeId, Ref, Role, Snapshot, Target};
 
 use super::choose::Choice;
 
@@ -60,24 +60,25 @@ impl Bounds<'_> {
 
 /// The list of a widget that was found open and does not name it: the one beside it, or else the page's last.
 fn list_of(snapshot: &Snapshot, widget: usize) -> Option<usize> {
-    let is_drawn_list =
-        |at: &usize| matches!(&*snapshot.nodes[*at].role, "listbox" | "menu") && snapshot.nodes[*at].field.is_none();
+    let is_drawn_list = |at: &usize| {
+        matches!(snapshot.nodes[*at].role, Role::Listbox | Role::Menu) && snapshot.nodes[*at].field.is_none()
+    };
     let mut beside = (widget + 1..snapshot.nodes.len()).take(snapshot.descendants(widget).len() + ADJOINING);
     beside.find(is_drawn_list).or_else(|| (0..snapshot.nodes.len()).rfind(is_drawn_list))
 }
 
 /// Whether its options always show.
 pub(super) fn is_list(node: &Node) -> bool {
-    matches!(&*node.role, "listbox" | "radiogroup" | "menu") && node.states.expanded.is_none()
+    matches!(node.role, Role::Listbox | Role::RadioGroup | Role::Menu) && node.states.expanded.is_none()
 }
 
 fn is_option(node: &Node) -> bool {
-    matches!(&*node.role, "option" | "radio" | "treeitem") || node.role.starts_with("menuitem")
+    matches!(node.role, Role::Option | Role::Radio | Role::TreeItem) || node.role.is_menu_item()
 }
 
 fn is_native_option(snapshot: &Snapshot, at: usize) -> bool {
     let is_select = |above: usize| snapshot.nodes[above].is_native_select();
-    snapshot.nodes[at].role == "option" && snapshot.ancestors(at).take(2).any(is_select)
+    snapshot.nodes[at].role == Role::Option && snapshot.ancestors(at).take(2).any(is_select)
 }
 
 /// An option's name, or else the first text in it.

@@ -2,7 +2,7 @@
 
 use std::{fmt::Write, ops::Range};
 
-use pelorus_aria::{Node, Ref, Snapshot, SnapshotOptions, estimate_tokens, pieces};
+use pelorus_aria::{Node, Ref, Role, Snapshot, SnapshotOptions, estimate_tokens, pieces};
 
 use super::{Interest, Layout, rank};
 use crate::text::clip;
@@ -103,7 +103,8 @@ fn in_pieces(snapshot: &Snapshot) -> Snapshot {
     for node in &snapshot.nodes {
         while dropped.pop_if(|depth| *depth >= node.depth).is_some() {}
         let depth = node.depth - u32::try_from(dropped.len()).unwrap_or_default();
-        let is_wrapper = matches!(&*node.role, "generic" | "paragraph" | "list" | "rowgroup" | "cell");
+        let is_wrapper =
+            matches!(node.role, Role::Generic | Role::Paragraph | Role::List | Role::RowGroup | Role::Cell);
         if is_wrapper && node.name.is_empty() && !node.is_interactive() {
             dropped.push(node.depth);
         } else if node.is_text() {
@@ -177,9 +178,9 @@ fn outline(layout: &Layout<'_>, parts: &[Range<usize>], room: usize) -> String {
         let positions = run_of_parts.iter().flat_map(Range::clone);
         let mut named: Vec<usize> = positions.filter(|at| !layout.title(*at).is_empty()).collect();
         named.sort_by_key(|at| {
-            layout.nodes[*at].states.level.filter(|_| layout.role(*at) == "heading").unwrap_or(u8::MAX)
+            layout.nodes[*at].states.level.filter(|_| layout.role(*at) == Role::Heading).unwrap_or(u8::MAX)
         });
-        let headings = named.iter().take_while(|at| layout.role(**at) == "heading").count();
+        let headings = named.iter().take_while(|at| layout.role(**at) == Role::Heading).count();
         named.truncate(headings.min(titles / parts.len()).max(1));
         named.sort_unstable();
         let quoted: Vec<String> = named.iter().map(|at| format!("{:?}", clip(layout.title(*at), 30))).collect();

@@ -2,7 +2,7 @@
 
 use std::{borrow::Cow, collections::HashMap, ops::Range};
 
-use pelorus_aria::{Node, Snapshot, role};
+use pelorus_aria::{Node, Role, Snapshot};
 
 /// Ancestors beyond this many say nothing about a node, and cost time on a deep page.
 const FARTHEST_ANCESTOR: usize = 60;
@@ -33,7 +33,7 @@ impl<'a> Layout<'a> {
         let nodes = &snapshot.nodes[..];
         let parents = snapshot.parents();
         let ends = Snapshot::ends(&parents);
-        let has_feed = nodes.iter().filter(|node| node.role == "article").count() > 1;
+        let has_feed = nodes.iter().filter(|node| node.role == Role::Article).count() > 1;
         let (headings, titles, groups, group_of) = Default::default();
         let mut layout = Self { nodes, parents, ends, headings, titles, groups, group_of, has_feed };
         layout.headings = layout.find_headings();
@@ -42,8 +42,8 @@ impl<'a> Layout<'a> {
         layout
     }
 
-    pub fn role(&self, position: usize) -> &'a str {
-        &self.nodes[position].role
+    pub fn role(&self, position: usize) -> Role {
+        self.nodes[position].role
     }
 
     /// What a person would call the node: its name, else the text in it or beside it.
@@ -77,10 +77,12 @@ impl<'a> Layout<'a> {
 
     /// The native drop-down or list that this node is an option of.
     pub fn select_of(&self, position: usize) -> Option<usize> {
-        let option = Some(&self.nodes[position]).filter(|node| node.role == "option")?;
+        let option = Some(&self.nodes[position]).filter(|node| node.role == Role::Option)?;
         self.ancestors(position).take(2).find(|above| {
             let node = &self.nodes[*above];
-            node.is_native_select() || node.role == "combobox" || (node.role == "listbox" && option.reference.is_none())
+            node.is_native_select()
+                || node.role == Role::Combobox
+                || (node.role == Role::Listbox && option.reference.is_none())
         })
     }
 
@@ -94,7 +96,7 @@ impl<'a> Layout<'a> {
         let level = |position: usize| self.nodes[position].states.level.unwrap_or(2);
         let mut open: Vec<(usize, usize)> = Vec::new();
         let heading_of = |position: usize| {
-            let is_heading = self.role(position) == "heading";
+            let is_heading = self.role(position) == Role::Heading;
             let is_over = |(heading, end): &mut (usize, usize)| {
                 *end <= position || (is_heading && level(*heading) >= level(position))
             };
@@ -111,19 +113,19 @@ impl<'a> Layout<'a> {
     /// A heading governs the rest of its parent, not counting small wrappers that open a larger one.
     fn end_of_section(&self, heading: usize) -> usize {
         let is_wrapper = |position: &usize| {
-            matches!(self.role(*position), "generic" | "link" | "button" | "banner" | "caption")
+            matches!(self.role(*position), Role::Generic | Role::Link | Role::Button | Role::Banner | Role::Caption)
                 && self.subtree(*position).len() <= SMALL_WRAPPER
-                && (self.role(*position) != "generic" || self.parents[*position] == position.checked_sub(1))
+                && (self.role(*position) != Role::Generic || self.parents[*position] == position.checked_sub(1))
         };
         self.ancestors(heading).find(|above| !is_wrapper(above)).map_or(self.nodes.len(), |above| self.ends[above])
     }
 
     fn find_title(&self, position: usize) -> Cow<'a, str> {
         let node = &self.nodes[position];
-        if !node.name.is_empty() || !(node.is_interactive() || node.role == "heading") {
+        if !node.name.is_empty() || !(node.is_interactive() || node.role == Role::Heading) {
             return node.name.as_str().into();
         }
-        let takes_value = role::is_field(&node.role) || node.role == "listbox";
+        let takes_value = node.role.is_field() || node.role == Role::Listbox;
         let inside = self.subtree(position).skip(1).take(if takes_value { 0 } else { TITLE_NODES });
         let texts: Vec<&str> = inside.map(|at| self.nodes[at].name.as_str()).filter(|text| !text.is_empty()).collect();
         if !texts.is_empty() {
@@ -131,7 +133,7 @@ impl<'a> Layout<'a> {
         }
         let beside = || match () {
             () if takes_value => self.text_before(position),
-            () if role::is_checkable(&node.role) => self.text_after(position),
+            () if node.role.is_checkable() => self.text_after(position),
             () => None,
         };
         let own = node.label.as_deref().or_else(|| beside().map(|text| self.nodes[text].name.as_str()));
@@ -156,7 +158,7 @@ impl<'a> Layout<'a> {
 
     fn first_text(&self, mut positions: impl Iterator<Item = usize>) -> Option<usize> {
         let said = positions.find(|at| !self.nodes[*at].name.is_empty() || self.nodes[*at].is_interactive())?;
-        (self.nodes[said].is_text() || matches!(self.role(said), "cell" | "rowheader")).then_some(said)
+        (self.nodes[said].is_text() || matches!(self.role(said), Role::Cell | Role::RowHeader)).then_some(said)
     }
 
     fn find_look_alikes(&self) -> (Vec<Vec<usize>>, Vec<Option<usize>>) {

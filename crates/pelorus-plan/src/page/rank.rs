@@ -1,6 +1,6 @@
 //! Ranks the nodes of a page by how likely a planner is to need them.
 
-use pelorus_aria::{Ref, role};
+use pelorus_aria::{Ref, Role};
 
 use super::{Layout, words};
 
@@ -34,7 +34,7 @@ pub(crate) fn rank(layout: &Layout<'_>, interest: Interest<'_>) -> Vec<usize> {
         }
     }
     let last = layout.nodes.iter().position(|node| node.reference.is_some() && node.reference == interest.last);
-    let main_heading = layout.nodes.iter().position(|node| node.role == "heading" && node.states.level == Some(1));
+    let main_heading = layout.nodes.iter().position(|node| node.role == Role::Heading && node.states.level == Some(1));
 
     let score = |position: usize| {
         let own = found[position];
@@ -80,19 +80,19 @@ fn rarity(found: &[u128]) -> Vec<f32> {
 /// What a node is worth whatever the goal, since a goal may share no word with the control that it needs.
 fn usefulness(layout: &Layout<'_>, position: usize) -> f32 {
     let node = &layout.nodes[position];
-    let within = |roles: &[&str]| layout.ancestors(position).any(|above| roles.contains(&layout.role(above)));
-    let by_role = match &*node.role {
-        "heading" if node.states.level == Some(1) => 2.0,
-        "heading" => 0.45,
-        "option" if layout.select_of(position).is_some() => 0.05,
+    let within = |roles: &[Role]| layout.ancestors(position).any(|above| roles.contains(&layout.role(above)));
+    let by_role = match node.role {
+        Role::Heading if node.states.level == Some(1) => 2.0,
+        Role::Heading => 0.45,
+        Role::Option if layout.select_of(position).is_some() => 0.05,
         _ if !node.is_interactive() => 0.1,
-        _ if node.states.disabled || layout.title(position).is_empty() && !role::is_field(&node.role) => 0.3,
+        _ if node.states.disabled || layout.title(position).is_empty() && !node.role.is_field() => 0.3,
         // Past the first few, one more "Reply" tells nothing new.
         _ if layout.look_alikes(position).get(2).is_some_and(|third| position >= *third) => 0.35,
-        "link" if layout.title(position).len() > 30 => 0.4,
-        "link" if within(&["navigation", "banner"]) => 0.9,
-        "link" => 0.8,
+        Role::Link if layout.title(position).len() > 30 => 0.4,
+        Role::Link if within(&[Role::Navigation, Role::Banner]) => 0.9,
+        Role::Link => 0.8,
         _ => 1.2,
     };
-    by_role + if within(&["dialog", "alertdialog"]) { 2.0 } else { 0.0 }
+    by_role + if within(&[Role::Dialog, Role::AlertDialog]) { 2.0 } else { 0.0 }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use pelorus_aria::{Node, role};
+use pelorus_aria::Role;
 
 use super::{Layout, layout::SMALL_WRAPPER};
 
@@ -16,8 +16,8 @@ impl Layout<'_> {
     /// Whether the node is one of a series, such as a row.
     pub fn is_item(&self, position: usize) -> bool {
         match self.role(position) {
-            "row" | "listitem" => true,
-            "article" => self.has_feed,
+            Role::Row | Role::ListItem => true,
+            Role::Article => self.has_feed,
             _ => false,
         }
     }
@@ -45,7 +45,13 @@ impl Layout<'_> {
         let names_a_part = |above: &usize| {
             !matches!(
                 self.role(*above),
-                Node::ROOT | "row" | "cell" | "gridcell" | "rowheader" | "columnheader" | "heading"
+                Role::Root
+                    | Role::Row
+                    | Role::Cell
+                    | Role::GridCell
+                    | Role::RowHeader
+                    | Role::ColumnHeader
+                    | Role::Heading
             )
         };
         let outside = self.headings(position).filter(|heading| !self.subtree(*heading).contains(&position));
@@ -84,13 +90,13 @@ impl Layout<'_> {
             self.parent(own.start).map_or(0..self.nodes.len(), |parent| parent + 1..self.subtree(parent).end);
         let first = look_alikes[look_alikes.partition_point(|at| *at < siblings.start)];
         let stays =
-            |at: &usize| self.role(*at) != "heading" && next.is_none_or(|next| !self.subtree(*at).contains(&next));
+            |at: &usize| self.role(*at) != Role::Heading && next.is_none_or(|next| !self.subtree(*at).contains(&next));
         // One heading, and then the first of several controls: the text of each must follow it.
         let heading = self.headings(first).next();
         let shares_heading = [previous, next].iter().flatten().any(|other| self.headings(*other).next() == heading);
         let text_follows = first == siblings.start || (heading == first.checked_sub(1) && shares_heading);
         // A box has its text after it, but a group of them has its question before.
-        if text_follows || role::is_checkable(self.role(position)) && self.role(own.start) != "radiogroup" {
+        if text_follows || self.role(position).is_checkable() && self.role(own.start) != Role::RadioGroup {
             let after = (own.end..next.unwrap_or(usize::MAX).min(siblings.end)).take(LONGEST_RUN);
             return Some(own.end..own.end + after.take_while(stays).count());
         }
@@ -110,7 +116,7 @@ impl Layout<'_> {
             let holds_it = self.subtree(at).contains(&position);
             let is_text = !holds_it && !self.nodes[at].name.is_empty() && !self.is_item(at);
             // A cell's name is all its text, which is told apart better piece by piece.
-            let is_sum = matches!(self.role(at), "cell" | "gridcell") && self.subtree(at).len() > 1;
+            let is_sum = matches!(self.role(at), Role::Cell | Role::GridCell) && self.subtree(at).len() > 1;
             if is_text && !is_sum && self.describes(at) {
                 texts.push(at);
             }
@@ -125,9 +131,9 @@ impl Layout<'_> {
         let role = self.role(position);
         let is_same = |other: &usize| *other == position || self.lead_to_one_place(position, *other);
         match role {
-            "link" => self.look_alikes(position).iter().take(3).all(is_same),
-            "button" => self.nodes[position].states.expanded.is_some() && self.look_alikes(position).len() == 1,
-            _ => !role::is_control(role),
+            Role::Link => self.look_alikes(position).iter().take(3).all(is_same),
+            Role::Button => self.nodes[position].states.expanded.is_some() && self.look_alikes(position).len() == 1,
+            _ => !role.is_control(),
         }
     }
 }

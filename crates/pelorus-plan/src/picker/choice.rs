@@ -1,6 +1,6 @@
 //! Chooses among the controls that fit an instruction, or abstains.
 
-use pelorus_aria::{Snapshot, role};
+use pelorus_aria::{Role, Snapshot};
 use pelorus_core::Action;
 
 use super::{
@@ -110,7 +110,7 @@ fn names_of(layout: &Layout<'_>, position: usize) -> Vec<Vec<String>> {
 /// A sentence that happens to stand before a field is no name for it.
 fn name_of<'a>(layout: &'a Layout<'_>, position: usize) -> &'a str {
     let (node, title) = (&layout.nodes[position], layout.title(position));
-    let is_guess = node.name.is_empty() && role::is_field(&node.role);
+    let is_guess = node.name.is_empty() && node.role.is_field();
     if is_guess && (title.split(' ').count() > LONGEST_LABEL || title.ends_with('…')) { "" } else { title }
 }
 
@@ -159,7 +159,7 @@ fn selects(layout: &Layout<'_>, by_list: &Fit, by_option: &Fit) -> bool {
     let mut around = layout.ancestors(by_option.position).take(3);
     matches!(&by_list.action, Action::Select { options, .. } if options[..] == [layout.title(by_option.position)])
         && layout.select_of(by_option.position).is_none()
-        && around.any(|above| layout.role(above) == "listbox")
+        && around.any(|above| layout.role(above) == Role::Listbox)
 }
 
 /// The `number`th of a series, or the last for 0.
@@ -169,15 +169,16 @@ fn nth(layout: &Layout<'_>, series: Vec<Fit>, number: usize, by_kind: bool) -> O
     // "First name" is not the first of "User name" and "Company name".
     let is_series = series.len() > 1 && (by_kind || series.iter().all(|fit| opening(fit.position) == opening(first)));
     // Whether the box that selects all rows is the first, or comes before it, is anyone's guess.
-    let is_header = |above: usize| layout.subtree(above).take(20).any(|at| layout.role(at) == "columnheader");
-    let starts_in_header = layout.ancestors(first).find(|above| layout.role(*above) == "row").is_some_and(is_header);
+    let is_header = |above: usize| layout.subtree(above).take(20).any(|at| layout.role(at) == Role::ColumnHeader);
+    let starts_in_header =
+        layout.ancestors(first).find(|above| layout.role(*above) == Role::Row).is_some_and(is_header);
     let index = number.checked_sub(1).unwrap_or(series.len() - 1);
     series.into_iter().nth(index).filter(|_| is_series && (number == 0 || !starts_in_header))
 }
 
 /// People seldom mean to click a field, or the wrapper or label of a real control.
-fn doubt(role: &str, action: &Action) -> u32 {
-    let is_unlikely = role::is_field(role) || !role::is_control(role);
+fn doubt(role: Role, action: &Action) -> u32 {
+    let is_unlikely = role.is_field() || !role.is_control();
     if is_unlikely && !matches!(action, Action::Fill { .. } | Action::Select { .. }) { UNLIKELY } else { 0 }
 }
 

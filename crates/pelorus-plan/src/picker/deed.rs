@@ -1,6 +1,6 @@
 //! What a reading of an instruction would do to a control.
 
-use pelorus_aria::{Node, Ref, Toggle, role};
+use pelorus_aria::{InputKind, Node, Ref, Role, Toggle};
 use pelorus_core::{Action, MouseButton};
 
 use super::{
@@ -36,10 +36,10 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
     }
     let role = layout.role(position);
     // A scrollable area or the page itself has a ref, and is no button.
-    let r#ref = node.reference.filter(|_| role::is_control(role) || node.clickable || role == "gridcell")?;
-    let is_checkable = role::is_checkable(role);
+    let r#ref = node.reference.filter(|_| role.is_control() || node.clickable || role == Role::GridCell)?;
+    let is_checkable = role.is_checkable();
     let heads_a_column =
-        || layout.ancestors(position).take(3).chain([position]).any(|at| layout.role(at) == "columnheader");
+        || layout.ancestors(position).take(3).chain([position]).any(|at| layout.role(at) == Role::ColumnHeader);
     let is_drawn = is_drawn_drop_down(node);
     // To set such a field is to choose the option that the text brings up. A search's suggestions are not its value.
     let suggests = node.opens_list() && !intent.text.contains("{{") && !is_for_searching(layout, position);
@@ -50,7 +50,7 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
     Some(match intent.verb {
         Verb::Fill | Verb::Set | Verb::DropDown if is_drawn => select(),
         Verb::Set | Verb::DropDown if suggests => select(),
-        Verb::Fill | Verb::Set | Verb::Clear if role::is_field(role) && !is_drawn && !has_options() => {
+        Verb::Fill | Verb::Set | Verb::Clear if role.is_field() && !is_drawn && !has_options() => {
             Action::Fill { r#ref, text: intent.text.clone() }
         }
         Verb::Choose
@@ -59,29 +59,30 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
             return None;
         }
         Verb::Named | Verb::Choose | Verb::Check if is_checkable => Action::Check { r#ref },
-        Verb::Opt if role.ends_with("radio") => Action::Check { r#ref },
+        Verb::Opt if role.is_radio() => Action::Check { r#ref },
         // A second click would release it.
         Verb::Choose | Verb::Opt if is_pressed => Action::Check { r#ref },
         Verb::Opt if node.states.pressed.is_some() => Action::click(r#ref),
-        Verb::Named if role == "row" => return None,
+        Verb::Named if role == Role::Row => return None,
         // The item's title begins with what its arrow is called.
         Verb::Named
             if intent.target.terms.first().is_some_and(|term| UNFOLDING.contains(&term.word.as_str()))
-                && !role::is_control(role) =>
+                && !role.is_control() =>
         {
             Action::click(toggler_of(layout, position).unwrap_or(r#ref))
         }
-        Verb::Uncheck if is_checkable && !role.ends_with("radio") => Action::Uncheck { r#ref },
-        Verb::Named | Verb::Choose if !role::is_field(role) && role != "listbox" => Action::click(r#ref),
+        Verb::Uncheck if is_checkable && !role.is_radio() => Action::Uncheck { r#ref },
+        Verb::Named | Verb::Choose if !role.is_field() && role != Role::Listbox => Action::click(r#ref),
         Verb::Expand | Verb::Collapse => {
-            let is_in_tree_item = || layout.ancestors(position).take(3).any(|above| layout.role(above) == "treeitem");
+            let is_in_tree_item =
+                || layout.ancestors(position).take(3).any(|above| layout.role(above) == Role::TreeItem);
             let is_open = node.states.expanded.or((!is_checkable && !is_in_tree_item()).then_some(false))?;
             let toggler = toggler_of(layout, position).unwrap_or(r#ref);
             return (is_open == (intent.verb == Verb::Collapse)).then(|| Action::click(toggler));
         }
         Verb::Sort if !is_checkable && heads_a_column() => Action::click(r#ref),
-        Verb::View if matches!(role, "link" | "tab" | "treeitem") => Action::click(r#ref),
-        Verb::Open | Verb::Go if !is_checkable || role.starts_with("menuitem") => Action::click(r#ref),
+        Verb::View if matches!(role, Role::Link | Role::Tab | Role::TreeItem) => Action::click(r#ref),
+        Verb::Open | Verb::Go if !is_checkable || role.is_menu_item() => Action::click(r#ref),
         Verb::Click => Action::click(r#ref),
         Verb::DoubleClick => click(true, MouseButton::Left),
         Verb::RightClick => click(false, MouseButton::Right),
@@ -94,15 +95,17 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
 /// Whether it is a drop-down that takes no text. Only a live page tells that.
 fn is_drawn_drop_down(node: &Node) -> bool {
     match &node.field {
-        None => node.role == "combobox" && node.id.document != 0,
-        Some(field) if matches!(field.kind.as_str(), "button" | "submit") => node.role == "combobox" || field.has_list,
+        None => node.role == Role::Combobox && node.id.document != 0,
+        Some(field) if matches!(field.kind, InputKind::Button | InputKind::Submit) => {
+            node.role == Role::Combobox || field.has_list
+        }
         Some(_) => node.opens_list() && node.states.readonly,
     }
 }
 
 fn is_for_searching(layout: &Layout<'_>, position: usize) -> bool {
     layout.title(position).to_lowercase().contains("search")
-        || layout.ancestors(position).any(|above| layout.role(above) == "search")
+        || layout.ancestors(position).any(|above| layout.role(above) == Role::Search)
 }
 
 /// The box that selects the row which this is, or is in. One further along may be a column of data.
@@ -113,14 +116,14 @@ fn selection_box(layout: &Layout<'_>, position: usize) -> Option<usize> {
         row.clone().skip(1).find(|at| !layout.nodes[*at].name.is_empty() && layout.subtree(*at).len() == 1);
     let selects =
         |at: &usize| first_text.is_none_or(|text| *at <= text) || layout.title(*at).to_lowercase().contains("select");
-    row.filter(|at| matches!(layout.role(*at), "checkbox" | "radio")).find(selects)
+    row.filter(|at| matches!(layout.role(*at), Role::Checkbox | Role::Radio)).find(selects)
 }
 
 /// The arrow that an item starts with. A click on the item itself might only select it.
 fn toggler_of(layout: &Layout<'_>, item: usize) -> Option<Ref> {
     let is_arrow = |at: &usize| {
         let said = words::split(layout.title(*at));
-        said.iter().any(|word| UNFOLDING.contains(&word.as_str())) && !role::is_checkable(layout.role(*at))
+        said.iter().any(|word| UNFOLDING.contains(&word.as_str())) && !layout.role(*at).is_checkable()
     };
     let is_leaf = |at: &usize| layout.nodes[*at].is_interactive() && layout.subtree(*at).len() <= 2;
     let first = layout.subtree(item).skip(1).take(4).find(is_leaf).filter(is_arrow)?;

@@ -1,6 +1,6 @@
 //! How well a reading of an instruction describes one control, as a cost: 0 is its exact name.
 
-use pelorus_aria::role;
+use pelorus_aria::Role;
 
 use super::{
     grammar::Intent,
@@ -30,8 +30,9 @@ pub(super) fn cost(intent: &Intent, name: &[String], position: usize, places: &P
     let (terms, role) = (&intent.target.terms, places.layout.role(position));
     let in_name = InName::new(terms, name, role)?;
     let is_named = is_named(intent, &in_name);
-    let needs_whole_name =
-        intent.is_guess || intent.verb == Verb::Go || matches!(intent.verb, Verb::Opt | Verb::Sort) && role == "option";
+    let needs_whole_name = intent.is_guess
+        || intent.verb == Verb::Go
+        || matches!(intent.verb, Verb::Opt | Verb::Sort) && role == Role::Option;
     if !(is_named || goes_by_place(intent, role, name)) || needs_whole_name && !in_name.is_whole {
         return None;
     }
@@ -47,16 +48,16 @@ pub(super) fn cost(intent: &Intent, name: &[String], position: usize, places: &P
         }
     }
     if !unexplained.is_empty() {
-        let by_row = !is_named && role::is_checkable(role);
+        let by_row = !is_named && role.is_checkable();
         let by_place = places.cost(&unexplained, terms, position, by_row);
         let is_in_head = |term: &&Term| term.in_head && term.class == Class::Content;
         let borrowed = if unexplained.iter().any(is_in_head) { HEAD_OUTSIDE_NAME } else { 0 };
         // Half a name and half a heading make a name that nothing on the page has.
         let may_borrow =
-            borrowed == 0 || !is_named || in_name.is_whole || role::is_checkable(role) && intent.verb != Verb::Named;
+            borrowed == 0 || !is_named || in_name.is_whole || role.is_checkable() && intent.verb != Verb::Named;
         // "The return date" is the field "Return".
         let is_value_noun = matches!(unexplained[..], [noun] if VALUE_NOUNS.contains(&noun.word.as_str()));
-        let as_value = (is_value_noun && in_name.is_whole && role::is_field(role)).then_some(OTHER_FORM);
+        let as_value = (is_value_noun && in_name.is_whole && role.is_field()).then_some(OTHER_FORM);
         total += by_place.filter(|_| may_borrow).or(as_value)? + borrowed;
     }
     Some(Cost { total, only_rivals: in_name.says_more })
@@ -76,22 +77,22 @@ fn is_named(intent: &Intent, in_name: &InName) -> bool {
 
 /// Whether the control can be meant by its sort and place alone. "Tick Ada" may mean the box in her
 /// row, but "click Ada" never means her Delete button.
-fn goes_by_place(intent: &Intent, role: &str, name: &[String]) -> bool {
+fn goes_by_place(intent: &Intent, role: Role, name: &[String]) -> bool {
     let terms = &intent.target.terms;
     let has_kind = terms.iter().any(|term| term.in_head && matches!(term.class, Class::Kind(_)));
     let implies_kind = matches!(intent.verb, Verb::Check | Verb::Uncheck | Verb::Fill | Verb::Set)
-        || intent.selects_row() && role::is_checkable(role);
+        || intent.selects_row() && role.is_checkable();
     match intent.verb {
         Verb::Named => false,
         _ if intent.target.has_content_in_head() => {
-            role::is_checkable(role) && (implies_kind || has_kind) || role::is_field(role) && name.is_empty()
+            role.is_checkable() && (implies_kind || has_kind) || role.is_field() && name.is_empty()
         }
         _ => has_kind || implies_kind && terms.iter().any(Term::is_content),
     }
 }
 
 /// People call a link a button if it looks like one.
-fn kind_cost(roles: &[&str], role: &str) -> Option<u32> {
+fn kind_cost(roles: &[Role], role: Role) -> Option<u32> {
     if roles.contains(&role) {
         return Some(0);
     }

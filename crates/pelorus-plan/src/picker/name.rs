@@ -1,6 +1,6 @@
 //! What a control's name explains of a phrase.
 
-use pelorus_aria::role;
+use pelorus_aria::Role;
 
 use super::{
     phrase::Term,
@@ -35,7 +35,7 @@ pub(super) struct InName {
 
 impl InName {
     /// `None` if the two share words only by chance.
-    pub fn new(terms: &[Term], name: &[String], role: &str) -> Option<Self> {
+    pub fn new(terms: &[Term], name: &[String], role: Role) -> Option<Self> {
         let name = respell(name, terms);
         let cost_in = |term: &Term| name.iter().filter_map(|word| likeness(&term.word, word)).min();
         let mut found = Self { terms: terms.iter().map(cost_in).collect(), is_whole: false, says_more: false, cost: 0 };
@@ -61,7 +61,7 @@ impl InName {
         }
 
         // In "the Delete button", the last word says what it is, even if some long name has it too.
-        let is_kind = |term: &Term| matches!(term.class, Class::Kind(_)) && !role::is_field(role) && name.len() > 3;
+        let is_kind = |term: &Term| matches!(term.class, Class::Kind(_)) && !role.is_field() && name.len() > 3;
         terms.iter().zip(&mut found.terms).filter(|(term, _)| is_kind(term)).for_each(|(_, cost)| *cost = None);
         let place_of =
             |word: &str| terms.iter().position(|term| !is_kind(term) && likeness(&term.word, word).is_some());
@@ -73,9 +73,9 @@ impl InName {
         let is_whole = unsaid.is_empty();
         // "Low to high" is not "high to low".
         let is_reversed = name.contains(&"to") && !said.iter().map(|word| place_of(word)).is_sorted();
-        let is_pressed = !role::is_field(role) && !role::is_checkable(role);
+        let is_pressed = !role.is_field() && !role.is_checkable();
         let is_slight = is_pressed && unsaid.len() > if said.len() > 1 { 6 * said.len() } else { 3 };
-        let says_more = !role::is_field(role) && unsaid.iter().any(|word| WEIGHTY.contains(word));
+        let says_more = !role.is_field() && unsaid.iter().any(|word| WEIGHTY.contains(word));
         let cost = if is_whole { REORDERED } else { PARTIAL };
         (!(is_reversed && is_whole || is_slight)).then_some(Self { is_whole, says_more, cost, ..found })
     }

@@ -1,5 +1,7 @@
 //! The words that describe a target: a head that says what it is, and a tail that says where.
 
+use pelorus_aria::Role;
+
 use super::{
     tokens::Token,
     vocabulary::{Class, class_of, join_particles},
@@ -50,7 +52,7 @@ impl Phrase {
         // "The story about whales" is a link with "whales" in it.
         if head > 0 && terms.get(head).is_some_and(|term| term.word == "about") && terms[head - 1].class == Class::Thing
         {
-            terms[head - 1].class = Class::Kind(&["link"]);
+            terms[head - 1].class = Class::Kind(&[Role::Link]);
         }
 
         let place = terms_of(place);

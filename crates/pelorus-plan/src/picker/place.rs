@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use pelorus_aria::role;
+use pelorus_aria::Role;
 
 use super::{
     name::{OTHER_FORM, likeness, respell},
@@ -27,7 +27,7 @@ const LONGEST_CUE: usize = 1000;
 pub(super) struct Places<'a> {
     pub layout: &'a Layout<'a>,
     /// The roles that occur on the page.
-    roles: HashSet<&'a str>,
+    roles: HashSet<Role>,
 }
 
 /// A text near a control.
@@ -41,7 +41,7 @@ struct Cue {
 
 impl<'a> Places<'a> {
     pub fn new(layout: &'a Layout<'a>) -> Self {
-        Self { layout, roles: layout.nodes.iter().map(|node| &*node.role).collect() }
+        Self { layout, roles: layout.nodes.iter().map(|node| node.role).collect() }
     }
 
     /// What it costs to explain some of a phrase's terms by where the control is. With `by_row`, the
@@ -54,7 +54,7 @@ impl<'a> Places<'a> {
             let allowed = holders.filter(|cue| (cue.is_row || !(by_row && term.in_head)) && (cue.is_whole || !wholly));
             allowed.map(|cue| cue.cost).min()
         };
-        let within = |roles: &[&str]| layout.ancestors(position).any(|above| roles.contains(&layout.role(above)));
+        let within = |roles: &[Role]| layout.ancestors(position).any(|above| roles.contains(&layout.role(above)));
         // Other words say which, in "delete comment by Ada" and "the Red Kite post", but not in "add new user".
         let is_definite = phrase.iter().any(|term| matches!(term.word.as_str(), "the" | "this"));
         let says_which = is_definite || unexplained.iter().any(|term| term.class == Class::Content);
@@ -92,10 +92,10 @@ impl<'a> Places<'a> {
         let anchor = select.unwrap_or(position);
         let by_distance = |(index, at): (usize, usize)| (at, if index == 0 { NEAREST_SECTION } else { OUTER_SECTION });
         let is_label = |at: &usize| layout.title(*at).split(' ').nth(LONGEST_LABEL).is_none();
-        let is_nameless_group = |above: &usize| layout.role(*above) == "radiogroup" && layout.title(*above).is_empty();
-        let field = Some(anchor)
-            .filter(|at| role::is_field(layout.role(*at)))
-            .or(layout.parent(anchor).filter(is_nameless_group));
+        let is_nameless_group =
+            |above: &usize| layout.role(*above) == Role::RadioGroup && layout.title(*above).is_empty();
+        let field =
+            Some(anchor).filter(|at| layout.role(*at).is_field()).or(layout.parent(anchor).filter(is_nameless_group));
         let label = field.and_then(|field| layout.text_before(field)).filter(is_label);
         let near = select.into_iter().chain(label).chain(layout.row(anchor)).map(|at| (at, 0));
         let sections = layout.sections(anchor).into_iter().enumerate().map(by_distance);

@@ -1,5 +1,7 @@
 //! The English that the picker knows. The names on a page may be in any language.
 
+use pelorus_aria::Role;
+
 use crate::page::words;
 
 /// What an instruction does with its target.
@@ -218,18 +220,18 @@ pub(super) enum Class {
     Logic,
     Filler,
     /// It says what sort of control is meant.
-    Kind(&'static [&'static str]),
+    Kind(&'static [Role]),
     /// It names a landmark that the target must be in, if the page marks one.
-    Landmark(&'static [&'static str]),
+    Landmark(&'static [Role]),
     /// It names a part of a page loosely, which these roles confirm.
-    Part(&'static [&'static str]),
+    Part(&'static [Role]),
     /// It says what a row is, when other words say which: "the comment by Ada".
     Thing,
     /// Counted from 1; 0 is the last.
     Ordinal(usize),
 }
 
-pub(super) const PRESSABLE: &[&str] = &["button", "link", "tab", "menuitem", "generic", "img"];
+pub(super) const PRESSABLE: &[Role] = &[Role::Button, Role::Link, Role::Tab, Role::MenuItem, Role::Generic, Role::Img];
 
 pub(super) fn class_of(word: &str) -> Class {
     const ORDINALS: [&str; 11] =
@@ -244,26 +246,35 @@ pub(super) fn class_of(word: &str) -> Class {
         | "all" | "every" | "each" | "both" | "any" | "other" | "twice" | "before" | "after" | "above" | "below" => {
             Class::Logic
         }
-        "button" => Class::Kind(&["button", "radio", "switch"]),
-        "link" => Class::Kind(&["link"]),
-        "tab" => Class::Kind(&["tab"]),
-        "checkbox" | "tickbox" => Class::Kind(&["checkbox", "switch", "menuitemcheckbox"]),
-        "switch" | "toggle" => Class::Kind(&["switch", "checkbox", "button"]),
-        "radio" => Class::Kind(&["radio", "menuitemradio"]),
-        "box" => Class::Kind(&["textbox", "searchbox", "combobox", "spinbutton", "checkbox", "listbox"]),
-        "field" | "input" | "textbox" | "textarea" => Class::Kind(&["textbox", "searchbox", "combobox", "spinbutton"]),
-        "slider" => Class::Kind(&["slider"]),
-        "dropdown" | "combobox" => Class::Kind(&["combobox", "listbox", "button"]),
-        "footer" => Class::Landmark(&["contentinfo"]),
-        "header" => Class::Landmark(&["banner", "columnheader"]),
-        "sidebar" => Class::Landmark(&["complementary", "navigation"]),
-        "nav" | "navbar" | "navigation" => Class::Landmark(&["navigation", "menubar"]),
-        "dialog" | "modal" | "popup" => Class::Landmark(&["dialog", "alertdialog"]),
-        "toolbar" => Class::Landmark(&["toolbar"]),
-        "menu" => Class::Part(&["menu", "menubar", "navigation", "combobox"]),
-        "table" | "grid" | "row" => Class::Part(&["table", "grid", "row"]),
-        "form" => Class::Part(&["form"]),
-        "column" => Class::Part(&["columnheader"]),
+        "button" => Class::Kind(&[Role::Button, Role::Radio, Role::Switch]),
+        "link" => Class::Kind(&[Role::Link]),
+        "tab" => Class::Kind(&[Role::Tab]),
+        "checkbox" | "tickbox" => Class::Kind(&[Role::Checkbox, Role::Switch, Role::MenuItemCheckbox]),
+        "switch" | "toggle" => Class::Kind(&[Role::Switch, Role::Checkbox, Role::Button]),
+        "radio" => Class::Kind(&[Role::Radio, Role::MenuItemRadio]),
+        "box" => Class::Kind(&[
+            Role::Textbox,
+            Role::Searchbox,
+            Role::Combobox,
+            Role::SpinButton,
+            Role::Checkbox,
+            Role::Listbox,
+        ]),
+        "field" | "input" | "textbox" | "textarea" => {
+            Class::Kind(&[Role::Textbox, Role::Searchbox, Role::Combobox, Role::SpinButton])
+        }
+        "slider" => Class::Kind(&[Role::Slider]),
+        "dropdown" | "combobox" => Class::Kind(&[Role::Combobox, Role::Listbox, Role::Button]),
+        "footer" => Class::Landmark(&[Role::ContentInfo]),
+        "header" => Class::Landmark(&[Role::Banner, Role::ColumnHeader]),
+        "sidebar" => Class::Landmark(&[Role::Complementary, Role::Navigation]),
+        "nav" | "navbar" | "navigation" => Class::Landmark(&[Role::Navigation, Role::MenuBar]),
+        "dialog" | "modal" | "popup" => Class::Landmark(&[Role::Dialog, Role::AlertDialog]),
+        "toolbar" => Class::Landmark(&[Role::Toolbar]),
+        "menu" => Class::Part(&[Role::Menu, Role::MenuBar, Role::Navigation, Role::Combobox]),
+        "table" | "grid" | "row" => Class::Part(&[Role::Table, Role::Grid, Role::Row]),
+        "form" => Class::Part(&[Role::Form]),
+        "column" => Class::Part(&[Role::ColumnHeader]),
         "page" | "section" | "panel" | "area" | "card" | "group" | "list" | "bar" | "option" | "item" | "entry"
         | "icon" | "article" | "heading" | "selector" | "picker" => Class::Part(&[]),
         "comment" | "post" | "story" | "product" | "record" | "task" | "todo" | "file" | "user" | "message"

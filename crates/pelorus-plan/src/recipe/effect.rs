@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use pelorus_aria::Snapshot;
+use pelorus_aria::{Role, Snapshot};
 use pelorus_core::{Action, Notice, Step};
 use serde::{Deserialize, Serialize};
 use url::Url;
@@ -125,11 +125,11 @@ fn notices(step: &Step) -> Vec<&str> {
 /// The page's texts, those that say most about a result first: its content's prose, then all the rest.
 fn texts(snapshot: &Snapshot) -> Vec<&str> {
     let layout = Layout::new(snapshot);
-    let is_frame = |at: usize| matches!(layout.role(at), "banner" | "navigation" | "contentinfo" | "complementary");
+    let is_frame = |at: usize| layout.role(at).is_page_chrome();
     let mut positions: Vec<usize> =
         (1..snapshot.nodes.len()).filter(|at| !snapshot.nodes[*at].name.is_empty()).collect();
     positions.sort_by_cached_key(|at| {
-        let is_data = layout.ancestors(*at).any(|above| layout.role(above) == "table" || layout.is_item(above));
+        let is_data = layout.ancestors(*at).any(|above| layout.role(above) == Role::Table || layout.is_item(above));
         (layout.ancestors(*at).chain([*at]).any(is_frame), snapshot.nodes[*at].reference.is_some(), is_data)
     });
     positions.into_iter().map(|at| snapshot.nodes[at].name.as_str()).collect()

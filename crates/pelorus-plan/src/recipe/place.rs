@@ -2,7 +2,6 @@
 
 use std::{fmt, sync::LazyLock};
 
-use pelorus_aria::role;
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
@@ -60,7 +59,7 @@ impl Place {
         // The main heading speaks for the page, and often holds a count or a greeting.
         let is_local = layout.sections(position).first().is_some_and(|at| layout.nodes[*at].states.level != Some(1));
         let mut place = Self {
-            role: layout.role(position).to_owned(),
+            role: layout.role(position).to_string(),
             name: kept(layout.title(position)),
             row: row.iter().filter(|text| !MOMENT.is_match(text)).take(MOST_ROW_TEXTS).cloned().collect(),
             under: sections.iter().take(usize::from(is_local)).cloned().collect(),
@@ -96,7 +95,7 @@ impl Place {
             self.row.iter().all(|wanted| row.any(|text| text == *wanted))
         };
         layout.nodes[position].reference.is_some()
-            && layout.role(position) == self.role
+            && layout.role(position) == self.role.as_str()
             && kept(layout.title(position)) == self.name
             && self.field.as_deref().is_none_or(|field| field_of(layout, position) == Some(field))
             && section_texts(layout, position).starts_with(&self.under)
@@ -116,7 +115,7 @@ fn field_of<'a>(layout: &Layout<'a>, position: usize) -> Option<&'a str> {
 
 fn row_texts(layout: &Layout<'_>, position: usize) -> Vec<String> {
     let mut row = layout.row(position);
-    if row.is_empty() && !role::is_field(layout.role(position)) && !role::is_checkable(layout.role(position)) {
+    if row.is_empty() && !layout.role(position).is_field() && !layout.role(position).is_checkable() {
         let is_subject = |at: &usize| {
             let text = layout.title(*at);
             text.chars().count() <= LONGEST_SUBJECT && !text.ends_with(['.', '!', '?'])
