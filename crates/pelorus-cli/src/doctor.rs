@@ -3,6 +3,7 @@
 use console::Style;
 use pelorus::{BrowserOptions, Pelorus};
 use pelorus_browser::{Browser, ContextOptions, find_browser};
+use pelorus_core::Code;
 use pelorus_plan::Model;
 use serde::Serialize;
 
@@ -97,7 +98,7 @@ fn check_config(config: &Config) -> Result<String, Failure> {
 }
 
 async fn check_browser(config: &Config, lease: &mut Lease) -> Result<String, Failure> {
-    let unusable = |error| Failure::fault("browser", error);
+    let unusable = |error| Failure::new(Code::Browser, error);
     let mut options = config.browser();
     *lease = Lease::take(config, &mut options).await?;
     let place = match &options {
@@ -134,7 +135,7 @@ async fn check_model(config: &Config) -> Result<String, Failure> {
     let Some(settings) = config.model()? else {
         return Ok("none named, so only the embedded planners decide; --model adds one".to_owned());
     };
-    let unusable = |error: pelorus_core::PlanError| Failure::fault(error.code, error);
+    let unusable = |error: pelorus_core::PlanError| Failure::from(error);
     Model::new(&settings).map_err(unusable)?.check().await.map_err(unusable)?;
     Ok(format!("{} answers", settings.name))
 }

@@ -2,7 +2,9 @@
 
 use std::{fmt::Display, process::ExitCode};
 
-use pelorus_core::{FileError, PageError, Verdict};
+use pelorus_core::{Code, FileError, PageError, Verdict};
+
+use crate::vocabulary::CommandLineTerms;
 
 /// The exit statuses, from best to worst.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,39 +49,41 @@ impl From<Exit> for ExitCode {
 pub struct Failure {
     pub exit: Exit,
     /// A name for the kind of error that programs can rely on.
-    pub code: &'static str,
+    pub code: Code,
     pub message: String,
 }
 
 impl Failure {
-    pub fn new(is_fault: bool, code: &'static str, message: impl Display) -> Self {
-        Self { exit: if is_fault { Exit::Fault } else { Exit::Refused }, code, message: message.to_string() }
-    }
-
-    pub fn fault(code: &'static str, message: impl Display) -> Self {
-        Self::new(true, code, message)
+    pub fn new(code: Code, message: impl Display) -> Self {
+        Self { exit: code.exit_code().into(), code, message: message.to_string() }
     }
 
     pub fn usage(message: impl Display) -> Self {
-        Self::fault("usage", message)
+        Self::new(Code::Usage, message)
+    }
+}
+
+impl From<pelorus_core::Failure> for Failure {
+    fn from(failure: pelorus_core::Failure) -> Self {
+        Self::new(failure.code, failure.words(&CommandLineTerms))
     }
 }
 
 impl From<pelorus::Error> for Failure {
     fn from(error: pelorus::Error) -> Self {
-        Self { exit: error.exit_code().into(), code: error.code(), message: error.to_string() }
+        pelorus_core::Failure::from(error).into()
     }
 }
 
 impl From<PageError> for Failure {
     fn from(error: PageError) -> Self {
-        Self::new(error.is_fault(), error.code(), error)
+        pelorus_core::Failure::from(error).into()
     }
 }
 
 impl From<FileError> for Failure {
     fn from(error: FileError) -> Self {
-        Self::fault("file", error)
+        Self::new(Code::File, error)
     }
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use pelorus::BrowserOptions;
-use pelorus_core::root_cause;
+use pelorus_core::{Code, root_cause};
 use reqwest::{Client, RequestBuilder};
 use serde_json::{Value, json};
 use tokio::task::JoinHandle;
@@ -29,7 +29,7 @@ pub enum GridError {
 
 impl From<GridError> for Failure {
     fn from(error: GridError) -> Self {
-        Self::fault("grid", error)
+        Self::new(Code::Grid, error)
     }
 }
 

@@ -15,6 +15,7 @@ mod runs;
 mod shell;
 mod signals;
 mod stop_prompt;
+mod vocabulary;
 
 use std::{env, process::ExitCode};
 
@@ -22,6 +23,7 @@ use cli::{Cli, Command, Mode};
 use config::{Config, Environment};
 use failure::{Exit, Failure};
 use output::{Printer, logs, stdio};
+use pelorus_core::Code;
 
 /// A snapshot is tens of thousands of small strings.
 #[global_allocator]
@@ -32,7 +34,7 @@ fn main() -> ExitCode {
     let printer = Printer::stdio(cli.globals.json);
     let exit = printer.conclude(dispatch(cli, &printer));
     match stdio::lost_result() {
-        Some(cause) => printer.conclude(Err(Failure::fault("file", format!("could not write the result: {cause}")))),
+        Some(cause) => printer.conclude(Err(Failure::new(Code::File, format!("could not write the result: {cause}")))),
         None => exit,
     }
     .into()
@@ -68,7 +70,7 @@ fn dispatch(Cli { globals, mode }: Cli, printer: &Printer) -> Result<Exit, Failu
 
 fn block_on(work: impl Future<Output = Result<Exit, Failure>>) -> Result<Exit, Failure> {
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.map_err(|cause| Failure::fault("system", format!("could not start: {cause}")))?;
+    let runtime = runtime.map_err(|cause| Failure::new(Code::System, format!("could not start: {cause}")))?;
     let result = runtime.block_on(work);
     // A thread that waits on stdin must not keep the process alive.
     runtime.shutdown_background();

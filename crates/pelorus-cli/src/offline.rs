@@ -4,7 +4,7 @@ use std::{io, path::Path};
 
 use clap::CommandFactory;
 use pelorus_aria::{Snapshot, SnapshotOptions};
-use pelorus_core::{FileError, read_text, read_text_from};
+use pelorus_core::{Code, FileError, read_text, read_text_from};
 use pelorus_plan::{PickReport, pick};
 
 use crate::{
@@ -40,5 +40,5 @@ pub fn read_input(file: &Path, limit: u64) -> Result<String, FileError> {
 
 fn read_snapshot(file: &Path) -> Result<Snapshot, Failure> {
     Snapshot::parse(&read_input(file, LARGEST_SNAPSHOT)?)
-        .map_err(|error| Failure::fault("snapshot-unreadable", format!("{}, {error}", file.display())))
+        .map_err(|error| Failure::new(Code::SnapshotUnreadable, format!("{}, {error}", file.display())))
 }

@@ -2,6 +2,7 @@
 
 use std::future::pending;
 
+use pelorus_core::Code;
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::failure::{Exit, Failure};
@@ -12,20 +13,20 @@ pub fn until_signal<T>(work: impl Future<Output = Result<T, Failure>>) -> impl F
 }
 
 pub fn until_interrupt<T>(work: impl Future<Output = Result<T, Failure>>) -> impl Future<Output = Result<T, Failure>> {
-    until(SignalKind::interrupt(), Exit::Interrupted, "interrupted", work)
+    until(SignalKind::interrupt(), Exit::Interrupted, Code::Interrupted, work)
 }
 
 pub fn until_termination<T>(
     work: impl Future<Output = Result<T, Failure>>,
 ) -> impl Future<Output = Result<T, Failure>> {
-    let work = until(SignalKind::hangup(), Exit::Terminated, "terminated", work);
-    until(SignalKind::terminate(), Exit::Terminated, "terminated", work)
+    let work = until(SignalKind::hangup(), Exit::Terminated, Code::Terminated, work);
+    until(SignalKind::terminate(), Exit::Terminated, Code::Terminated, work)
 }
 
 fn until<T>(
     kind: SignalKind,
     exit: Exit,
-    code: &'static str,
+    code: Code,
     work: impl Future<Output = Result<T, Failure>>,
 ) -> impl Future<Output = Result<T, Failure>> {
     // Listening starts here, before the work can start anything.
@@ -40,7 +41,7 @@ fn until<T>(
     async move {
         tokio::select! {
             biased;
-            _ = received => Err(Failure { exit, code, message: code.to_owned() }),
+            _ = received => Err(Failure { exit, code, message: code.to_string() }),
             result = work => result,
         }
     }

@@ -5,7 +5,7 @@ use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use pelorus_aria::{Diff, Snapshot, SnapshotOptions};
 
-use crate::{Action, BoundAction, Effects, Notice, Page, PageError, Reaction, SecretError, Secrets};
+use crate::{Action, BoundAction, Code, Effects, Failure, Notice, Page, PageError, Reaction, SecretError, Secrets};
 
 /// How many passing texts a reaction tells of: the last ones, since the first are often "Loading".
 const MOST_GLIMPSES: usize = 5;
@@ -23,16 +23,20 @@ pub enum ActError {
 
 impl ActError {
     /// A name for the kind of error that programs can rely on.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
             Self::Page(error) => error.code(),
             Self::Secret(error) => error.code(),
         }
     }
+}
 
-    /// Whether pelorus could not do its job (exit 2), as against the page saying no (exit 1).
-    pub fn is_fault(&self) -> bool {
-        matches!(self, Self::Page(error) if error.is_fault())
+impl From<ActError> for Failure {
+    fn from(error: ActError) -> Self {
+        match error {
+            ActError::Page(error) => error.into(),
+            ActError::Secret(error) => error.into(),
+        }
     }
 }
 

@@ -1,8 +1,10 @@
-//! The one event stream. Terminal, JSON, JUnit, HTML and recipes are all views of it.
+//! The one event stream. Terminal, JSON, JUnit, run logs and reports are all views of it.
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, PageLog, Reaction, Stop, StopKind, Usage};
+use crate::{
+    Action, Code, Failure, PageLog, Reaction, Remedy, Stop, StopKind, Usage, Vocabulary, remedy::append_advice,
+};
 
 /// Something that happened in a job. No event holds a secret.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -35,6 +37,18 @@ pub enum Event {
     Finished(Verdict),
 }
 
+impl Event {
+    /// Moves any remedy into its message, in the words of one interface.
+    pub fn word_remedy(&mut self, vocabulary: &dyn Vocabulary) {
+        match self {
+            Self::Step(Step { error: Some(error), .. }) => error.word_remedy(vocabulary),
+            Self::Stopped(stop) => stop.word_remedy(vocabulary),
+            Self::Finished(verdict) => verdict.word_remedy(vocabulary),
+            _ => {}
+        }
+    }
+}
+
 /// Takes events as they happen.
 pub trait EventSink: Send + Sync {
     /// `job` is the position of the URL or task among those of the run, whose events may interleave.
@@ -52,8 +66,9 @@ pub struct Step {
     pub action: Option<Action>,
     /// How the page answered.
     pub reaction: Reaction,
-    /// Why it was not done: a code, a colon and the message.
-    pub error: Option<String>,
+    /// Why it was not done.
+    #[serde(default, with = "crate::failure::stored")]
+    pub error: Option<Failure>,
     /// The time to decide and to act.
     pub duration_ms: u64,
     /// What deciding cost.
@@ -61,9 +76,9 @@ pub struct Step {
 }
 
 impl Step {
-    /// The code at the start of its error.
-    pub fn error_code(&self) -> Option<&str> {
-        Some(self.error.as_ref()?.split_once(':')?.0)
+    /// The code of its error.
+    pub fn error_code(&self) -> Option<Code> {
+        self.error.as_ref().map(|error| error.code)
     }
 }
 
@@ -94,12 +109,15 @@ pub struct Verdict {
     pub final_url: String,
     /// The HTTP status of that page.
     pub status: Option<u16>,
-    /// Why it did not succeed, and what to do next.
+    /// Why it did not succeed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
     /// A name for that reason that programs can rely on.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub code: Option<String>,
+    pub code: Option<Code>,
+    /// What to do next, until an interface has put that into `reason`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<Remedy>,
     /// What sort of help a stop needs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kind: Option<StopKind>,
@@ -125,6 +143,20 @@ pub struct Verdict {
 }
 
 impl Verdict {
+    /// These facts, as those of a URL or task that failed.
+    #[must_use]
+    pub fn failed(self, Failure { code, message, remedy }: Failure) -> Self {
+        let (outcome, fault) = (Outcome::Failed, code.is_fault());
+        Self { outcome, reason: Some(message), code: Some(code), remedy, fault, ..self }
+    }
+
+    /// Moves the remedy into the reason, in the words of one interface.
+    pub fn word_remedy(&mut self, vocabulary: &dyn Vocabulary) {
+        if let Some(reason) = &mut self.reason {
+            append_advice(reason, &mut self.remedy, vocabulary);
+        }
+    }
+
     /// 0 if it succeeded, 1 if the site, the page or the task said no, 2 if pelorus could not work.
     pub fn exit_code(&self) -> u8 {
         match self.outcome {

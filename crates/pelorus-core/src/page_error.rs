@@ -2,13 +2,13 @@
 
 use pelorus_aria::Ref;
 
-use crate::Dialog;
+use crate::{Code, Dialog, Failure, Remedy};
 
 /// A refusal by the page, or a fault of the browser.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each message says what its variant means")]
 pub enum PageError {
-    #[error("{0} is not on the page any more, or never was; take a snapshot and use a ref from it")]
+    #[error("{0} is not on the page any more, or never was")]
     StaleRef(Ref),
     #[error("{target} is covered by {cover}; close or move that first")]
     Covered { target: Ref, cover: String },
@@ -28,7 +28,7 @@ pub enum PageError {
     /// The action was done, and the page did not take it.
     #[error("{0}")]
     NotTaken(String),
-    #[error("{0} is open and blocks the page; answer it with `dialog accept` or `dialog dismiss`")]
+    #[error("{0} is open and blocks the page")]
     DialogOpen(Dialog),
     #[error("could not load {url}: {cause}")]
     Navigation { url: String, cause: String },
@@ -36,7 +36,7 @@ pub enum PageError {
     Session(String),
     #[error("the script failed: {0}")]
     Script(String),
-    #[error("the page has more than {limit} elements; read a part of it with --scope")]
+    #[error("the page has more than {limit} elements")]
     TooLarge { limit: usize },
     #[error("timed out waiting for {0}")]
     Timeout(String),
@@ -54,28 +54,28 @@ pub enum PageError {
 
 impl PageError {
     /// A name for the kind of error that programs can rely on.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::StaleRef(_) => "stale-ref",
-            Self::Covered { .. } => "covered",
-            Self::Disabled(_) => "disabled",
-            Self::ReadOnly(_) => "read-only",
-            Self::Inert(_) => "inert",
-            Self::Hidden(_) => "not-visible",
-            Self::Moving(_) => "moving",
-            Self::Unsuitable(_) => "unsuitable",
-            Self::NotTaken(_) => "not-taken",
-            Self::DialogOpen(_) => "dialog-open",
-            Self::Navigation { .. } => "navigation-failed",
-            Self::Session(_) => "session-refused",
-            Self::Script(_) => "script-failed",
-            Self::TooLarge { .. } => "page-too-large",
-            Self::Timeout(_) => "timeout",
-            Self::Unresponsive => "unresponsive",
-            Self::TabClosed => "tab-closed",
-            Self::Crashed => "page-crashed",
-            Self::BrowserGone => "browser-gone",
-            Self::Protocol { .. } => "browser-protocol",
+            Self::StaleRef(_) => Code::StaleRef,
+            Self::Covered { .. } => Code::Covered,
+            Self::Disabled(_) => Code::Disabled,
+            Self::ReadOnly(_) => Code::ReadOnly,
+            Self::Inert(_) => Code::Inert,
+            Self::Hidden(_) => Code::NotVisible,
+            Self::Moving(_) => Code::Moving,
+            Self::Unsuitable(_) => Code::Unsuitable,
+            Self::NotTaken(_) => Code::NotTaken,
+            Self::DialogOpen(_) => Code::DialogOpen,
+            Self::Navigation { .. } => Code::NavigationFailed,
+            Self::Session(_) => Code::SessionRefused,
+            Self::Script(_) => Code::ScriptFailed,
+            Self::TooLarge { .. } => Code::PageTooLarge,
+            Self::Timeout(_) => Code::Timeout,
+            Self::Unresponsive => Code::Unresponsive,
+            Self::TabClosed => Code::TabClosed,
+            Self::Crashed => Code::PageCrashed,
+            Self::BrowserGone => Code::BrowserGone,
+            Self::Protocol { .. } => Code::BrowserProtocol,
         }
     }
 
@@ -93,8 +93,19 @@ impl PageError {
         }
     }
 
-    /// Whether pelorus could not do its job (exit 2), as against the page saying no (exit 1).
-    pub fn is_fault(&self) -> bool {
-        matches!(self, Self::Session(_) | Self::BrowserGone | Self::Protocol { .. })
+    /// What to do next, where that takes a setting or a command.
+    pub fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::StaleRef(_) => Some(Remedy::TakeSnapshot),
+            Self::DialogOpen(_) => Some(Remedy::AnswerDialog),
+            Self::TooLarge { .. } => Some(Remedy::ReadPart),
+            _ => None,
+        }
+    }
+}
+
+impl From<PageError> for Failure {
+    fn from(error: PageError) -> Self {
+        Self::new(error.code(), &error).with_remedy(error.remedy())
     }
 }

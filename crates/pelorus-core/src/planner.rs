@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use pelorus_aria::Snapshot;
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Dialog, SignInForm, Step};
+use crate::{Action, Code, Dialog, Failure, Remedy, SignInForm, Step, Vocabulary, remedy::append_advice};
 
 /// One rung of the ladder: it decides the next move, or passes to the planner after it.
 #[async_trait]
@@ -61,7 +61,7 @@ pub struct Plan {
     /// What the answer cost, even if it is a pass.
     pub usage: Usage,
     /// Why it passed. If every planner passes, the first such reason is given to the user.
-    pub passed_because: Option<String>,
+    pub passed_because: Option<Failure>,
 }
 
 impl Plan {
@@ -72,7 +72,13 @@ impl Plan {
 
     /// Leaves the decision to the next planner, and says why.
     pub fn pass_because(reason: impl Into<String>) -> Self {
-        Self { passed_because: Some(reason.into()), ..Self::default() }
+        Self { passed_because: Some(Failure::new(Code::NoDecision, reason.into())), ..Self::default() }
+    }
+
+    /// This pass, with what the user can do about it.
+    #[must_use]
+    pub fn with_remedy(self, remedy: Remedy) -> Self {
+        Self { passed_because: self.passed_because.map(|reason| reason.with_remedy(remedy)), ..self }
     }
 
     /// Decisions that cost nothing.
@@ -101,6 +107,21 @@ pub struct Stop {
     pub reason: String,
     /// What sort of help is needed.
     pub kind: StopKind,
+    /// What to do next, where that takes a setting or a command.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<Remedy>,
+}
+
+impl Stop {
+    /// A stop with no remedy.
+    pub fn new(kind: StopKind, reason: impl Into<String>) -> Self {
+        Self { reason: reason.into(), kind, remedy: None }
+    }
+
+    /// Moves the remedy into the reason, in the words of one interface.
+    pub fn word_remedy(&mut self, vocabulary: &dyn Vocabulary) {
+        append_advice(&mut self.reason, &mut self.remedy, vocabulary);
+    }
 }
 
 /// What sort of help a stop needs.
@@ -144,11 +165,4 @@ impl std::ops::AddAssign for Usage {
 }
 
 /// A planner could not work at all, as when its model can't be reached. The job ends with exit 2.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct PlanError {
-    /// A name for the kind of error that programs can rely on.
-    pub code: &'static str,
-    /// What went wrong, and what to do next.
-    pub message: String,
-}
+pub type PlanError = Failure;

@@ -11,5 +11,5 @@ mod wall;
 
 pub use guard::{Attempts, Bounds, Refusal};
 pub use knowledge::{Knowledge, KnowledgeError, KnowledgeSources};
-pub use navigator::{Ending, Failure, Job, Limits, Navigator, Need, Rules};
+pub use navigator::{Ending, Job, Limits, Navigator, Need, Rules};
 pub use target::{InvalidPattern, UrlPattern};

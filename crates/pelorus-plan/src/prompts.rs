@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use minijinja::{Environment, syntax::SyntaxConfig, value::Serde};
-use pelorus_core::PlanError;
+use pelorus_core::{Code, PlanError};
 use regex::Regex;
 use serde::Serialize;
 
@@ -46,7 +46,8 @@ fn untrusted(text: &str) -> String {
 
 pub(crate) fn render(name: &str, context: impl Serialize) -> Result<String, PlanError> {
     let broken = |error: &minijinja::Error| PlanError {
-        code: "prompt-template",
+        code: Code::PromptTemplate,
+        remedy: None,
         message: format!("the prompt {name} is broken, which is a bug in pelorus: {error}"),
     };
     let template = TEMPLATES.as_ref().map_err(broken)?.get_template(name);

@@ -2,7 +2,7 @@
 #![cfg(test)]
 
 use pelorus_aria::Snapshot;
-use pelorus_core::{Goal, Reaction, Situation, Step};
+use pelorus_core::{Code, Failure, Goal, Reaction, Situation, Step};
 use pelorus_plan::prompt_for;
 use serde_json::Value;
 
@@ -35,7 +35,7 @@ fn after(diff: &str, error: Option<&str>) -> Value {
     let step = Step {
         line: r#"CLICK role:button "Continue""#.to_owned(),
         reaction: Reaction { diff: diff.to_owned(), ..Reaction::default() },
-        error: error.map(str::to_owned),
+        error: error.map(|message| Failure::new(Code::Covered, message)),
         ..Step::default()
     };
     request(&Goal::Reach("https://example.test/home".to_owned()), PAGE, &[step])
@@ -67,7 +67,7 @@ fn after_nothing_changed() {
 
 #[test]
 fn after_a_refused_step() {
-    insta::assert_snapshot!(message(&after("", Some("covered: e3 is covered by a banner")), 1));
+    insta::assert_snapshot!(message(&after("", Some("e3 is covered by a banner")), 1));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pelorus_browser::LaunchError;
-use pelorus_core::{FileError, InvalidSession, PageError, PlanError, SecretError};
+use pelorus_core::{Code, Failure, FileError, InvalidSession, PageError, PlanError, Remedy, SecretError};
 use pelorus_navigator::{InvalidPattern, KnowledgeError, Refusal};
 use pelorus_plan::{ExtractError, RecipeError};
 
@@ -18,7 +18,7 @@ pub enum Error {
     Session { path: PathBuf, cause: InvalidSession },
     #[error("the session in {} can't be loaded, and is left as it is: {cause}", path.display())]
     SessionRefused { path: PathBuf, cause: String },
-    #[error("extract needs a model; name one with --model")]
+    #[error("extract needs a model")]
     NoModel,
     #[error(transparent)]
     Pattern(#[from] InvalidPattern),
@@ -42,17 +42,17 @@ pub enum Error {
 
 impl Error {
     /// A name for the kind of error that programs can rely on.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::Url { .. } | Self::Pattern(_) => "invalid-url",
-            Self::Session { .. } | Self::SessionRefused { .. } => "session-invalid",
-            Self::NoModel => "no-model",
+            Self::Url { .. } | Self::Pattern(_) => Code::InvalidUrl,
+            Self::Session { .. } | Self::SessionRefused { .. } => Code::SessionInvalid,
+            Self::NoModel => Code::NoModel,
             Self::Secret(error) => error.code(),
-            Self::Knowledge(_) => "knowledge-invalid",
-            Self::File(_) => "file",
-            Self::Recipe(_) => "recipe-invalid",
+            Self::Knowledge(_) => Code::KnowledgeInvalid,
+            Self::File(_) => Code::File,
+            Self::Recipe(_) => Code::RecipeInvalid,
             Self::Model(error) => error.code,
-            Self::Launch(_) => "no-browser",
+            Self::Launch(_) => Code::NoBrowser,
             Self::Extract(error) => error.code(),
             Self::Refused(refusal) => refusal.code(),
         }
@@ -60,10 +60,18 @@ impl Error {
 
     /// 1 if the page said no, 2 if pelorus could not do its job.
     pub fn exit_code(&self) -> u8 {
-        match self {
-            Self::Extract(error) if !error.is_fault() => 1,
-            Self::Refused(refusal) if !refusal.is_fault() => 1,
-            _ => 2,
+        self.code().exit_code()
+    }
+}
+
+impl From<Error> for Failure {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Secret(error) => error.into(),
+            Error::Refused(refusal) => refusal.into(),
+            Error::Model(failure) | Error::Extract(ExtractError::Model(failure)) => failure,
+            Error::NoModel => Self::new(error.code(), error).with_remedy(Remedy::NameModel),
+            _ => Self::new(error.code(), error),
         }
     }
 }

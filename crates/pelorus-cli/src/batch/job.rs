@@ -108,7 +108,7 @@ impl Job {
         Verdict {
             url: self.urls.get(job).map(|url| self.masked(&without_password(url))).unwrap_or_default(),
             reason: failure.map(|failure| failure.message.clone()),
-            code: failure.map(|failure| failure.code.to_owned()),
+            code: failure.map(|failure| failure.code),
             fault: failure.is_none_or(|failure| failure.exit != Exit::Refused),
             ..Verdict::default()
         }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pelorus_core::FileError;
+use pelorus_core::{Code, FileError};
 
 use crate::failure::Failure;
 
@@ -31,6 +31,6 @@ impl ConfigError {
 
 impl From<ConfigError> for Failure {
     fn from(error: ConfigError) -> Self {
-        Self::fault("config", error)
+        Self::new(Code::Config, error)
     }
 }

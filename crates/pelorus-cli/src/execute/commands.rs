@@ -7,7 +7,7 @@ use std::{
 
 use pelorus::{OpenBrowser, Settings};
 use pelorus_aria::SnapshotOptions;
-use pelorus_core::{Action, Notice, PageError, Reaction, Secrets, Verdict, read_text, write_atomic};
+use pelorus_core::{Action, Code, Notice, PageError, Reaction, Secrets, Verdict, read_text, write_atomic};
 use serde_json::{Value, json};
 
 use super::{Caller, Way};
@@ -16,6 +16,7 @@ use crate::{
     failure::{Exit, Failure},
     output::{Stream, excerpt, junit, one_line, verdict},
     runs,
+    vocabulary::CommandLineTerms,
 };
 
 const LARGEST_SCHEMA: u64 = 1 << 20;
@@ -83,7 +84,7 @@ impl Turn<'_> {
         }
         let mut verdicts = Vec::new();
         for url in job.urls {
-            let verdict = self.browser.navigate(&url).await?;
+            let verdict = worded(self.browser.navigate(&url).await?);
             self.tell(&verdict);
             verdicts.push(verdict);
         }
@@ -97,7 +98,7 @@ impl Turn<'_> {
     }
 
     async fn run_task(&mut self, mut job: TaskJob) -> Result<Exit, Failure> {
-        let verdict = self.browser.run(&job.task, job.url.as_deref()).await?;
+        let verdict = worded(self.browser.run(&job.task, job.url.as_deref()).await?);
         let exit = self.tell(&verdict);
         self.browser.driver().await?.secrets().mask(&mut job.task);
         job.junit.map_or(Ok(()), |path| junit::write(&path, Some(&job.task), &[verdict]))?;
@@ -105,7 +106,7 @@ impl Turn<'_> {
     }
 
     async fn act(&mut self, instruction: &str) -> Result<Exit, Failure> {
-        let verdict = self.browser.act(instruction).await?;
+        let verdict = worded(self.browser.act(instruction).await?);
         if self.caller.printer.json || !verdict::is_success(&verdict) || verdict.answer.is_some() {
             self.tell(&verdict);
         }
@@ -114,7 +115,7 @@ impl Turn<'_> {
 
     async fn extract(&mut self, what: &str, schema: Option<&Path>) -> Result<(), Failure> {
         let read = |file: &Path| {
-            let invalid = |cause| Failure::fault("file", format!("{} is not JSON: {cause}", file.display()));
+            let invalid = |cause| Failure::new(Code::File, format!("{} is not JSON: {cause}", file.display()));
             serde_json::from_str(&read_text(file, LARGEST_SCHEMA)?).map_err(invalid)
         };
         let value = self.browser.extract(what, schema.map(read).transpose()?).await?;
@@ -209,8 +210,7 @@ impl Turn<'_> {
         // After a restart, this would replace a good session with an empty one.
         if self.browser.driver().await?.page().location().url == "about:blank" {
             return Err(Failure::new(
-                false,
-                "nothing-to-save",
+                Code::NothingToSave,
                 "no page is open, so nothing was saved; run `open URL` first",
             ));
         }
@@ -263,4 +263,9 @@ fn masked(value: Value, secrets: &Secrets) -> Value {
         Value::Object(fields) => fields.into_iter().map(|(key, field)| (mask(key), masked(field, secrets))).collect(),
         other => other,
     }
+}
+
+fn worded(mut verdict: Verdict) -> Verdict {
+    verdict.word_remedy(&CommandLineTerms);
+    verdict
 }

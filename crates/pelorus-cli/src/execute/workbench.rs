@@ -4,6 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use pelorus::{OpenBrowser, Pelorus, Settings};
 use pelorus_aria::Snapshot;
+use pelorus_core::Code;
 use serde_json::json;
 use url::Url;
 
@@ -138,7 +139,7 @@ impl Workbench {
     async fn admit(&mut self, url: Url, caller: &Caller) -> Result<(), Failure> {
         let is_web = matches!(url.scheme(), "http" | "https");
         if caller.way == Way::Mcp && !is_web {
-            return Err(Failure::new(false, "url-refused", "only http and https URLs can be opened"));
+            return Err(Failure::new(Code::UrlNotAllowed, "only http and https URLs can be opened"));
         }
         if caller.way != Way::Mcp && is_web && self.home.is_none() {
             self.home = Some(url.into());

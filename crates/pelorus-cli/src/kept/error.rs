@@ -3,6 +3,7 @@
 use std::{io, path::PathBuf};
 
 use crate::failure::Failure;
+use pelorus_core::Code;
 
 #[derive(Debug, thiserror::Error)]
 pub enum KeptError {
@@ -20,6 +21,6 @@ pub enum KeptError {
 
 impl From<KeptError> for Failure {
     fn from(error: KeptError) -> Self {
-        Self::fault("kept-browser", error)
+        Self::new(Code::KeptBrowser, error)
     }
 }

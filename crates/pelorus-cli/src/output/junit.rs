@@ -2,7 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
-use pelorus_core::{Verdict, write_atomic};
+use pelorus_core::{Code, Verdict, write_atomic};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{printable, verdict};
@@ -23,7 +23,7 @@ pub fn write(path: &Path, task: Option<&str>, verdicts: &[Verdict]) -> Result<()
     let mut report = Report::new("pelorus");
     report.add_test_suite(suite);
     let xml =
-        report.to_string().map_err(|error| Failure::fault("file", format!("could not write JUnit XML: {error}")))?;
+        report.to_string().map_err(|error| Failure::new(Code::File, format!("could not write JUnit XML: {error}")))?;
     Ok(write_atomic(path, xml.as_bytes())?)
 }
 
@@ -36,7 +36,7 @@ fn status(verdict: &Verdict) -> TestCaseStatus {
     let mut status =
         TestCaseStatus::non_success(if verdict.fault { NonSuccessKind::Error } else { NonSuccessKind::Failure });
     status.set_message(text(&reason)).set_description(text(details.trim_end()));
-    status.set_type(verdict.code.as_deref().unwrap_or(verdict::word(verdict.outcome)));
+    status.set_type(verdict.code.map_or(verdict::word(verdict.outcome), Code::as_str));
     status
 }
 

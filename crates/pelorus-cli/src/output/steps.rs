@@ -28,7 +28,10 @@ impl Steps {
         let cost = format!("  ({}, {} ms)", step.planner, step.duration_ms);
         self.printer.styled(self.stream, &[(Style::new().bold(), &one_line(&step.line)), (Style::new().dim(), &cost)]);
         if let Some(error) = &step.error {
-            self.printer.styled(self.stream, &[(Style::new().red(), &format!("  {}", one_line(error)))]);
+            self.printer.styled(
+                self.stream,
+                &[(Style::new().red(), &format!("  {}: {}", error.code, one_line(&error.message)))],
+            );
         } else if self.diffs {
             self.printer.diff(self.stream, "  ", &excerpt(&step.reaction.to_string()));
         }

@@ -15,7 +15,7 @@ use pelorus_core::{Event, EventSink};
 use serde::{Deserialize, Serialize};
 
 use super::folder;
-use crate::config::Config;
+use crate::{config::Config, vocabulary::CommandLineTerms};
 
 pub const FILE_NAME: &str = "events.jsonl";
 /// Raised only when an older reader would misread the log. New events and fields don't raise it.
@@ -51,7 +51,9 @@ struct All(Vec<Arc<dyn EventSink>>);
 
 impl EventSink for All {
     fn emit(&self, job: usize, event: &Event) {
-        self.0.iter().for_each(|view| view.emit(job, event));
+        let mut event = event.clone();
+        event.word_remedy(&CommandLineTerms);
+        self.0.iter().for_each(|view| view.emit(job, &event));
     }
 }
 

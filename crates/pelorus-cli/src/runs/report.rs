@@ -8,7 +8,7 @@ use std::{
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use minijinja::{Environment, value::Serde};
-use pelorus_core::{Event, FileError, StopKind, Verdict, read_bytes, write_private};
+use pelorus_core::{Code, Event, FileError, StopKind, Verdict, read_bytes, write_private};
 use serde::Serialize;
 use serde_json::json;
 
@@ -39,7 +39,7 @@ enum ReportError {
 
 /// Writes the report and prints its path.
 pub fn report(run: Option<&Path>, output: Option<PathBuf>, printer: &Printer) -> Result<Exit, Failure> {
-    let path = write(run, output).map_err(|error| Failure::fault("report", error))?;
+    let path = write(run, output).map_err(|error| Failure::new(Code::Report, error))?;
     let path = path.to_string_lossy();
     printer.result(&path, &json!({"outcome": "done", "file": path}));
     Ok(Exit::Done)

@@ -7,6 +7,7 @@ use std::{
 };
 
 use pelorus_aria::Snapshot;
+use pelorus_core::Code;
 use rustyline::{CompletionType, Editor, config::Behavior, error::ReadlineError, history::FileHistory};
 
 use super::completion::Completion;
@@ -75,5 +76,5 @@ impl Input {
 }
 
 fn unreadable(cause: impl std::fmt::Display) -> Failure {
-    Failure::fault("input", format!("could not read a line: {cause}"))
+    Failure::new(Code::Input, format!("could not read a line: {cause}"))
 }

@@ -32,7 +32,11 @@ impl Secrets {
             Some(Action::Dialog { text, .. }) => text.as_mut(),
             _ => None,
         };
-        [&mut step.line].into_iter().chain(&mut step.error).chain(texts).for_each(|text| self.mask(text));
+        [&mut step.line]
+            .into_iter()
+            .chain(step.error.as_mut().map(|error| &mut error.message))
+            .chain(texts)
+            .for_each(|text| self.mask(text));
     }
 
     /// Takes every secret out of a snapshot.

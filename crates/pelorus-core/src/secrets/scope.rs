@@ -117,7 +117,7 @@ impl Scope {
         Err(SecretError::ForeignOrigin {
             origin: frame.origin().ascii_serialization(),
             host: frame.host_str().unwrap_or_default().to_owned(),
-            home: self.home.as_ref().map_or_else(|| "no site (none was given with --url)".to_owned(), Site::to_string),
+            home: self.home.as_ref().map_or_else(|| "no site, since no URL was given".to_owned(), Site::to_string),
         })
     }
 }
@@ -125,6 +125,7 @@ impl Scope {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::Code;
 
     fn scope(home: &str, hosts: &[&str]) -> Scope {
         let hosts: Vec<String> = hosts.iter().map(ToString::to_string).collect();
@@ -140,7 +141,7 @@ mod tests {
             assert_eq!(scope.admit(Some(origin), ""), Ok(()), "{origin}");
         }
         for origin in ["http://example.com:81", "https://app.example.com", "https://example.com.test", "null"] {
-            assert_eq!(scope.admit(Some(origin), "").unwrap_err().code(), "secret-foreign-origin", "{origin}");
+            assert_eq!(scope.admit(Some(origin), "").unwrap_err().code(), Code::SecretForeignOrigin, "{origin}");
         }
     }
 
@@ -154,7 +155,7 @@ mod tests {
     fn an_https_target_rules_out_plain_http_frames_and_form_actions() {
         let scope = scope("https://example.com", &["sso.example.net"]);
         for (origin, action) in [("http://sso.example.net", ""), ("https://example.com", "http://example.com/login")] {
-            assert_eq!(scope.admit(Some(origin), action).unwrap_err().code(), "secret-plain-http");
+            assert_eq!(scope.admit(Some(origin), action).unwrap_err().code(), Code::SecretPlainHttp);
         }
     }
 }

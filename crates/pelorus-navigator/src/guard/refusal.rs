@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pelorus_core::{ActError, PageError};
+use pelorus_core::{ActError, Code, Failure, PageError, Remedy, Term};
 
 /// Why an action was not done: a guard forbade it, or the page did not take it.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,9 +18,9 @@ pub enum Refusal {
     NoSignIn,
     #[error("only http and https addresses may be opened, and {0:?} is not one")]
     NotWeb(String),
-    #[error("{origin} is outside the target; if it may be opened, pass --allow-host {host}")]
+    #[error("{origin} is outside the target")]
     ForeignHost { origin: String, host: String },
-    #[error("{0:?} is not a file that the user named; if it may be uploaded, pass it with --allow-file")]
+    #[error("{0:?} is not a file that the user named")]
     UnnamedFile(PathBuf),
     #[error(transparent)]
     Act(#[from] ActError),
@@ -28,22 +28,29 @@ pub enum Refusal {
 
 impl Refusal {
     /// A name for the kind of refusal that programs can rely on.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::Unchanged => "sign-in-unchanged",
-            Self::TooManyTries => "sign-in-limit",
-            Self::Guess => "password-not-supplied",
-            Self::NoSignIn => "not-a-sign-in",
-            Self::NotWeb(_) => "url-not-allowed",
-            Self::ForeignHost { .. } => "host-not-allowed",
-            Self::UnnamedFile(_) => "file-not-allowed",
+            Self::Unchanged => Code::SignInUnchanged,
+            Self::TooManyTries => Code::SignInLimit,
+            Self::Guess => Code::PasswordNotSupplied,
+            Self::NoSignIn => Code::NotASignIn,
+            Self::NotWeb(_) => Code::UrlNotAllowed,
+            Self::ForeignHost { .. } => Code::HostNotAllowed,
+            Self::UnnamedFile(_) => Code::FileNotAllowed,
             Self::Act(error) => error.code(),
         }
     }
+}
 
-    /// Whether pelorus could not do its job (exit 2), as against the page saying no (exit 1).
-    pub fn is_fault(&self) -> bool {
-        matches!(self, Self::Act(error) if error.is_fault())
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        let remedy = match &refusal {
+            Refusal::Act(error) => return error.clone().into(),
+            Refusal::ForeignHost { host, .. } => Some(Remedy::Allow(Term::AllowHost, Some(host.clone()))),
+            Refusal::UnnamedFile(_) => Some(Remedy::Allow(Term::AllowFile, None)),
+            _ => None,
+        };
+        Self::new(refusal.code(), refusal).with_remedy(remedy)
     }
 }
 

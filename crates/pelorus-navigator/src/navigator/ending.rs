@@ -1,6 +1,6 @@
 //! How a navigator's work ends.
 
-use pelorus_core::{PageError, PlanError, Stop, StopKind};
+use pelorus_core::{Code, Failure, PageError, Remedy, Stop, StopKind};
 
 /// How the loop came to rest.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -21,30 +21,29 @@ pub struct Need {
     /// The reason, and its kind.
     pub stop: Stop,
     /// A name for the reason that programs can rely on.
-    pub code: &'static str,
+    pub code: Code,
     /// The placeholders whose values are missing or were refused.
     pub missing: Vec<String>,
 }
 
-/// Why a URL or task failed.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Failure {
-    /// A name for the reason that programs can rely on.
-    pub code: &'static str,
-    /// What went wrong, and what to do next.
-    pub reason: String,
-    /// Whether pelorus itself could not do its job.
-    pub fault: bool,
-}
-
 impl Ending {
     /// The site, the page or the task said no.
-    pub fn failed(code: &'static str, reason: impl Into<String>) -> Self {
-        Self::Failed(Failure { code, reason: reason.into(), fault: false })
+    pub fn failed(code: Code, reason: impl Into<String>) -> Self {
+        Self::Failed(Failure::new(code, reason.into()))
     }
 
-    pub(crate) fn stopped(kind: StopKind, code: &'static str, reason: impl Into<String>, missing: Vec<String>) -> Self {
-        Self::Stopped(Need { stop: Stop { reason: reason.into(), kind }, code, missing })
+    pub(crate) fn stopped(kind: StopKind, code: Code, reason: impl Into<String>, missing: Vec<String>) -> Self {
+        Self::Stopped(Need { stop: Stop::new(kind, reason), code, missing })
+    }
+
+    /// This stop or failure, with that remedy.
+    #[must_use]
+    pub fn with_remedy(mut self, advice: impl Into<Option<Remedy>>) -> Self {
+        if let Self::Stopped(Need { stop: Stop { remedy, .. }, .. }) | Self::Failed(Failure { remedy, .. }) = &mut self
+        {
+            *remedy = advice.into();
+        }
+        self
     }
 
     /// Whether the goal was met.
@@ -55,12 +54,12 @@ impl Ending {
 
 impl From<PageError> for Ending {
     fn from(error: PageError) -> Self {
-        Self::Failed(Failure { code: error.code(), reason: error.to_string(), fault: error.is_fault() })
+        Self::Failed(error.into())
     }
 }
 
-impl From<PlanError> for Ending {
-    fn from(error: PlanError) -> Self {
-        Self::Failed(Failure { code: error.code, reason: error.message, fault: true })
+impl From<Failure> for Ending {
+    fn from(error: Failure) -> Self {
+        Self::Failed(error)
     }
 }

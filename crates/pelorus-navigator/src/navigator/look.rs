@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use pelorus_aria::Snapshot;
-use pelorus_core::{Goal, Notice, PageError, Reaction};
+use pelorus_core::{Code, Goal, Notice, PageError, Reaction};
 use tokio::time::Instant;
 use url::Url;
 
@@ -79,7 +79,7 @@ impl Navigator<'_> {
         }
         let url = Url::parse(&location.url)
             .or_else(|_| Url::parse("about:blank"))
-            .map_err(|error| Ending::failed("no-page", error.to_string()))?;
+            .map_err(|error| Ending::failed(Code::NoPage, error.to_string()))?;
         let snapshot = Arc::clone(&self.seen);
         let target = self.job.url.as_ref().filter(|_| self.entry.heading_for_target);
         let arrival = Arrival { url: &url, status: location.status, target, last_wall: self.entry.last_wall.as_ref() };

@@ -15,6 +15,6 @@ mod stranger;
 mod task;
 mod turn;
 
-pub use ending::{Ending, Failure, Need};
+pub use ending::{Ending, Need};
 pub use rules::{Job, Limits, Rules};
 pub use state::Navigator;

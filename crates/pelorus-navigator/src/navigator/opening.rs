@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use pelorus_aria::Snapshot;
-use pelorus_core::{Action, BoundAction, Event, Notice, PageError, Reaction};
+use pelorus_core::{Action, BoundAction, Code, Event, Notice, PageError, Reaction};
 use tokio::time::Instant;
 use url::Url;
 
@@ -28,11 +28,11 @@ impl Navigator<'_> {
             .any(|notice| matches!(notice, Notice::Navigated { .. } | Notice::DialogOpened { .. }));
         match (pending, fullness(&view.snapshot)) {
             _ if !arrived && view.url != *url => {
-                Err(Ending::failed("no-page", format!("{url} shows no page: it is a download, or has no content")))
+                Err(Ending::failed(Code::NoPage, format!("{url} shows no page: it is a download, or has no content")))
             }
             (Some(pending), Fullness::Empty) if view.status.is_none_or(|status| status < 400) && self.is_probe() => {
                 Err(Ending::failed(
-                    "never-settled",
+                    Code::NeverSettled,
                     format!("the page stayed blank, and timed out waiting for {pending}"),
                 ))
             }

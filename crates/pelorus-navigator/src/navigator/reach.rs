@@ -1,6 +1,6 @@
 //! The goal of `navigate`: be on the target. Code decides when that holds.
 
-use pelorus_core::{Action, DialogAnswer, Notice};
+use pelorus_core::{Action, Code, DialogAnswer, Notice};
 
 use super::{Ending, Navigator, look::View, shortfall::Shortfall, sign_in::Landing, turn::Turn};
 use crate::{
@@ -30,7 +30,7 @@ impl Navigator<'_> {
             let answer = self.history.last().map(|step| step.reaction.notices.as_slice()).unwrap_or_default();
             if self.entry.submitted && answer.iter().any(|notice| matches!(notice, Notice::Downloaded { .. })) {
                 self.confirm_sign_in();
-                return Err(Ending::failed("no-page", "the sign-in led to a download, and not to a page"));
+                return Err(Ending::failed(Code::NoPage, "the sign-in led to a download, and not to a page"));
             }
             self.mendable = true;
             let remark = self.describe(&view, &shortfall);

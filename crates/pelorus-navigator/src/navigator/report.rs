@@ -79,17 +79,12 @@ impl Ending {
             Self::Stopped(need) => Verdict {
                 outcome: Outcome::Stopped,
                 reason: Some(need.stop.reason),
-                code: Some(need.code.to_owned()),
+                code: Some(need.code),
+                remedy: need.stop.remedy,
                 kind: Some(need.stop.kind),
                 ..facts
             },
-            Self::Failed(failure) => Verdict {
-                outcome: Outcome::Failed,
-                reason: Some(failure.reason),
-                code: Some(failure.code.to_owned()),
-                fault: failure.fault,
-                ..facts
-            },
+            Self::Failed(failure) => facts.failed(failure),
         }
     }
 }

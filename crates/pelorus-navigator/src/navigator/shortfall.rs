@@ -1,7 +1,7 @@
 //! How a page falls short of the goal, and how that is put to planners and users.
 
 use pelorus_aria::SnapshotOptions;
-use pelorus_core::StopKind;
+use pelorus_core::{Code, StopKind};
 
 use super::{Ending, Navigator, look::View};
 use crate::{target::Place, wall::offers_sign_out};
@@ -73,20 +73,20 @@ impl Navigator<'_> {
                 let reason = format!(
                     "{fact}; if it takes HTTP authentication, give or check PELORUS_USERNAME and PELORUS_PASSWORD"
                 );
-                Ending::failed("http-status", reason)
+                Ending::failed(Code::HttpStatus, reason)
             }
-            Shortfall::Status(_) => Ending::failed("http-status", fact),
+            Shortfall::Status(_) => Ending::failed(Code::HttpStatus, fact),
             Shortfall::Address if in_sign_in => {
                 let reason = format!(
                     "after the sign-in {fact}; if that page wants something, name a --model or do it by hand, and if it is the right one, pass --expect-url"
                 );
-                Ending::stopped(StopKind::Blocked, "sign-in-unfinished", reason, Vec::new())
+                Ending::stopped(StopKind::Blocked, Code::SignInUnfinished, reason, Vec::new())
             }
-            Shortfall::Address if self.rules.expect_url.is_some() => Ending::failed("unexpected-url", fact),
+            Shortfall::Address if self.rules.expect_url.is_some() => Ending::failed(Code::UnexpectedUrl, fact),
             Shortfall::Address => {
-                Ending::failed("redirected", format!("{fact}; if that is right, accept it with --expect-url"))
+                Ending::failed(Code::Redirected, format!("{fact}; if that is right, accept it with --expect-url"))
             }
-            Shortfall::Text(_) => Ending::failed("text-missing", fact),
+            Shortfall::Text(_) => Ending::failed(Code::TextMissing, fact),
         }
     }
 }

@@ -1,6 +1,6 @@
 //! The way through a sign-in: what to offer planners at a wall, and what to tell the user if that is nothing.
 
-use pelorus_core::{Account, PASSWORD, SignInForm, StopKind, TOTP, USERNAME};
+use pelorus_core::{Account, Code, PASSWORD, SignInForm, StopKind, TOTP, USERNAME};
 use url::Url;
 
 use super::{Ending, Navigator, look::View};
@@ -169,7 +169,7 @@ impl Navigator<'_> {
         let (kind, code, reason) = match form.and_then(|form| self.obstacle(form, view, &self.account(view))) {
             Some(Obstacle::Missing(names)) if names == [TOTP] => (
                 StopKind::MissingKnowledge,
-                "code-missing",
+                Code::CodeMissing,
                 format!("the sign-in at {page} asks for a one-time code; set PELORUS_TOTP_SECRET"),
             ),
             Some(Obstacle::Missing(names)) => {
@@ -182,18 +182,18 @@ impl Navigator<'_> {
                     "{page} is a sign-in wall, and there are no credentials for it; set {}, or give a --session that is still valid",
                     variables.join(" and ")
                 );
-                (StopKind::Credentials, "credentials-missing", reason)
+                (StopKind::Credentials, Code::CredentialsMissing, reason)
             }
             Some(Obstacle::Captcha) => (
                 StopKind::Captcha,
-                "captcha",
+                Code::Captcha,
                 format!("the sign-in at {page} has a captcha, which only a person may answer; {by_hand}"),
             ),
             Some(Obstacle::Field(label)) => {
                 let reason = format!(
                     "the sign-in at {page} also asks for {label:?}; put that in a knowledge file and name a --model, or {by_hand}"
                 );
-                (StopKind::MissingKnowledge, "field-unknown", reason)
+                (StopKind::MissingKnowledge, Code::FieldUnknown, reason)
             }
             Some(Obstacle::Refused(_)) => return self.stop_after_refusal(view),
             None if self.attempts.has_refusal() => return self.stop_after_refusal(view),
@@ -202,18 +202,18 @@ impl Navigator<'_> {
             {
                 let reason =
                     "the sign-in did not get past the user name; read how the page answered, and check that name";
-                return Ending::stopped(StopKind::Credentials, "sign-in-refused", reason, vec![USERNAME.to_owned()]);
+                return Ending::stopped(StopKind::Credentials, Code::SignInRefused, reason, vec![USERNAME.to_owned()]);
             }
             None => {
                 let last_error = self
                     .history
                     .last()
                     .and_then(|step| step.error.as_ref())
-                    .map(|error| format!(" ({error})"))
+                    .map(|error| format!(" ({}: {})", error.code, error.message))
                     .unwrap_or_default();
                 (
                     StopKind::Blocked,
-                    "sign-in-wall",
+                    Code::SignInWall,
                     format!(
                         "{page} is a sign-in wall that pelorus can't pass by itself{last_error}; name a --model, or {by_hand}"
                     ),
@@ -241,6 +241,6 @@ impl Navigator<'_> {
                 "the sign-in did not get in, and is not tried again unchanged, since retries lock accounts; read how the page answered, and check {what}"
             ),
         };
-        Ending::stopped(StopKind::Credentials, "sign-in-refused", reason, self.worth_asking(view))
+        Ending::stopped(StopKind::Credentials, Code::SignInRefused, reason, self.worth_asking(view))
     }
 }

@@ -3,12 +3,12 @@
 use std::{sync::Arc, time::Duration};
 
 use pelorus_aria::Snapshot;
-use pelorus_core::{Driver, Goal, Site, Step, Usage, placeholder};
+use pelorus_core::{Code, Driver, Failure, Goal, Remedy, Site, Step, Term, Usage, placeholder};
 use secrecy::SecretString;
 use tokio::time::Instant;
 use url::Url;
 
-use super::{Ending, Failure, Job, Rules, look::View, repetition::Repetition, sign_in::Entry};
+use super::{Ending, Job, Rules, look::View, repetition::Repetition, sign_in::Entry};
 use crate::Attempts;
 
 /// What the loop is waiting for, which is what a timeout has to name.
@@ -106,7 +106,9 @@ impl<'a> Navigator<'a> {
         let (Ok(mut ending) | Err(mut ending)) = ending.unwrap_or_else(|_| Err(self.timed_out()));
         match &mut ending {
             Ending::Stopped(need) => self.driver.secrets().mask(&mut need.stop.reason),
-            Ending::Failed(Failure { reason: text, .. }) | Ending::Done(Some(text)) => self.driver.secrets().mask(text),
+            Ending::Failed(Failure { message: text, .. }) | Ending::Done(Some(text)) => {
+                self.driver.secrets().mask(text);
+            }
             Ending::Reached | Ending::Done(None) => {}
         }
         ending
@@ -119,12 +121,11 @@ impl<'a> Navigator<'a> {
             Waiting::Planner => "the model to answer",
         };
         let seconds = self.rules.limits.timeout.as_secs_f64();
-        Ending::Failed(Failure {
-            code: "timeout",
-            reason: format!("timed out after {seconds} s waiting for {what}; allow more with --timeout"),
-            // A model that has never answered is one that can't be reached.
-            fault: self.waiting == Waiting::Planner && self.usage.model_calls == 0,
-        })
+        // A model that has never answered is one that can't be used.
+        let is_unusable = self.waiting == Waiting::Planner && self.usage.model_calls == 0;
+        let code = if is_unusable { Code::ModelTimeout } else { Code::Timeout };
+        Ending::failed(code, format!("timed out after {seconds} s waiting for {what}"))
+            .with_remedy(Remedy::Raise(Term::Timeout))
     }
 
     /// Takes a value that the user has supplied after a stop.

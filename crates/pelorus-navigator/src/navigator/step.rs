@@ -1,13 +1,14 @@
 //! One step: check a planner's action against the guards, do it, and record what came of it.
 
 use pelorus_core::{
-    ActError, Action, BoundAction, Event, Notice, PageError, Reaction, SecretError, Secrets, Step, StopKind,
+    ActError, Action, BoundAction, Code, Event, Failure, Notice, PageError, Reaction, SecretError, Secrets, Step,
+    StopKind,
 };
 use tokio::time::Instant;
 use url::Url;
 
 use super::{
-    Ending, Failure, Navigator,
+    Ending, Navigator,
     look::{After, View},
     repetition::MOST_REPEATS,
     report::milliseconds,
@@ -38,10 +39,10 @@ impl Navigator<'_> {
         match asked {
             Ok(action) => match self.perform(action, before, &mut step).await {
                 Ok(reaction) => step.reaction = reaction,
-                Err(refused) => step.error = Some(format!("{}: {}", refusal.insert(refused.clone()).code(), refused)),
+                Err(refused) => step.error = Some(refusal.insert(refused).clone().into()),
             },
             Err(reason) => {
-                (step.line, step.error) = ("INVALID".to_owned(), Some(format!("act-invalid-decision: {reason}")));
+                (step.line, step.error) = ("INVALID".to_owned(), Some(Failure::new(Code::ActInvalidDecision, reason)));
             }
         }
         let submitted = self.attempts.submitted() > submitted;
@@ -64,7 +65,8 @@ impl Navigator<'_> {
         if let Ok(after) = &after {
             self.note_landing(submitted, &step, before, after);
         }
-        let last_error = step.error.as_ref().map(|error| format!(" ({error})")).unwrap_or_default();
+        let last_error =
+            step.error.as_ref().map(|error| format!(" ({}: {})", error.code, error.message)).unwrap_or_default();
         self.history.push(step);
         let after = after?;
         if stuck && !(self.is_probe() && after.shortfall.is_none()) {
@@ -72,7 +74,7 @@ impl Navigator<'_> {
                 return Err(self.stop_after_refusal(&after));
             }
             return Err(Ending::failed(
-                "repeating",
+                Code::Repeating,
                 format!(
                     "the same step was repeated on the same page {MOST_REPEATS} times, and got nowhere: {line}{last_error}"
                 ),
@@ -127,20 +129,22 @@ impl Navigator<'_> {
     fn ending_for(&self, refusal: &Refusal, page: &View) -> Option<Ending> {
         let is_guard = |step: &&Step| step.error_code() == Some(refusal.code());
         let is_last = self.history.iter().filter(is_guard).count() + 1 >= MOST_GUARD_REFUSALS;
-        let stop = |kind| Some(Ending::stopped(kind, refusal.code(), refusal.to_string(), self.worth_asking(page)));
+        let Failure { code, message, remedy } = refusal.clone().into();
+        let stop_for = |kind, missing| Ending::stopped(kind, code, &message, missing).with_remedy(remedy.clone());
+        let stop = |kind| Some(stop_for(kind, self.worth_asking(page)));
         match refusal {
             Refusal::TooManyTries | Refusal::Act(ActError::Secret(SecretError::CodeSpent)) => {
                 stop(StopKind::Credentials)
             }
             Refusal::Unchanged | Refusal::Guess if is_last => stop(StopKind::Credentials),
-            Refusal::Act(ActError::Secret(SecretError::Unknown(name))) => is_last.then(|| {
-                Ending::stopped(StopKind::MissingKnowledge, refusal.code(), refusal.to_string(), vec![name.clone()])
-            }),
+            Refusal::Act(ActError::Secret(SecretError::Unknown(name))) => {
+                is_last.then(|| stop_for(StopKind::MissingKnowledge, vec![name.clone()]))
+            }
             Refusal::Act(ActError::Secret(_)) => stop(StopKind::Blocked),
             Refusal::Act(ActError::Page(error))
-                if error.is_fault() || matches!(error, PageError::Crashed | PageError::Unresponsive) =>
+                if code.is_fault() || matches!(error, PageError::Crashed | PageError::Unresponsive) =>
             {
-                Some(Ending::Failed(Failure { code: error.code(), reason: error.to_string(), fault: error.is_fault() }))
+                Some(error.clone().into())
             }
             _ => None,
         }

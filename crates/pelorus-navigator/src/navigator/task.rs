@@ -1,6 +1,6 @@
 //! The goals of `run` and `act`: a planner says when it is done, and `--expect-…` may overrule it.
 
-use pelorus_core::{Goal, Reaction};
+use pelorus_core::{Code, Failure, Goal, Reaction, Remedy};
 
 use super::{
     Ending, Navigator,
@@ -52,13 +52,13 @@ impl Navigator<'_> {
         self.entry.was_inside |= self.entry.signed_in || (view.wall.is_none() && offers_sign_out(&view.snapshot));
     }
 
-    fn give_up(&self, view: &View, reason: Option<String>) -> Ending {
+    fn give_up(&self, view: &View, reason: Option<Failure>) -> Ending {
         if view.wall.is_some() && (self.entry.heading_for_target || self.entry.submitted) {
             return self.stop_at_wall(view);
         }
         let last_error = self.history.last().and_then(|step| step.error.clone());
-        let reason =
-            reason.or(last_error).unwrap_or_else(|| "no planner knows the next step; name a --model".to_owned());
-        Ending::failed("no-decision", reason)
+        let no_planner =
+            || Failure::new(Code::NoDecision, "no planner knows the next step").with_remedy(Remedy::NameModel);
+        Ending::Failed(Failure { code: Code::NoDecision, ..reason.or(last_error).unwrap_or_else(no_planner) })
     }
 }

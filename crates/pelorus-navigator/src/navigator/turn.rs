@@ -3,7 +3,7 @@
 use std::{collections::HashSet, time::Duration};
 
 use pelorus_aria::{Ref, Snapshot};
-use pelorus_core::{Action, Decision, Notice, Plan, Situation, Step};
+use pelorus_core::{Action, Code, Decision, Failure, Notice, Plan, Situation, Step};
 use tokio::time::Instant;
 
 use super::{Ending, Navigator, Need, look::View, state::Waiting};
@@ -15,7 +15,7 @@ pub(super) enum Turn {
     },
     Done(Option<String>),
     /// No planner decided, and the first that said why said this.
-    Passed(Option<String>),
+    Passed(Option<Failure>),
 }
 
 /// A planner's answer, with who gave it and how long that took.
@@ -50,7 +50,7 @@ impl Navigator<'_> {
                 Decision::Stop(reason) => {
                     return Err(Ending::Stopped(Need {
                         stop: reason,
-                        code: "stopped",
+                        code: Code::Stopped,
                         missing: self.worth_asking(&before),
                     }));
                 }
@@ -117,14 +117,17 @@ impl Navigator<'_> {
         if self.history.len() < limit as usize {
             return Ok(());
         }
-        Err(Ending::failed("max-steps", format!("the limit of {limit} steps is used up; allow more with --max-steps")))
+        Err(Ending::failed(
+            Code::MaxSteps,
+            format!("the limit of {limit} steps is used up; allow more with --max-steps"),
+        ))
     }
 
     fn check_tokens(&self) -> Result<(), Ending> {
         let used = self.usage.input_tokens.saturating_add(self.usage.output_tokens);
         match self.rules.limits.tokens.filter(|limit| used >= *limit) {
             Some(limit) => Err(Ending::failed(
-                "token-limit",
+                Code::TokenLimit,
                 format!("{used} tokens are spent, and the limit is {limit}; allow more with --token-limit"),
             )),
             None => Ok(()),

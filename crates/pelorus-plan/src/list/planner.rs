@@ -28,8 +28,8 @@ impl Planner for PickerPlanner {
 
     async fn plan(&mut self, situation: &Situation<'_>) -> Result<Plan, PlanError> {
         let instruction = goal_text(situation.goal);
-        let refusal =
-            situation.history.iter().find_map(|step| step.error.as_deref().filter(|_| step.planner == PICKER));
+        let refusal = situation.history.iter().find_map(|step| step.error.as_ref().filter(|_| step.planner == PICKER));
+        let refusal = refusal.map(|error| error.message.as_str());
         Ok(match decide(instruction, refusal, situation) {
             Ok(action) => Plan::of([Decision::Act(action)]),
             Err(reason) => Plan::pass_because(format!("can't do {instruction:?}: {reason}")),
@@ -164,7 +164,7 @@ impl Planner for ListPlanner {
         }
         match (self.state, &step.error) {
             (State::Picking, None) if step.planner == self.decider => self.advance(),
-            (State::Picking, Some(error)) if step.planner == self.decider => self.refusal = Some(error.clone()),
+            (State::Picking, Some(error)) if step.planner == self.decider => self.refusal = Some(error.message.clone()),
             // A model that runs ahead must not have its work done a second time.
             (State::Helped, None) => {
                 let following = self.items.texts.get(self.next + 1).and_then(|item| pick(item, before).ok());

@@ -2,7 +2,7 @@
 
 use jsonschema::Validator;
 use pelorus_aria::{Snapshot, SnapshotOptions};
-use pelorus_core::{PlanError, Usage, tools::ToolSpec};
+use pelorus_core::{Code, PlanError, Usage, tools::ToolSpec};
 use serde_json::{Value, json};
 
 use super::{
@@ -42,18 +42,13 @@ pub enum ExtractError {
 
 impl ExtractError {
     /// A name for the kind of error that programs can rely on.
-    pub fn code(&self) -> &'static str {
+    pub fn code(&self) -> Code {
         match self {
-            Self::Schema(_) => "invalid-schema",
+            Self::Schema(_) => Code::InvalidSchema,
             Self::Model(error) => error.code,
-            Self::Absent(_) => "extract-absent",
-            Self::Unusable(_) => "extract-invalid",
+            Self::Absent(_) => Code::ExtractAbsent,
+            Self::Unusable(_) => Code::ExtractInvalid,
         }
-    }
-
-    /// Whether pelorus could not do its job (exit 2), as against the page or the task saying no (exit 1).
-    pub fn is_fault(&self) -> bool {
-        matches!(self, Self::Schema(_) | Self::Model(_))
     }
 }
 

@@ -80,7 +80,7 @@ impl Planner for LlmPlanner {
                 Content::Unusable(flaw) => vec![Decision::Invalid(flaw.to_owned())],
                 Content::Refused(words) => {
                     let reason = format!("the model declined to answer: {:?}", clip(&words, 200));
-                    vec![Decision::Stop(Stop { reason, kind: StopKind::Blocked })]
+                    vec![Decision::Stop(Stop::new(StopKind::Blocked, reason))]
                 }
             };
             if !plan.decisions.is_empty() {

@@ -1,7 +1,7 @@
 //! Writes the prompt for one decision: the goal, the steps so far, and how the page took the last one.
 
 use pelorus_aria::{SnapshotOptions, estimate_tokens};
-use pelorus_core::{Action, Goal, PlanError, Situation, Step, placeholder, tools::ToolSpec};
+use pelorus_core::{Action, Goal, PlanError, Situation, Step, Term, Vocabulary, placeholder, tools::ToolSpec};
 use serde_json::json;
 
 use super::{
@@ -20,6 +20,15 @@ const SMALLEST_DIFF: usize = 150;
 
 /// Tokens kept back for the address of the page.
 const URL_LINE: usize = 100;
+
+/// A model can change no setting, and is shown the page unasked.
+struct ModelTerms;
+
+impl Vocabulary for ModelTerms {
+    fn name(&self, term: &Term) -> Option<String> {
+        (*term == Term::Dialog).then(|| "the `dialog` tool".to_owned())
+    }
+}
 
 /// The words of the goal, whatever its kind.
 pub(crate) fn goal_text(goal: &Goal) -> &str {
@@ -67,7 +76,7 @@ pub(super) fn request(
         let page =
             Excerpt::whole(draft.snapshot, &draft.options, room).map_or(room, |page| estimate_tokens(&page.text));
         let fair_share = if matches!(reader.share(), Share::Part(_)) { room / 12 } else { room / 3 };
-        let error = last.error.iter().cloned();
+        let error = last.error.iter().map(|error| format!("{}: {}", error.code, error.words(&ModelTerms)));
         let reaction = Some(&last.reaction).filter(|reaction| !reaction.is_empty()).map(ToString::to_string);
         let text = error.chain(reaction).collect::<Vec<_>>().join("\n");
         context["last"]["text"] =

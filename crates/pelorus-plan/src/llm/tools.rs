@@ -69,5 +69,5 @@ impl Control {
 
 /// A stop stands even if its kind is one that the model made up.
 pub(super) fn stop(reason: String, kind: Option<String>) -> Stop {
-    Stop { reason, kind: serde_json::from_value(kind.into()).unwrap_or_default() }
+    Stop::new(serde_json::from_value(kind.into()).unwrap_or_default(), reason)
 }

@@ -10,7 +10,7 @@ use std::{
 };
 
 use backon::{ExponentialBuilder, Retryable};
-use pelorus_core::PlanError;
+use pelorus_core::{Code, PlanError};
 
 use super::{Endpoint, Failure, FailureKind, ModelSettings, Reply, Request, chat::Chat, settings::SMALLEST_PROMPT};
 
@@ -103,27 +103,31 @@ impl Model {
     fn explain(&self, failure: &Failure) -> PlanError {
         let (code, problem, advice) = match failure.kind {
             FailureKind::Unreachable => {
-                ("model-unreachable", "can't be reached", "check its address, and that it runs")
+                (Code::ModelUnreachable, "can't be reached", "check its address, and that it runs")
             }
-            FailureKind::Timeout => ("model-timeout", "did not answer in time", "raise --model-timeout if it is slow"),
-            FailureKind::Passing => ("model-unavailable", "is not available", "run the command again later"),
+            FailureKind::Timeout => {
+                (Code::ModelTimeout, "did not answer in time", "raise --model-timeout if it is slow")
+            }
+            FailureKind::Passing => (Code::ModelUnavailable, "is not available", "run the command again later"),
             FailureKind::Key => {
-                ("model-key", "refused the key", "set a valid one in PELORUS_MODEL_KEY or the provider's variable")
+                (Code::ModelKey, "refused the key", "set a valid one in PELORUS_MODEL_KEY or the provider's variable")
             }
-            FailureKind::Quota => ("model-quota", "is out of quota or credit", "see the provider's billing page"),
+            FailureKind::Quota => (Code::ModelQuota, "is out of quota or credit", "see the provider's billing page"),
             FailureKind::Overflow => {
-                ("model-context", "can't take even the smallest prompt", "give it a larger context window")
+                (Code::ModelContext, "can't take even the smallest prompt", "give it a larger context window")
             }
-            FailureKind::Nonsense => {
-                ("model-nonsense", "sent something that is no chat reply", "check its address, which often ends in /v1")
-            }
+            FailureKind::Nonsense => (
+                Code::ModelNonsense,
+                "sent something that is no chat reply",
+                "check its address, which often ends in /v1",
+            ),
             FailureKind::ForcedCall | FailureKind::Rejected => {
-                ("model-rejected", "refused the request", "check the model's name, address and key")
+                (Code::ModelRejected, "refused the request", "check the model's name, address and key")
             }
         };
         let endpoint = self.0.chat.endpoint();
         let (origin, cause) = (endpoint.url.origin().ascii_serialization(), endpoint.describe(failure));
-        PlanError { code, message: format!("the model {} at {origin} {problem} ({cause}); {advice}", self.0.name) }
+        PlanError::new(code, format!("the model {} at {origin} {problem} ({cause}); {advice}", self.0.name))
     }
 }
 

@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, time::Duration};
 
 use genai::adapter::AdapterKind;
-use pelorus_core::{PlanError, parse_address};
+use pelorus_core::{Code, PlanError, parse_address};
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
@@ -187,9 +187,9 @@ fn join(base: &str, path: &str, source: &str) -> Result<Url, PlanError> {
 }
 
 fn invalid(message: String) -> PlanError {
-    PlanError { code: "model-settings", message }
+    PlanError::new(Code::ModelSettings, message)
 }
 
 fn no_key(model: &str, variable: &str) -> PlanError {
-    PlanError { code: "model-key", message: format!("{model} needs a key; set {variable}") }
+    PlanError::new(Code::ModelKey, format!("{model} needs a key; set {variable}"))
 }

@@ -2,7 +2,7 @@
 
 use async_trait::async_trait;
 use pelorus_aria::Snapshot;
-use pelorus_core::{Decision, Goal, Plan, PlanError, Planner, Situation, Step};
+use pelorus_core::{Decision, Goal, Plan, PlanError, Planner, Remedy, Situation, Step};
 
 use super::{RecipeFile, step::RecipeStep};
 
@@ -58,7 +58,10 @@ impl Planner for Replay {
 
     async fn plan(&mut self, situation: &Situation<'_>) -> Result<Plan, PlanError> {
         let give_up = |reason: &str| {
-            Plan::pass_because(format!("{reason}; name a --model to heal the recipe, or delete it to record a new one"))
+            Plan::pass_because(format!(
+                "{reason}; a model can heal the recipe, and a new one is recorded if you delete it"
+            ))
+            .with_remedy(Remedy::NameModel)
         };
         match &self.state {
             State::Replaying => {}
@@ -87,7 +90,7 @@ impl Planner for Replay {
         let is_own = step.planner == NAME;
         if let Some(error) = &step.error {
             if is_own {
-                self.state = State::Refused(self.trouble(error));
+                self.state = State::Refused(self.trouble(&error.message));
             }
             return;
         }

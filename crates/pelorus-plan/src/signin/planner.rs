@@ -4,7 +4,9 @@ use std::collections::HashSet;
 
 use async_trait::async_trait;
 use pelorus_aria::{Node, NodeId, Ref, Snapshot};
-use pelorus_core::{Account, Action, Decision, Plan, PlanError, Planner, SignInForm, Situation, Step, placeholder};
+use pelorus_core::{
+    Account, Action, Code, Decision, Plan, PlanError, Planner, SignInForm, Situation, Step, placeholder,
+};
 
 /// How many of a form's buttons are tried, where the first ones do nothing at all.
 const MOST_BUTTONS: usize = 2;
@@ -63,7 +65,8 @@ impl Planner for SignIn {
     }
 
     fn observe(&mut self, _before: &Snapshot, step: &Step, _after: &Snapshot) {
-        self.was_hindered |= self.proposal.is_some() && matches!(step.error_code(), Some("covered" | "not-taken"));
+        self.was_hindered |=
+            self.proposal.is_some() && matches!(step.error_code(), Some(Code::Covered | Code::NotTaken));
         match self.proposal.take() {
             Some(Proposal::Entry) => self.abandoned |= step.error.is_some(),
             Some(Proposal::Sending { name_alone_at }) if step.reaction.sent || !step.reaction.is_empty() => {

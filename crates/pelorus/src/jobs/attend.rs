@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use pelorus_core::{Driver, Event, Goal, PASSWORD, Planner, Verdict};
-use pelorus_navigator::{Attempts, Ending, Failure, Job, Navigator, Need};
+use pelorus_core::{Code, Driver, Event, Goal, PASSWORD, Planner, Verdict};
+use pelorus_navigator::{Attempts, Ending, Job, Navigator, Need};
 use pelorus_plan::{RecipeFile, SignIn, ladder};
 use url::Url;
 
@@ -87,8 +87,7 @@ impl Pelorus {
             match recipe.save(answer) {
                 Ok(note) => notes.extend(note),
                 Err(error) => {
-                    ending =
-                        Ending::Failed(Failure { code: "recipe-not-written", reason: error.to_string(), fault: true });
+                    ending = Ending::failed(Code::RecipeNotWritten, error.to_string());
                 }
             }
         }
@@ -157,6 +156,6 @@ impl Pelorus {
 }
 
 pub(super) fn announce_stop(navigator: &Navigator, need: &Need) {
-    tracing::error!(code = need.code, "stopped: {}", need.stop.reason);
+    tracing::error!(code = need.code.as_str(), "stopped: {}", need.stop.reason);
     navigator.emit(&Event::Stopped(need.stop.clone()));
 }

@@ -3,8 +3,8 @@
 use std::{path::Path, time::Duration};
 
 use pelorus_browser::{Browser, Context};
-use pelorus_core::{Driver, Event, PageError, StorageState, Verdict};
-use pelorus_navigator::{Attempts, Ending, Failure, Navigator};
+use pelorus_core::{Code, Driver, Event, PageError, StorageState, Verdict};
+use pelorus_navigator::{Attempts, Ending, Navigator};
 use url::Url;
 
 use super::{attend::Errand, session_file, tabs::Tabs};
@@ -46,9 +46,7 @@ impl Capture<'_> {
                 .into())
         };
         let state = tokio::time::timeout(time, self.working_session(source)).await.unwrap_or_else(|_| timed_out());
-        let unwritten = |error: pelorus_core::FileError| {
-            Ending::Failed(Failure { code: "session-not-written", reason: error.to_string(), fault: true })
-        };
+        let unwritten = |error: pelorus_core::FileError| Ending::failed(Code::SessionNotWritten, error.to_string());
         match state.and_then(|state| session_file::write(self.path, &state).map_err(unwritten)) {
             Ok(()) => {
                 self.pelorus
@@ -81,7 +79,7 @@ impl Capture<'_> {
                 location.url,
                 self.path.display()
             );
-            return Err(Ending::failed("session-unproved", self.tabs.secrets.masked(reason)));
+            return Err(Ending::failed(Code::SessionUnproved, self.tabs.secrets.masked(reason)));
         }
         // The proof may have used up a token, and been given the next.
         let proved = fresh.page().storage_state().await?;

@@ -3,7 +3,7 @@
 use std::{collections::VecDeque, sync::Mutex};
 
 use futures::future::join_all;
-use pelorus_core::{Driver, PageError, Site, Stop, StopKind, Verdict};
+use pelorus_core::{Code, Driver, PageError, Site, Stop, StopKind, Verdict};
 use pelorus_navigator::{Attempts, Ending, Navigator, Need};
 
 use super::{results::lock, rounds::Batch};
@@ -22,8 +22,8 @@ impl Batch<'_> {
         if still_in {
             let reason =
                 "it asks to sign in although the run is signed in; the account may not be allowed there".to_owned();
-            let stop = Stop { reason, kind: StopKind::Blocked };
-            self.barred.push((Site::of(url), Need { stop, code: "sign-in-wall", missing: Vec::new() }));
+            let stop = Stop::new(StopKind::Blocked, reason);
+            self.barred.push((Site::of(url), Need { stop, code: Code::SignInWall, missing: Vec::new() }));
         }
         still_in
     }
@@ -75,7 +75,7 @@ impl Batch<'_> {
                 false
             }
             (Ending::Stopped(need), None) => {
-                has_planner || self.pelorus.user.is_some() || need.code != "credentials-missing"
+                has_planner || self.pelorus.user.is_some() || need.code != Code::CredentialsMissing
             }
             (Ending::Failed(_), _) => has_planner && navigator.could_be_helped(),
             _ => false,
@@ -94,5 +94,5 @@ impl Batch<'_> {
 
 /// Whether the tab may be stuck, and so unfit for the next URL.
 pub(super) fn is_spoiled(ending: &Ending) -> bool {
-    matches!(ending, Ending::Failed(failure) if matches!(failure.code, "timeout" | "unresponsive" | "page-crashed" | "never-settled"))
+    matches!(ending, Ending::Failed(failure) if matches!(failure.code, Code::Timeout | Code::Unresponsive | Code::PageCrashed | Code::NeverSettled))
 }
