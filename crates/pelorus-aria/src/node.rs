@@ -62,6 +62,7 @@ pub struct States {
 
 /// How a form control is built. A file tells no more than `kind` and `filled`, and those not always.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[expect(clippy::struct_excessive_bools, reason = "the facts are independent of each other")]
 pub struct Field {
     /// Its `type` property.
     pub kind: InputKind,
@@ -79,6 +80,10 @@ pub struct Field {
     pub form: Option<NodeId>,
     /// The absolute address to which that form is sent.
     pub form_action: String,
+    /// The `name` and `id` of that form, for an input that takes text.
+    pub form_name: String,
+    /// Whether it is kept out of people's sight, as a decoy for autofill or a trap for robots is.
+    pub concealed: bool,
     /// Whether it says that it opens a list of options.
     pub has_list: bool,
     /// Whether it is a password field that stands on something that covers the rest of the page.

@@ -66,6 +66,11 @@ impl BrowserPage {
         Ok(Self { context, number, tab, earlier_tabs: Vec::new(), capture: Capture::default(), read_at: None })
     }
 
+    /// The [`Facts`](pelorus_aria::Facts) of the main document as JSON, for saving as a test fixture. Nothing is masked.
+    pub async fn facts(&self) -> Result<serde_json::Value, PageError> {
+        crate::capture::raw_facts(&self.tab.main_document().await?).await
+    }
+
     /// Its tabs, oldest first.
     pub(crate) fn all_tabs(&self) -> Vec<Tab> {
         let shared = &self.context.0.shared;

@@ -92,6 +92,9 @@ pub(super) struct Extra {
     pub over_mask: bool,
     pub form: Option<u32>,
     pub form_action: String,
+    pub form_name: String,
+    /// Whether a text input is kept out of people's sight.
+    pub concealed: bool,
     pub labels: Vec<u32>,
     pub labelled_by: Vec<u32>,
     pub owns: Vec<u32>,

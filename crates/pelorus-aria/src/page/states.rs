@@ -99,6 +99,8 @@ pub(super) fn field(item: &Item, document: u32) -> Option<Box<Field>> {
         max_length: attribute("maxlength").trim().parse().ok(),
         form: extra.form.map(|element| NodeId { document, element }),
         form_action: extra.form_action.clone(),
+        form_name: extra.form_name.clone(),
+        concealed: extra.concealed,
         has_list: item.attribute("aria-haspopup") == Some("listbox"),
         over_mask: extra.over_mask,
         filled: item.is(Flag::Filled),

@@ -43,6 +43,20 @@ function isChecked(input) {
 }
 
 /**
+ * Whether an input is kept from people, as a decoy for autofill or a trap for robots is. A transparent input counts
+ * only if the Tab key skips it too, since widgets for one-time codes draw their boxes under one.
+ * @param {HTMLInputElement} input
+ */
+function isConcealed(input) {
+  const { right, bottom, width, height } = input.getBoundingClientRect();
+  const isAway = input.offsetParent !== null && (right + scrollX <= 0 || bottom + scrollY < -innerHeight);
+  if (isAway || width <= 1 || height <= 1) return true;
+  if (input.tabIndex >= 0) return false;
+  const isOffScreen = right <= 0 || bottom + scrollY <= 0;
+  return isOffScreen || input.closest("[aria-hidden=true]") !== null || !input.checkVisibility({ opacityProperty: true });
+}
+
+/**
  * Adds the facts of a control to its item.
  * @param {Element} element
  * @param {Item} item
@@ -61,6 +75,11 @@ function readControl(element, item) {
   const extra = extraOf(item);
   extra.kind = isPassword(element) ? "password" : element.type;
   if (extra.kind === "password") extra.overMask = standsOverMask(element);
+  if (element instanceof HTMLInputElement && /^(?:text|email|tel|number|password)$/.test(element.type)) {
+    if (isConcealed(element)) extra.concealed = true;
+    const names = element.form && ["name", "id"].map((name) => getAttribute.call(element.form, name) ?? "");
+    if (names?.some(Boolean)) extra.formName = names.join(" ").toWellFormed();
+  }
   if (element.form) {
     extra.form = pelorus.idOf(element.form);
     const action = element.getAttribute("formaction") ?? getAttribute.call(element.form, "action");

@@ -5,6 +5,7 @@ mod reader;
 mod request;
 
 pub(crate) use reader::Capture;
+pub(crate) use request::raw_facts;
 
 /// Runs in the isolated world of every document. Its files share one scope.
 pub(crate) const WORLD_SCRIPT: &str = concat!(

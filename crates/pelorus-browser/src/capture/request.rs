@@ -61,6 +61,13 @@ pub(super) async fn walk(
     }
 }
 
+/// What a walk of the whole document answers, as the JSON that the page wrote.
+pub(crate) async fn raw_facts(document: &Document) -> Result<Value, PageError> {
+    let text: String = document.call("walk", json!([request(Scope::Whole, &[], &SnapshotOptions::default())])).await?;
+    let outcome: Value = serde_json::from_str(&text).map_err(|error| PageError::Script(error.to_string()))?;
+    outcome.pointer("/read/facts").cloned().ok_or(PageError::TooLarge { limit: MOST_ELEMENTS })
+}
+
 /// `WalkRequest` in `selection.js`.
 fn request(scope: Scope<'_>, requested: &[u32], options: &SnapshotOptions) -> Value {
     let scope = match scope {
