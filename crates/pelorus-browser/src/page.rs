@@ -2,6 +2,7 @@
 
 use std::{
     collections::HashSet,
+    sync::Arc,
     sync::atomic::{AtomicU32, Ordering},
     time::Duration,
 };
@@ -9,7 +10,9 @@ use std::{
 use async_trait::async_trait;
 use chromiumoxide::cdp::{browser_protocol::target::GetTargetInfoParams, js_protocol::runtime::EvaluateParams};
 use pelorus_aria::{NodeId, Snapshot, SnapshotOptions};
-use pelorus_core::{BoundAction, Dialog, Effects, Location, Page, PageError, PageLog, StorageState, TabInfo};
+use pelorus_core::{
+    BoundAction, Dialog, Effects, Location, Page, PageError, PageLog, SecretFilter, StorageState, TabInfo,
+};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -27,6 +30,7 @@ const READ_ATTEMPTS: u32 = 4;
 
 /// A tab and the popups that it opens. Dropping it closes them.
 pub struct BrowserPage {
+    pub(crate) secret_filter: Option<Arc<dyn SecretFilter>>,
     pub(crate) context: Context,
     /// Tells its tabs from those of other pages.
     pub(crate) number: u32,
@@ -63,7 +67,15 @@ impl BrowserPage {
         static LAST_NUMBER: AtomicU32 = AtomicU32::new(0);
         let number = LAST_NUMBER.fetch_add(1, Ordering::Relaxed);
         let tab = Tab::open(&context.0.shared, &context.0.id, Some(number)).await?;
-        Ok(Self { context, number, tab, earlier_tabs: Vec::new(), capture: Capture::default(), read_at: None })
+        Ok(Self {
+            context,
+            number,
+            tab,
+            earlier_tabs: Vec::new(),
+            capture: Capture::default(),
+            read_at: None,
+            secret_filter: None,
+        })
     }
 
     /// The [`Facts`](pelorus_aria::Facts) of the main document as JSON, for saving as a test fixture. Nothing is masked.
@@ -104,6 +116,10 @@ impl BrowserPage {
 
 #[async_trait]
 impl Page for BrowserPage {
+    fn set_secret_filter(&mut self, filter: Arc<dyn SecretFilter>) {
+        self.secret_filter = Some(filter);
+    }
+
     async fn snapshot(&mut self, options: &SnapshotOptions) -> Result<Snapshot, PageError> {
         self.read_at = None;
         let revision = self.tab.with(|tab| tab.revision);

@@ -36,9 +36,7 @@ impl BrowserPage {
                 .and_modify(|context| context.last_actor = Some(self.number));
             state.tabs_of(self.number).for_each(|tab| tab.step = StepState::default());
         }
-        if bound.secrets().were_typed() {
-            self.tab.with(|tab| tab.secret_requests.secrets = Some(bound.secrets().clone()));
-        }
+        self.tab.with(|tab| tab.secret_requests.filter.clone_from(&self.secret_filter));
         let _holding =
             OptionFuture::from(bound.without_resending.then(|| Holding::begin(&self.tab, Hold::ToDropRepeats))).await;
         let read_back = match self.perform(bound).await {

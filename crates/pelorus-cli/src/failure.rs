@@ -83,7 +83,7 @@ impl From<PageError> for Failure {
 
 impl From<FileError> for Failure {
     fn from(error: FileError) -> Self {
-        Self::new(Code::File, error)
+        pelorus_core::Failure::from(error).into()
     }
 }
 

@@ -5,7 +5,7 @@ use std::fmt;
 use pelorus_aria::{Ref, Snapshot, Target};
 use secrecy::{ExposeSecret, SecretString};
 
-use crate::{Action, DialogAnswer, MouseButton, PageError, Secrets, is_placeholder};
+use crate::{Action, DialogAnswer, MouseButton, PageError, is_placeholder};
 
 /// The only form in which an action reaches a [`Page`](crate::Page).
 /// It displays as the step's line, such as `FILL role:textbox "Password" "{{password}}"`.
@@ -14,8 +14,6 @@ pub struct BoundAction {
     action: Action,
     targets: Vec<Target>,
     secret: Option<SecretString>,
-    /// What a `wait` must not be able to spell out, and what tells a request that carries a secret.
-    hidden: Secrets,
     /// A `fill` or `type` goes to its field even if something lies over that, as a keyboard's input does.
     pub under_cover: bool,
     /// A request that repeats an earlier one with a secret in it is held back.
@@ -27,14 +25,7 @@ impl BoundAction {
     pub fn new(action: Action, snapshot: &Snapshot) -> Result<Self, PageError> {
         let look_up = |reference: Ref| snapshot.target(reference).ok_or(PageError::StaleRef(reference));
         let targets = action.refs().into_iter().map(look_up).collect::<Result<_, _>>()?;
-        Ok(Self {
-            action,
-            targets,
-            secret: None,
-            hidden: Secrets::default(),
-            under_cover: false,
-            without_resending: false,
-        })
+        Ok(Self { action, targets, secret: None, under_cover: false, without_resending: false })
     }
 
     /// The action as it was asked for, placeholders and all.
@@ -52,31 +43,25 @@ impl BoundAction {
         self.secret.as_ref().map(ExposeSecret::expose_secret)
     }
 
-    /// Whether the page shows `text` once its secrets are masked. A match against the raw page would
-    /// let a caller guess an echoed secret letter by letter.
-    pub fn sees(&self, text: &str, mut snapshot: Snapshot) -> bool {
-        self.hidden.clone().redact(&mut snapshot);
-        snapshot.shows(&self.hidden.masked(text))
-    }
-
-    /// The secrets in use.
-    pub fn secrets(&self) -> &Secrets {
-        &self.hidden
-    }
-
     fn spells_password(&self, text: &str) -> bool {
         !text.is_empty() && !is_placeholder(text) && self.targets.iter().any(|target| target.node().is_password())
     }
 
+    /// Opens an address that may hold a secret. It is made by the driver, and never displayed.
+    pub(crate) fn open(url: String) -> Self {
+        Self {
+            action: Action::Open { url },
+            targets: Vec::new(),
+            secret: None,
+            under_cover: false,
+            without_resending: false,
+        }
+    }
+
     /// The action as it goes to the page: looked up again in `snapshot`, and with its secret.
-    pub(crate) fn ready(
-        &self,
-        snapshot: &Snapshot,
-        secret: Option<SecretString>,
-        hidden: &Secrets,
-    ) -> Result<Self, PageError> {
+    pub(crate) fn ready(&self, snapshot: &Snapshot, secret: Option<SecretString>) -> Result<Self, PageError> {
         let Self { action, targets, .. } = Self::new(self.action.clone(), snapshot)?;
-        Ok(Self { action, targets, secret, hidden: hidden.clone(), ..*self })
+        Ok(Self { action, targets, secret, ..*self })
     }
 }
 

@@ -4,8 +4,12 @@
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use pelorus_aria::{Diff, Snapshot, SnapshotOptions};
+use url::Url;
 
-use crate::{Action, BoundAction, Code, Effects, Failure, Notice, Page, PageError, Reaction, SecretError, Secrets};
+use crate::{
+    Action, BoundAction, Code, Dialog, Effects, Failure, Location, Notice, Page, PageError, PageLog, PageText, Raw,
+    Reaction, Scope, SecretError, StorageState, TabInfo, Vault, secrets::Redactor,
+};
 
 /// How many passing texts a reaction tells of: the last ones, since the first are often "Loading".
 const MOST_GLIMPSES: usize = 5;
@@ -40,51 +44,222 @@ impl From<ActError> for Failure {
     }
 }
 
-/// Drives a [`Page`]. The snapshots and reactions that it returns hold no secret.
-pub struct Driver {
-    page: Box<dyn Page>,
-    secrets: Secrets,
-    options: SnapshotOptions,
-    last: Option<Arc<Snapshot>>,
+/// The last reading of the page.
+#[derive(Clone)]
+struct Reading {
+    snapshot: Arc<Snapshot>,
+    /// Whether masking changed it.
+    had_secret: bool,
+    /// The vault's revision when it was masked.
+    revision: u64,
 }
 
+/// Drives a [`Page`]. Nothing that it returns holds a secret, but for a [`Raw`] and a session.
+pub struct Driver {
+    page: Box<dyn Page>,
+    redactor: Arc<Redactor>,
+    scope: Scope,
+    options: SnapshotOptions,
+    /// The options of the last snapshot that had a scope. They stand in for a page that is too large to read whole.
+    part: Option<SnapshotOptions>,
+    last: Option<Reading>,
+}
+
+/// Secrets.
 impl Driver {
-    /// Drives `page`, reading it with `options` around each action.
-    pub fn new(page: Box<dyn Page>, secrets: Secrets, options: SnapshotOptions) -> Self {
-        Self { page, secrets, options, last: None }
+    /// Drives `page`, reading it with `options` around each action. Secrets are typed only within `scope`.
+    pub fn new(mut page: Box<dyn Page>, vault: Vault, scope: Scope, options: SnapshotOptions) -> Self {
+        let redactor = Arc::new(Redactor::new(vault));
+        page.set_secret_filter(Arc::<Redactor>::clone(&redactor));
+        Self { page, redactor, scope, options, part: None, last: None }
     }
 
-    /// The raw page, for facts that masking must not change. Mask what you show of them.
-    pub fn page(&mut self) -> &mut dyn Page {
-        self.page.as_mut()
+    /// A driver of a blank page that shares no cookies or storage with this one.
+    pub async fn in_fresh_context(&mut self) -> Result<Self, PageError> {
+        let page = self.page.stranger().await?;
+        Ok(Self::new(page, self.vault().clone(), self.scope.clone(), SnapshotOptions::default()))
     }
 
     /// The secrets in use.
-    pub fn secrets(&self) -> &Secrets {
-        &self.secrets
+    pub fn vault(&self) -> &Vault {
+        &self.redactor.vault
     }
 
-    /// The secrets in use, to add what the user has supplied since.
-    pub fn secrets_mut(&mut self) -> &mut Secrets {
-        self.last = None;
-        &mut self.secrets
+    /// Where secrets may be typed.
+    pub fn scope(&self) -> &Scope {
+        &self.scope
+    }
+
+    /// Where secrets may be typed, to set the home or add trusted hosts.
+    pub fn scope_mut(&mut self) -> &mut Scope {
+        &mut self.scope
+    }
+
+    /// Whether a secret has ever been typed into this page.
+    pub fn has_typed_secret(&self) -> bool {
+        self.redactor.has_typed_secret()
+    }
+
+    /// The cookies, and the storage of every origin visited or loaded.
+    pub async fn storage_state(&mut self) -> Result<StorageState, PageError> {
+        let state = self.page.storage_state().await.map_err(|error| self.masked(error))?;
+        self.vault().note_session(&state);
+        Ok(state)
+    }
+
+    /// Adds the cookies and storage of a session.
+    pub async fn load_storage_state(&mut self, state: &StorageState) -> Result<(), PageError> {
+        self.vault().note_session(state);
+        self.page.load_storage_state(state).await.map_err(|error| self.masked(error))
+    }
+
+    fn redact<T: PageText>(&self, value: T) -> T {
+        self.vault().redact(Raw::new(value))
+    }
+}
+
+/// Reading.
+impl Driver {
+    /// Sets how the page is read around each action.
+    pub fn read_with(&mut self, options: SnapshotOptions) {
+        if !options.reads_like(&self.options) {
+            self.last = None;
+        }
+        self.options = options;
     }
 
     /// Reads the page afresh with these options.
     pub async fn snapshot(&mut self, options: &SnapshotOptions) -> Result<Arc<Snapshot>, PageError> {
-        let mut snapshot = self.page.snapshot(options).await.map_err(|error| self.masked(error))?;
-        self.secrets.redact(&mut snapshot);
-        let snapshot = Arc::new(snapshot);
-        self.last = options.reads_like(&self.options).then(|| Arc::clone(&snapshot));
-        Ok(snapshot)
+        let snapshot = self.page.snapshot(options).await.map_err(|error| self.masked(error))?;
+        let reading = self.reading_of(snapshot);
+        if options.scope.is_some() {
+            self.part = Some(options.clone());
+        }
+        self.last = options.reads_like(&self.options).then(|| reading.clone());
+        Ok(reading.snapshot)
     }
 
     /// The page as it is now, read again only if it has changed.
     pub async fn current(&mut self) -> Result<Arc<Snapshot>, PageError> {
         match self.last.clone() {
-            Some(last) if !self.page.has_changed().await => Ok(last),
-            _ => self.snapshot(&self.options.clone()).await,
+            Some(last) if last.revision == self.redactor.revision() && !self.page.has_changed().await => {
+                Ok(last.snapshot)
+            }
+            _ => {
+                let snapshot = self.read().await?;
+                Ok(self.keep(snapshot))
+            }
         }
+    }
+
+    /// Whether the last reading shows the text, or did before it was masked. This is for what the user expects:
+    /// any other caller could guess a secret with it.
+    pub async fn shows_unmasked(&mut self, text: &str) -> Result<bool, PageError> {
+        match &self.last {
+            Some(last) if !last.had_secret => Ok(last.snapshot.shows(text)),
+            _ => {
+                let snapshot = self.read().await?;
+                let shows = snapshot.shows(text);
+                self.keep(snapshot);
+                Ok(shows)
+            }
+        }
+    }
+
+    async fn read(&mut self) -> Result<Snapshot, PageError> {
+        let read = match (self.page.snapshot(&self.options).await, &self.part) {
+            (Err(PageError::TooLarge { .. }), Some(part)) => self.page.snapshot(part).await,
+            (read, _) => read,
+        };
+        read.map_err(|error| self.masked(error))
+    }
+
+    fn reading_of(&self, mut snapshot: Snapshot) -> Reading {
+        let had_secret = self.redactor.redact(&mut snapshot);
+        Reading { snapshot: Arc::new(snapshot), had_secret, revision: self.redactor.revision() }
+    }
+
+    fn keep(&mut self, snapshot: Snapshot) -> Arc<Snapshot> {
+        Arc::clone(&self.last.insert(self.reading_of(snapshot)).snapshot)
+    }
+
+    fn last_snapshot(&self) -> Arc<Snapshot> {
+        self.last.as_ref().map(|last| Arc::clone(&last.snapshot)).unwrap_or_default()
+    }
+
+    /// Whether the page may have changed since it was last read.
+    pub async fn has_changed(&mut self) -> bool {
+        self.page.has_changed().await
+    }
+
+    /// Where the current tab is, masked.
+    pub fn location(&self) -> Location {
+        self.redact(self.page.location())
+    }
+
+    /// The current tab's exact address, to judge it or to open it again.
+    pub fn address(&self) -> Option<Raw<Url>> {
+        Url::parse(&self.page.location().url).ok().map(Raw::new)
+    }
+
+    /// The dialog that blocks the current tab.
+    pub fn dialog(&self) -> Option<Dialog> {
+        self.redact(self.page.dialog())
+    }
+
+    /// The open tabs, oldest first.
+    pub async fn tabs(&mut self) -> Result<Vec<TabInfo>, PageError> {
+        let tabs = self.page.tabs().await.map_err(|error| self.masked(error))?;
+        Ok(self.redact(tabs))
+    }
+
+    /// The console errors and failed requests since the last call.
+    pub fn take_log(&mut self) -> Vec<PageLog> {
+        let log = self.page.take_log();
+        self.redact(log)
+    }
+
+    /// Evaluates an expression in the page's own world. A script can disguise a secret, so it must be the user's.
+    pub async fn evaluate(&mut self, expression: &str) -> Result<serde_json::Value, PageError> {
+        let value = self.page.evaluate(expression).await.map_err(|error| self.masked(error))?;
+        Ok(self.redact(value))
+    }
+
+    /// A PNG of the viewport, with the refs of `marks` drawn on it.
+    pub async fn screenshot(&mut self, marks: Option<&Snapshot>) -> Result<Vec<u8>, PageError> {
+        self.page.screenshot(marks).await.map_err(|error| self.masked(error))
+    }
+
+    /// Whether the page, as it was last read, had a secret in it.
+    pub fn may_show_secret(&self) -> bool {
+        self.last.as_ref().is_none_or(|last| last.had_secret)
+    }
+
+    /// The raw page. It goes once its last callers have.
+    #[doc(hidden)]
+    pub fn page(&mut self) -> &mut dyn Page {
+        self.page.as_mut()
+    }
+}
+
+/// Acting.
+impl Driver {
+    /// Sets how long a server may take to answer a navigation, and how long `wait` waits.
+    pub fn set_timeout(&mut self, timeout: Duration) {
+        self.page.set_timeout(timeout);
+    }
+
+    /// Opens an address, and returns what happened on the way. It makes no diff, which costs as much as a snapshot.
+    pub async fn open(&mut self, url: &Raw<Url>) -> Result<Vec<Notice>, PageError> {
+        let url = url.clone().into_inner();
+        self.vault().note_address(&url);
+        self.act_without_diff(&BoundAction::open(url.into())).await
+    }
+
+    /// Does an action that takes no secret, and returns what happened on the way, without a diff.
+    pub async fn act_without_diff(&mut self, action: &BoundAction) -> Result<Vec<Notice>, PageError> {
+        let effects = self.page.act(action).await.map_err(|error| self.masked(error))?;
+        Ok(self.redact(effects.notices))
     }
 
     /// Looks up the action's refs on the page as it is now.
@@ -95,10 +270,6 @@ impl Driver {
 
     /// Does the action, and returns when the page has settled.
     pub async fn act(&mut self, action: &BoundAction) -> Result<Reaction, ActError> {
-        let secret = match (action.action(), action.targets()) {
-            (Action::Fill { text, .. } | Action::Type { text, .. }, [target]) => self.secrets.reveal(text, target)?,
-            _ => None,
-        };
         let before = match action.action() {
             // These are the ways out of a page that can't be read.
             Action::Open { .. }
@@ -107,11 +278,11 @@ impl Driver {
             | Action::Reload
             | Action::Tab { .. }
             | Action::Dialog { .. }
-            | Action::Wait { .. } => self.last.clone().unwrap_or_default(),
+            | Action::Wait { .. } => self.last_snapshot(),
             _ => self.current().await?,
         };
         // A planner may have taken its time, and the page may have recycled the element since.
-        let action = action.ready(&before, secret, &self.secrets)?;
+        let action = self.with_secrets(action, &before)?;
         let effects = self.page.act(&action).await.map_err(|error| self.masked(error))?;
         // These cause nothing, so what the page did by itself is their very result.
         let all_changes = matches!(action.action(), Action::Wait { .. } | Action::Tab { .. });
@@ -128,9 +299,27 @@ impl Driver {
         Ok(reaction)
     }
 
+    /// The action as it goes to the page: looked up again, and with what its placeholders stand for.
+    fn with_secrets(&self, action: &BoundAction, page: &Snapshot) -> Result<BoundAction, ActError> {
+        let secret = match (action.action(), action.targets()) {
+            (Action::Fill { text, .. } | Action::Type { text, .. }, [target]) => {
+                self.redactor.reveal(text, target, page, &self.scope)?
+            }
+            (Action::Open { url }, _) if let Ok(url) = Url::parse(url) => {
+                if let Some(written) = self.vault().address_as_written(&url) {
+                    return Ok(BoundAction::open(written.into()));
+                }
+                self.vault().note_address(&url);
+                None
+            }
+            _ => None,
+        };
+        Ok(action.ready(page, secret)?)
+    }
+
     /// Waits longer for what the last action left unfinished.
     pub async fn settle(&mut self, ceiling: Duration) -> Result<Reaction, PageError> {
-        let before = self.last.clone().unwrap_or_default();
+        let before = self.last_snapshot();
         let effects = self.page.settle(ceiling).await.map_err(|error| self.masked(error))?;
         self.reaction(&before, effects, false).await
     }
@@ -140,7 +329,7 @@ impl Driver {
         if !matches!(error, PageError::DialogOpen(_)) {
             self.last = None;
         }
-        error.texts_mut().into_iter().for_each(|text| self.secrets.mask(text));
+        error.texts_mut().into_iter().for_each(|text| self.vault().mask(text));
         error
     }
 
@@ -150,19 +339,21 @@ impl Driver {
         effects: Effects,
         all_changes: bool,
     ) -> Result<Reaction, PageError> {
-        let Effects { mut notices, glimpses, sent } = effects;
-        notices.iter_mut().flat_map(Notice::texts_mut).for_each(|text| self.secrets.mask(text));
-        let after = match self.snapshot(&self.options.clone()).await {
+        let Effects { notices, glimpses, sent } = effects;
+        let read = self.read().await.map(|snapshot| self.keep(snapshot));
+        let mut notices = self.redact(notices);
+        let after = match read {
             Ok(after) => after,
             Err(PageError::DialogOpen(_)) => {
                 // The answer to the dialog is compared with the page as it was before.
-                self.last = Some(Arc::clone(before));
+                let revision = self.redactor.revision();
+                self.last = Some(Reading { snapshot: Arc::clone(before), had_secret: true, revision });
                 return Ok(Reaction { notices, diff: String::new(), sent });
             }
             Err(error) => return Err(error),
         };
         for mut text in glimpses.into_iter().rev().take(MOST_GLIMPSES).rev() {
-            self.secrets.mask(&mut text);
+            self.vault().mask(&mut text);
             if !after.shows(&text) && !before.shows(&text) {
                 notices.push(Notice::CameAndWent { text });
             }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Code, Failure, PageLog, Reaction, Remedy, Stop, StopKind, Usage, Vocabulary, remedy::append_advice,
+    Action, Code, Failure, PageLog, Reaction, Remedy, Stop, StopKind, Usage, Vault, Vocabulary, remedy::append_advice,
 };
 
 /// Something that happened in a job. No event holds a secret.
@@ -79,6 +79,22 @@ impl Step {
     /// The code of its error.
     pub fn error_code(&self) -> Option<Code> {
         self.error.as_ref().map(|error| error.code)
+    }
+
+    /// Masks what it holds of its planner's words. Its reaction comes masked from the driver.
+    pub fn mask(&mut self, vault: &Vault) {
+        let text = match &mut self.action {
+            Some(
+                Action::Open { url: text }
+                | Action::Fill { text, .. }
+                | Action::Type { text, .. }
+                | Action::Wait { text },
+            ) => Some(text),
+            Some(Action::Dialog { text, .. }) => text.as_mut(),
+            _ => None,
+        };
+        let error = self.error.as_mut().map(|error| &mut error.message);
+        [&mut self.line].into_iter().chain(error).chain(text).for_each(|text| vault.mask(text));
     }
 }
 

@@ -7,6 +7,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use crate::{code::Code, failure::Failure};
+
 /// Why a file could not be read or written. Every message names the file.
 #[derive(Debug, thiserror::Error)]
 #[expect(missing_docs, reason = "each message says what its variant means")]
@@ -93,4 +95,10 @@ fn replace(path: &Path, contents: &[u8], mode: u32) -> Result<(), FileError> {
         Ok(())
     };
     write().map_err(|cause| FileError::Write { path: path.to_owned(), cause })
+}
+
+impl From<FileError> for Failure {
+    fn from(error: FileError) -> Self {
+        Self::new(Code::File, error)
+    }
 }

@@ -37,7 +37,8 @@ pub use planner::{Decision, Goal, Plan, PlanError, Planner, Situation, Stop, Sto
 pub use reaction::{Dialog, Notice, Reaction};
 pub use remedy::{LibraryTerms, Remedy, Term, Vocabulary};
 pub use secrets::{
-    PASSWORD, Scope, SecretError, Secrets, Site, TOTP, USERNAME, has_placeholder, is_placeholder, placeholder,
+    PASSWORD, PageText, Raw, Scope, SecretError, SecretFilter, Site, TOTP, USERNAME, Vault, has_placeholder,
+    is_password_name, is_placeholder, is_token_name, names_code, placeholder,
 };
 pub use sign_in::{Account, SignInForm};
 pub use storage::{Cookie, InvalidSession, OriginState, StorageItem, StorageState};

@@ -1,12 +1,12 @@
 //! What pelorus needs from a browser.
 
-use std::{collections::HashSet, time::Duration};
+use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
 use pelorus_aria::{NodeId, Snapshot, SnapshotOptions};
 use serde::{Deserialize, Serialize};
 
-use crate::{BoundAction, Dialog, Notice, PageError, StorageState};
+use crate::{BoundAction, Dialog, Notice, PageError, PageText, SecretFilter, StorageState};
 
 /// A set of tabs that share cookies, of which one is current.
 ///
@@ -14,6 +14,9 @@ use crate::{BoundAction, Dialog, Notice, PageError, StorageState};
 /// Any of its futures may be dropped, to cancel it; the page stays usable.
 #[async_trait]
 pub trait Page: Send + Sync {
+    /// Gives it the means to tell secrets. The driver calls this before anything else.
+    fn set_secret_filter(&mut self, filter: Arc<dyn SecretFilter>);
+
     /// Reads the current tab afresh.
     async fn snapshot(&mut self, options: &SnapshotOptions) -> Result<Snapshot, PageError>;
 
@@ -103,4 +106,24 @@ pub enum PageLog {
     Console(String),
     /// A request that failed, or was answered with a status of 400 or more.
     Network(String),
+}
+
+impl PageText for Location {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        edit(&mut self.url);
+    }
+}
+
+impl PageText for TabInfo {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        edit(&mut self.url);
+        edit(&mut self.title);
+    }
+}
+
+impl PageText for PageLog {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        let (Self::Console(text) | Self::Network(text)) = self;
+        edit(text);
+    }
 }

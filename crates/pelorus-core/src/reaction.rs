@@ -4,6 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+use crate::secrets::PageText;
+
 /// An alert, confirm, prompt or leave-page dialog.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Dialog {
@@ -73,7 +75,7 @@ impl Notice {
     }
 
     /// The parts that came from the page.
-    pub(crate) fn texts_mut(&mut self) -> Vec<&mut String> {
+    fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {
             Self::Navigated { url, .. } | Self::TabOpened { url, .. } | Self::TabClosed { url } => vec![url],
             Self::DialogOpened { dialog } | Self::DialogAnswered { dialog } => vec![&mut dialog.message],
@@ -148,5 +150,17 @@ impl fmt::Display for Reaction {
         let nothing = self.is_empty().then(|| "nothing changed".to_owned());
         let lines: Vec<String> = self.notices.iter().map(Notice::to_string).chain(diff).chain(nothing).collect();
         f.write_str(&lines.join("\n"))
+    }
+}
+
+impl PageText for Dialog {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        edit(&mut self.message);
+    }
+}
+
+impl PageText for Notice {
+    fn edit_text(&mut self, edit: &mut dyn FnMut(&mut String)) {
+        self.texts_mut().into_iter().for_each(edit);
     }
 }

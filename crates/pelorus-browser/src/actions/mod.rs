@@ -31,7 +31,7 @@ impl BrowserPage {
             (Action::Forward, _) => self.go_through_history(1).await,
             (Action::Reload, _) => self.reload().await,
             (Action::Dialog { answer, text }, _) => self.answer_dialog(*answer, text.clone()).await,
-            (Action::Wait { text }, _) => self.wait_for_text(bound, text).await,
+            (Action::Wait { text }, _) => self.wait_for_text(text).await,
             (Action::Press { key }, _) => keyboard::press(&self.tab, key).await,
             (Action::Click { double, button, modifiers, .. }, [element]) => {
                 self.click_or_choose(element, Click { double: *double, button: *button, modifiers }).await

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use chromiumoxide::cdp::browser_protocol::page;
 use pelorus_aria::SnapshotOptions;
-use pelorus_core::{BoundAction, DialogAnswer, Page, PageError};
+use pelorus_core::{DialogAnswer, Page, PageError};
 use serde::Deserialize;
 
 use crate::{
@@ -150,10 +150,18 @@ impl BrowserPage {
             .await
     }
 
-    pub(super) async fn wait_for_text(&mut self, bound: &BoundAction, text: &str) -> Result<(), PageError> {
+    async fn shows(&mut self, text: &str) -> Result<bool, PageError> {
+        let snapshot = self.snapshot(&SnapshotOptions::default()).await?;
+        Ok(match &self.secret_filter {
+            Some(filter) => filter.shows(snapshot, text),
+            None => snapshot.shows(text),
+        })
+    }
+
+    pub(super) async fn wait_for_text(&mut self, text: &str) -> Result<(), PageError> {
         let (started, limit) = (Instant::now(), self.tab.navigation_timeout());
         let mut read_at = started;
-        while !bound.sees(text, self.snapshot(&SnapshotOptions::default()).await?) {
+        while !self.shows(text).await? {
             // Some changes leave no sign, so the page is read now and then even without one.
             loop {
                 if started.elapsed() > limit {

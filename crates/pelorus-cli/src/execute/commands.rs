@@ -7,8 +7,8 @@ use std::{
 
 use pelorus::{OpenBrowser, Settings};
 use pelorus_aria::SnapshotOptions;
-use pelorus_core::{Action, Code, Notice, PageError, Reaction, Secrets, Verdict, read_text, write_atomic};
-use serde_json::{Value, json};
+use pelorus_core::{Action, Code, Notice, PageError, Reaction, Verdict, read_text, write_atomic};
+use serde_json::json;
 
 use super::{Caller, Way};
 use crate::{
@@ -34,7 +34,7 @@ pub struct Turn<'a> {
 impl Turn<'_> {
     pub async fn run(mut self, command: Command) -> Result<Exit, Failure> {
         let limit = self.limit();
-        self.browser.driver().await?.page().set_timeout(limit);
+        self.browser.driver().await?.set_timeout(limit);
         // The loop keeps its own deadline, which stands still while the user is being asked.
         let (is_planned, work) = (command.is_planned(), Box::pin(self.dispatch(command)));
         if is_planned { work.await } else { within(limit, work).await }
@@ -51,7 +51,7 @@ impl Turn<'_> {
     async fn picture(&mut self, refs: bool) -> Result<Vec<u8>, Failure> {
         let driver = self.browser.driver().await?;
         let marks = if refs { Some(driver.current().await?) } else { None };
-        Ok(driver.page().screenshot(marks.as_deref()).await?)
+        Ok(driver.screenshot(marks.as_deref()).await?)
     }
 
     async fn dispatch(&mut self, command: Command) -> Result<Exit, Failure> {
@@ -100,7 +100,7 @@ impl Turn<'_> {
     async fn run_task(&mut self, mut job: TaskJob) -> Result<Exit, Failure> {
         let verdict = worded(self.browser.run(&job.task, job.url.as_deref()).await?);
         let exit = self.tell(&verdict);
-        self.browser.driver().await?.secrets().mask(&mut job.task);
+        self.browser.driver().await?.vault().mask(&mut job.task);
         job.junit.map_or(Ok(()), |path| junit::write(&path, Some(&job.task), &[verdict]))?;
         Ok(exit)
     }
@@ -190,9 +190,7 @@ impl Turn<'_> {
 
     async fn tabs(&mut self) -> Result<(), Failure> {
         let driver = self.browser.driver().await?;
-        for mut tab in driver.page().tabs().await? {
-            driver.secrets().mask(&mut tab.url);
-            driver.secrets().mask(&mut tab.title);
+        for tab in driver.tabs().await? {
             let mark = if tab.current { " (current)" } else { "" };
             self.caller.printer.result(&format!("{}: {:?} {}{mark}", tab.number, tab.title, one_line(&tab.url)), &tab);
         }
@@ -201,14 +199,14 @@ impl Turn<'_> {
 
     async fn evaluate(&mut self, code: &str) -> Result<(), Failure> {
         let driver = self.browser.driver().await?;
-        let value = driver.page().evaluate(code).await?;
-        self.caller.printer.value(&masked(value, driver.secrets()));
+        let value = driver.evaluate(code).await?;
+        self.caller.printer.value(&value);
         Ok(())
     }
 
     async fn save(&mut self, file: &Path) -> Result<(), Failure> {
         // After a restart, this would replace a good session with an empty one.
-        if self.browser.driver().await?.page().location().url == "about:blank" {
+        if self.browser.driver().await?.location().url == "about:blank" {
             return Err(Failure::new(
                 Code::NothingToSave,
                 "no page is open, so nothing was saved; run `open URL` first",
@@ -231,8 +229,7 @@ impl Turn<'_> {
 
     async fn tell_as_json(&mut self, step: Option<&str>, reaction: &Reaction, text_key: &str) -> Result<(), Failure> {
         let driver = self.browser.driver().await?;
-        let mut location = driver.page().location();
-        driver.secrets().mask(&mut location.url);
+        let location = driver.location();
         self.caller.printer.value(&json!({
             "outcome": "done",
             "step": step,
@@ -248,21 +245,6 @@ impl Turn<'_> {
 async fn within<T>(limit: Duration, work: impl Future<Output = Result<T, Failure>>) -> Result<T, Failure> {
     let late = PageError::Timeout(format!("the page, after {limit:?}; --timeout sets the limit"));
     tokio::time::timeout(limit + GRACE, work).await.map_err(|_| late)?
-}
-
-/// Masks each part by itself, so that the whole stays valid JSON.
-fn masked(value: Value, secrets: &Secrets) -> Value {
-    let mask = |mut text: String| {
-        secrets.mask(&mut text);
-        text
-    };
-    match value {
-        Value::String(text) => mask(text).into(),
-        Value::Number(number) if mask(number.to_string()) != number.to_string() => mask(number.to_string()).into(),
-        Value::Array(items) => items.into_iter().map(|item| masked(item, secrets)).collect(),
-        Value::Object(fields) => fields.into_iter().map(|(key, field)| (mask(key), masked(field, secrets))).collect(),
-        other => other,
-    }
 }
 
 fn worded(mut verdict: Verdict) -> Verdict {

@@ -72,7 +72,7 @@ impl Workbench {
         if let Some(live) = &mut self.live
             && let Ok(driver) = live.browser.driver().await
         {
-            driver.secrets().mask(text);
+            driver.vault().mask(text);
         }
     }
 

@@ -1,14 +1,12 @@
 //! Finds a secret in text, in any of the encodings in which it could come back.
 
-use std::{
-    fmt::Write,
-    ops::Range,
-    sync::{Arc, OnceLock},
-};
+use std::{fmt::Write, ops::Range, sync::OnceLock};
 
 use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
 use regex::{Regex, RegexBuilder};
 use secrecy::{ExposeSecret, SecretString};
+
+use super::placeholder::PASSWORD;
 
 /// What stands before a value that is given as a secret, as in `password=…` or `"token": "…"`.
 const KEYS: [&str; 7] = ["password", "passwd", "pass", "pwd", "secret", "token", "pin"];
@@ -28,8 +26,8 @@ pub(super) struct Mask {
     value: SecretString,
     placeholder: String,
     reach: Reach,
-    /// Built on first use, and shared between the tabs of a job.
-    pattern: Arc<OnceLock<Option<Regex>>>,
+    /// Built on first use.
+    pattern: OnceLock<Option<Regex>>,
 }
 
 impl Mask {
@@ -37,14 +35,14 @@ impl Mask {
         let length = value.chars().count();
         let letters = value.chars().all(char::is_alphabetic);
         let digits = value.chars().all(char::is_numeric);
-        let reach = if length <= 3 || (letters && length <= 5) || value.eq_ignore_ascii_case(super::PASSWORD) {
+        let reach = if length <= 3 || (letters && length <= 5) || value.eq_ignore_ascii_case(PASSWORD) {
             Reach::AfterKey
         } else if length <= 5 || (letters && length <= 12) || (digits && length <= 8) {
             Reach::WholeWord
         } else {
             Reach::Anywhere
         };
-        Self { value: value.into(), placeholder, reach, pattern: Arc::default() }
+        Self { value: value.into(), placeholder, reach, pattern: OnceLock::new() }
     }
 
     pub fn value(&self) -> &str {
@@ -52,39 +50,38 @@ impl Mask {
     }
 
     /// Treats the value as public, except where it is given as a secret.
-    pub fn spare(&mut self) {
+    pub fn treat_as_public(&mut self) {
         self.reach = Reach::AfterKey;
     }
 
-    /// Spares a value that is a plain word, if one of these public texts uses that word.
-    pub fn spare_if_word_of<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>) {
+    /// Treats a value that is a plain word as public, if one of these public texts uses that word.
+    pub fn treat_as_public_if_word_of<'a>(&mut self, texts: impl IntoIterator<Item = &'a str>) {
         if self.reach != Reach::WholeWord || !self.value().chars().all(char::is_alphabetic) {
             return;
         }
         let mut words = texts.into_iter().flat_map(|text| text.split(|letter: char| !letter.is_alphanumeric()));
         if words.any(|word| word.eq_ignore_ascii_case(self.value())) {
-            self.spare();
+            self.treat_as_public();
         }
     }
 
-    pub fn apply(&self, text: &mut String) {
-        let found: Vec<Range<usize>> = match self.pattern.get_or_init(|| self.compile()) {
-            _ if text.is_empty() => return,
+    /// Replaces the value with its placeholder, and returns whether it was there.
+    pub fn apply(&self, text: &mut String) -> bool {
+        let places = self.find(text);
+        replace(text, places, &self.placeholder)
+    }
+
+    /// The places in `text` that hold the value.
+    pub fn find(&self, text: &str) -> Vec<Range<usize>> {
+        if text.is_empty() {
+            return Vec::new();
+        }
+        match self.pattern.get_or_init(|| self.compile()) {
             Some(pattern) => {
                 pattern.find_iter(text).map(|found| found.range()).filter(|at| self.counts(text, at)).collect()
             }
             None => text.match_indices(self.value()).map(|(start, found)| start..start + found.len()).collect(),
-        };
-        if found.is_empty() {
-            return;
         }
-        let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
-        for range in found {
-            masked.extend([text.get(done..range.start).unwrap_or_default(), &self.placeholder]);
-            done = range.end;
-        }
-        masked.push_str(text.get(done..).unwrap_or_default());
-        *text = masked;
     }
 
     fn counts(&self, text: &str, at: &Range<usize>) -> bool {
@@ -112,6 +109,24 @@ impl Mask {
         }
         RegexBuilder::new(&pattern).case_insensitive(distinctive).build().ok()
     }
+}
+
+/// Puts the placeholder in each of the places, and returns whether there was one. Those that overlap become one.
+pub(super) fn replace(text: &mut String, mut places: Vec<Range<usize>>, placeholder: &str) -> bool {
+    if places.is_empty() {
+        return false;
+    }
+    places.sort_by_key(|place| place.start);
+    let (mut masked, mut done) = (String::with_capacity(text.len()), 0);
+    for place in places {
+        if let Some(between) = text.get(done..place.start) {
+            masked.extend([between, placeholder]);
+        }
+        done = done.max(place.end);
+    }
+    masked.push_str(text.get(done..).unwrap_or_default());
+    *text = masked;
+    true
 }
 
 fn ends_with_key(before: &str) -> bool {

@@ -1,15 +1,23 @@
-//! Values that a planner may use by name, and never sees.
+//! Keeps secrets: values that a planner may use by name and never sees, and tokens that a site issues.
 
 mod error;
+mod issued;
 mod mask;
+mod names;
 mod one_time;
 mod placeholder;
-mod redact;
-mod reveal;
+mod raw;
+mod redactor;
 mod scope;
 mod store;
+mod tokens;
+mod vault;
 
 pub use error::SecretError;
-pub use placeholder::{PASSWORD, TOTP, USERNAME, has_placeholder, is_placeholder, placeholder};
+pub use names::{is_password_name, is_token_name};
+pub use placeholder::{PASSWORD, TOTP, USERNAME, has_placeholder, is_placeholder, names_code, placeholder};
+pub use raw::{PageText, Raw};
+pub(crate) use redactor::Redactor;
+pub use redactor::SecretFilter;
 pub use scope::{Scope, Site};
-pub use store::Secrets;
+pub use vault::Vault;

@@ -4,7 +4,7 @@ use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use totp_rs::{Builder, Secret, Totp};
 
-use super::SecretError;
+use super::{error::SecretError, placeholder::TOTP};
 
 /// A code with less time left than this might expire on its way to the server.
 const SHORTEST_LIFE: Duration = Duration::from_secs(2);
@@ -35,8 +35,8 @@ impl OneTimeCodes {
         Ok(())
     }
 
-    pub fn take_key(&mut self, newer: Self) {
-        self.generator = newer.generator.or(self.generator.take());
+    pub fn take_key(&mut self, newer: &Self) {
+        self.generator = newer.generator.clone().or(self.generator.take());
     }
 
     pub fn give(&mut self, code: &str) {
@@ -61,7 +61,7 @@ impl OneTimeCodes {
 
     /// The whole code, or its character at `position`, counted from 1.
     pub fn issue(&mut self, position: Option<usize>) -> Result<String, SecretError> {
-        let unknown = || SecretError::Unknown(super::TOTP.to_owned());
+        let unknown = || SecretError::Unknown(TOTP.to_owned());
         let generated = || Some(self.generator.as_ref()?.generate(now().as_secs()).to_string());
         let continued = self.issued.clone().filter(|_| position.is_some_and(|position| position > 1));
         let code = continued.or_else(|| self.given.clone()).or_else(generated).ok_or_else(unknown)?;

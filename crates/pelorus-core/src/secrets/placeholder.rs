@@ -57,3 +57,8 @@ pub(super) fn code_position(name: &str) -> Option<usize> {
         rest => rest.strip_prefix('.')?.parse().ok(),
     }
 }
+
+/// Whether the text stands for the one-time code, or for one of its characters.
+pub fn names_code(text: &str) -> bool {
+    pieces(text).any(|piece| matches!(piece, Piece::Placeholder { name, .. } if code_position(name).is_some()))
+}

@@ -4,7 +4,7 @@ use std::fmt;
 
 use url::{Host, Url};
 
-use super::SecretError;
+use super::error::SecretError;
 
 /// An origin together with its https and `www.` forms.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -76,7 +76,7 @@ impl Scope {
     }
 
     /// Makes the URL's site the home, unless there is one: a home never changes.
-    pub fn settle_at(&mut self, url: &Url) {
+    pub fn set_home(&mut self, url: &Url) {
         self.home = self.home.take().or_else(|| Site::of(url));
     }
 
@@ -91,14 +91,11 @@ impl Scope {
         named || self.home.as_ref().is_some_and(|home| home.contains(url))
     }
 
-    pub(super) fn add_hosts(&mut self, newer: Self) {
-        self.hosts.extend(newer.hosts);
+    /// Adds the hosts of `newer`. The home stays.
+    pub fn add_hosts(&mut self, newer: &Self) {
+        self.hosts.extend_from_slice(&newer.hosts);
         self.hosts.sort();
         self.hosts.dedup();
-    }
-
-    pub(super) fn has_hosts_of(&self, other: &Self) -> bool {
-        other.hosts.iter().all(|host| self.hosts.contains(host))
     }
 
     /// Checks that a secret may be typed in a frame of this origin, into a form sent to `form_action`.
@@ -130,7 +127,7 @@ mod tests {
     fn scope(home: &str, hosts: &[&str]) -> Scope {
         let hosts: Vec<String> = hosts.iter().map(ToString::to_string).collect();
         let mut scope = Scope::of_hosts(&hosts).unwrap();
-        scope.settle_at(&home.parse().unwrap());
+        scope.set_home(&home.parse().unwrap());
         scope
     }
 

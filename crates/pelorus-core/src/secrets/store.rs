@@ -1,23 +1,23 @@
-//! The user's secrets, and the other values that a planner may name.
+//! What a vault holds, and the one function that finds it in text.
 
 use std::{
     cmp::Reverse,
-    collections::{BTreeMap, HashMap},
-    fmt,
-    time::Duration,
+    collections::{BTreeMap, HashSet},
+    hash::BuildHasher,
 };
 
-use pelorus_aria::NodeId;
+use rustc_hash::FxBuildHasher;
 use secrecy::{ExposeSecret, SecretString};
-use url::Url;
 
 use super::{
-    Scope, SecretError, TOTP, USERNAME,
-    mask::Mask,
+    issued::Issued,
+    mask::{Mask, replace},
     one_time::OneTimeCodes,
-    placeholder,
-    placeholder::{Piece, code_position, pieces, sole_name},
+    tokens,
 };
+
+/// What stands in the place of a token that a site has issued.
+pub(super) const TOKEN: &str = "{{token}}";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -34,162 +34,86 @@ pub(super) struct Value {
     pub kind: Kind,
 }
 
-/// The user's secrets, and the rules for where they may be typed.
-#[derive(Clone, Default)]
-pub struct Secrets {
-    pub(super) values: BTreeMap<String, Value>,
-    pub(super) codes: OneTimeCodes,
+#[derive(Default)]
+pub(super) struct Store {
+    pub values: BTreeMap<String, Value>,
+    pub codes: OneTimeCodes,
     /// Longest first, since one secret may hold another. A replaced value stays here.
-    pub(super) masks: Vec<Mask>,
-    pub(super) scope: Scope,
-    /// The fields that got a secret, with the text as the planner wrote it.
-    pub(super) typed: HashMap<NodeId, String>,
+    pub masks: Vec<Mask>,
+    pub issued: Issued,
+    /// Passwords that a caller or planner has spelt out. They are looked for last, so that a guess which overlaps
+    /// another secret neither uncovers it nor shows whether it was right.
+    pub spelt_out: Vec<Mask>,
+    /// Addresses that the user wrote with a token in them: masked, and as written.
+    pub addresses: Vec<(url::Url, url::Url)>,
+    /// Whether a secret has ever gone to a page. It is never cleared, since a page may echo one at any later time.
+    pub has_been_typed: bool,
+    /// Counts additions, so that text which was masked earlier is known to be out of date.
+    pub revision: u64,
+    /// Digests of the public values.
+    public: HashSet<u64>,
 }
 
-impl Secrets {
-    /// No secrets yet; those to come may be typed within `scope`.
-    pub fn within(scope: Scope) -> Self {
-        Self { scope, ..Self::default() }
+impl Store {
+    pub fn set_value(&mut self, name: &str, value: Value) {
+        let text = value.text.expose_secret();
+        if value.kind == Kind::Public {
+            self.public.insert(FxBuildHasher.hash_one(text));
+            if let Ok(position) = self.position_of(text) {
+                self.masks[position].treat_as_public();
+            }
+        }
+        self.values.insert(name.to_owned(), value);
     }
 
-    /// Makes `value` available as `{{name}}`. Under `totp` it is one code, good for one submission.
-    pub fn insert(&mut self, name: &str, value: SecretString) {
-        match name {
-            USERNAME => self.insert_public(name, value),
-            TOTP => self.codes.give(value.expose_secret()),
-            _ => self.insert_masked(name, value, if is_password_name(name) { Kind::Password } else { Kind::Secret }),
+    pub fn add_mask(&mut self, mut mask: Mask) {
+        let Err(position) = self.position_of(mask.value()) else { return };
+        if self.is_public(mask.value()) {
+            mask.treat_as_public();
+        }
+        if !mask.value().is_empty() {
+            self.masks.insert(position, mask);
+            self.revision += 1;
         }
     }
 
-    /// Makes a password available as `{{name}}`, whatever that name is.
-    pub fn insert_password(&mut self, name: &str, value: SecretString) {
-        self.insert_masked(name, value, Kind::Password);
-    }
-
-    fn insert_masked(&mut self, name: &str, value: SecretString, kind: Kind) {
-        self.hide(name, value.expose_secret());
-        self.values.insert(name.to_owned(), Value { text: value, kind });
-    }
-
-    /// Makes a value such as a user name available as `{{name}}`, without masking it.
-    pub fn insert_public(&mut self, name: &str, value: SecretString) {
-        self.values.insert(name.to_owned(), Value { text: value, kind: Kind::Public });
-        self.spare_public_values();
-    }
-
-    /// Computes `{{totp}}` from this base32 key or `otpauth:` URL.
-    pub fn set_totp_key(&mut self, key: &SecretString) -> Result<(), SecretError> {
-        self.hide("totp_secret", key.expose_secret());
-        self.codes.set_key(key.expose_secret())
-    }
-
-    /// Masks `value` as `{{label}}`, without letting any planner type it.
-    pub fn hide(&mut self, label: &str, value: &str) {
-        self.add_mask(Mask::new(value.trim(), placeholder(label)));
-    }
-
-    /// Takes over the values and trusted hosts of `newer`. The home and the spent codes stay.
-    pub fn update(&mut self, newer: Self) {
-        self.values.extend(newer.values);
-        self.codes.take_key(newer.codes);
-        self.scope.add_hosts(newer.scope);
-        newer.masks.into_iter().for_each(|mask| self.add_mask(mask));
-    }
-
-    /// Whether [`update`](Self::update) with `newer` would change nothing.
-    pub fn includes(&self, newer: &Self) -> bool {
-        let has_value = |(name, value): (&String, &Value)| {
-            self.value(name).is_some_and(|own| own.expose_secret() == value.text.expose_secret())
-        };
-        let has_mask = |mask: &Mask| self.masks.iter().any(|own| own.value() == mask.value());
-        newer.values.iter().all(has_value) && newer.masks.iter().all(has_mask) && self.scope.has_hosts_of(&newer.scope)
-    }
-
-    /// Whether any secret has been typed into a page.
-    pub fn were_typed(&self) -> bool {
-        !self.typed.is_empty()
-    }
-
-    fn add_mask(&mut self, mask: Mask) {
-        if !mask.value().is_empty() && self.masks.iter().all(|known| known.value() != mask.value()) {
-            self.masks.push(mask);
-            self.masks.sort_by_key(|mask| Reverse(mask.value().len()));
-            self.spare_public_values();
+    pub fn add_spelt_out(&mut self, mut mask: Mask) {
+        if self.is_public(mask.value()) {
+            mask.treat_as_public();
+        }
+        if !mask.value().is_empty() && self.spelt_out.iter().all(|known| known.value() != mask.value()) {
+            let position = self.spelt_out.partition_point(|known| known.value().len() > mask.value().len());
+            self.spelt_out.insert(position, mask);
+            self.revision += 1;
         }
     }
 
-    fn spare_public_values(&mut self) {
-        let is_public = |text: &str| {
-            self.values.values().any(|value| value.kind == Kind::Public && value.text.expose_secret() == text)
-        };
-        self.masks.iter_mut().filter(|mask| is_public(mask.value())).for_each(Mask::spare);
+    pub fn add_token(&mut self, token: &str) {
+        if !self.is_public(token) && self.issued.add(token) {
+            self.revision += 1;
+        }
     }
 
-    /// Binds the secrets to this URL's site, unless they are bound already.
-    pub fn set_home(&mut self, url: &Url) {
-        self.scope.settle_at(url);
-        self.masks.iter_mut().for_each(|mask| mask.spare_if_word_of([url.host_str().unwrap_or_default(), url.path()]));
+    fn is_public(&self, text: &str) -> bool {
+        self.public.contains(&FxBuildHasher.hash_one(text))
     }
 
-    /// Where the secrets may be typed.
-    pub fn scope(&self) -> &Scope {
-        &self.scope
+    fn position_of(&self, value: &str) -> Result<usize, usize> {
+        self.masks
+            .binary_search_by(|mask| (Reverse(mask.value().len()), mask.value()).cmp(&(Reverse(value.len()), value)))
     }
 
-    /// The names that have a value.
-    pub fn names(&self) -> Vec<String> {
-        self.values.keys().cloned().chain(self.codes.is_available().then(|| TOTP.to_owned())).collect()
-    }
-
-    /// Whether `{{name}}` has a value.
-    pub fn has(&self, name: &str) -> bool {
-        self.values.contains_key(name) || (name == TOTP && self.codes.is_available())
-    }
-
-    /// The value of `{{name}}`.
-    pub fn value(&self, name: &str) -> Option<&SecretString> {
-        self.values.get(name).map(|value| &value.text)
-    }
-
-    /// Whether `{{totp}}` now stands for a code that has not been submitted.
-    pub fn has_fresh_code(&self) -> bool {
-        self.codes.clone().issue(None).is_ok()
-    }
-
-    /// Whether the user has given a one-time code that is still unspent.
-    pub fn has_given_code(&self) -> bool {
-        self.codes.is_given()
-    }
-
-    /// The value of a text that is exactly one secret's placeholder.
-    pub fn secret_named_by(&self, text: &str) -> Option<&SecretString> {
-        self.values.get(sole_name(text)?).filter(|value| value.kind != Kind::Public).map(|value| &value.text)
-    }
-
-    /// Whether the text stands for the one-time code, or for one of its characters.
-    pub fn names_code(text: &str) -> bool {
-        pieces(text).any(|piece| matches!(piece, Piece::Placeholder { name, .. } if code_position(name).is_some()))
-    }
-
-    /// How long to wait before typing `text`, so that the code that it begins does not expire on its way.
-    pub fn code_wait(&self, text: &str) -> Duration {
-        let begins_code = sole_name(text).and_then(code_position).is_some_and(|position| position <= 1);
-        if begins_code { self.codes.wait() } else { Duration::ZERO }
-    }
-
-    /// Records that the code last typed has been submitted. It is never typed again.
-    pub fn spend_code(&mut self) {
-        self.codes.spend();
-    }
-}
-
-fn is_password_name(name: &str) -> bool {
-    let name = name.to_lowercase();
-    name.contains("passw") || name.contains("passphrase")
-}
-
-impl fmt::Debug for Secrets {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Secrets").field("names", &self.names()).field("scope", &self.scope).finish_non_exhaustive()
+    /// Replaces each secret with its placeholder, and returns whether there was one.
+    pub fn mask(&self, text: &mut String) -> bool {
+        let mut had_any = false;
+        for mask in &self.masks {
+            had_any |= mask.apply(text);
+        }
+        let tokens = [self.issued.find(text), tokens::in_text(text)].concat();
+        had_any |= replace(text, tokens, TOKEN);
+        for mask in &self.spelt_out {
+            had_any |= mask.apply(text);
+        }
+        had_any
     }
 }

@@ -1,7 +1,7 @@
 //! The sign-ins that did not get in. None is submitted again unchanged, since retries lock accounts.
 
 use pelorus_aria::{NodeId, Snapshot};
-use pelorus_core::{BoundAction, Driver, Notice, Reaction, Secrets, USERNAME};
+use pelorus_core::{BoundAction, Driver, Notice, Reaction, USERNAME, Vault};
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
@@ -72,7 +72,7 @@ impl Attempts {
     }
 
     /// Whether this password has been tried with the current user name, on a form like this one.
-    pub(crate) fn has_tried(&self, password: &SecretString, with_code: bool, secrets: &Secrets) -> bool {
+    pub(crate) fn has_tried(&self, password: &SecretString, with_code: bool, secrets: &Vault) -> bool {
         let credentials = Some(credentials(digest(password.expose_secret()), secrets));
         self.pending.iter().any(|tried| tried.credentials == credentials && tried.with_code == with_code)
     }
@@ -99,7 +99,7 @@ impl Attempts {
         if self.has_refusal()
             && let Ok(snapshot) = driver.current().await
         {
-            let status = driver.page().location().status;
+            let status = driver.location().status;
             self.judge_by_landing(&snapshot, status, (self.submitted > before).then_some(&reaction));
         }
         Ok(reaction)
@@ -135,6 +135,6 @@ impl Attempts {
     }
 }
 
-pub(super) fn credentials(password: u64, secrets: &Secrets) -> u64 {
-    digest((password, secrets.value(USERNAME).map(ExposeSecret::expose_secret)))
+pub(super) fn credentials(password: u64, secrets: &Vault) -> u64 {
+    digest((password, secrets.value(USERNAME).as_ref().map(ExposeSecret::expose_secret)))
 }

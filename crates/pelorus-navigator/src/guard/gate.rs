@@ -1,7 +1,7 @@
 //! Every action passes here, and is refused if it would repeat a sign-in that did not get in.
 
 use pelorus_aria::Snapshot;
-use pelorus_core::{Action, BoundAction, Driver, Reaction, Secrets};
+use pelorus_core::{Action, BoundAction, Driver, Reaction, Vault};
 use secrecy::ExposeSecret;
 use url::Url;
 
@@ -29,10 +29,10 @@ impl Attempts {
             Action::Open { .. } => self.reload_resends = false,
             Action::Back | Action::Forward => self.reload_resends = true,
             Action::Reload | Action::Tab { .. } | Action::Dialog { .. } | Action::Wait { .. } => {}
-            _ if matches!(who, Authority::Caller) && driver.secrets().names().is_empty() => {}
+            _ if matches!(who, Authority::Caller) && driver.vault().names().is_empty() => {}
             _ => {
                 let before = driver.current().await?;
-                if let Some(form) = self.form_at_stake(action, &before, driver.secrets()) {
+                if let Some(form) = self.form_at_stake(action, &before, driver.vault()) {
                     return self.act_on(driver, action, who, &form, &before).await;
                 }
             }
@@ -48,7 +48,7 @@ impl Attempts {
     }
 
     /// The sign-in form that the action touches, or else the one that holds a password.
-    fn form_at_stake(&self, action: &BoundAction, snapshot: &Snapshot, secrets: &Secrets) -> Option<Form> {
+    fn form_at_stake(&self, action: &BoundAction, snapshot: &Snapshot, secrets: &Vault) -> Option<Form> {
         let url = Url::parse(&snapshot.url).ok()?;
         let arrival =
             Arrival { url: &url, status: None, target: None, last_wall: self.pending.last().map(|last| &last.wall) };
@@ -56,7 +56,7 @@ impl Attempts {
         let mut forms = forms_knowing(snapshot, self.typed.map(|typed| typed.field));
         let gets_secret = |form: &Form| match Intent::of(action, form, snapshot) {
             Intent::Password(text) => secrets.secret_named_by(text).is_some(),
-            Intent::Code(text) => Secrets::names_code(text),
+            Intent::Code(text) => pelorus_core::names_code(text),
             _ => false,
         };
         let holds_typed = |form: &Form| {
@@ -97,7 +97,7 @@ impl Attempts {
             self.name = name.trim().to_lowercase();
         }
         let intent = Intent::of(action, form, before);
-        self.note_entry(intent, action, who, driver.secrets())?;
+        self.note_entry(intent, action, who, driver.vault())?;
         let callers_own = matches!(who, Authority::Caller)
             && form.password.is_some()
             && self.typed.is_none_or(|typed| typed.callers_own);
@@ -106,7 +106,7 @@ impl Attempts {
         }
         let enters = matches!(intent, Intent::Password(text) | Intent::Code(text) if !text.is_empty());
         let loaded = enters || is_loaded(form, before);
-        let submission = self.submission(form, before, intent, driver.secrets());
+        let submission = self.submission(form, before, intent, driver.vault());
         let intent = if enters && presses_enter(action) { Intent::Send } else { intent };
         self.check(intent, loaded, submission.as_ref())?;
         let Some(submission) = submission.filter(|_| loaded && intent != Intent::Unrelated) else {
@@ -130,7 +130,7 @@ impl Attempts {
             self.submitted += 1;
             self.reload_resends = reaction.as_ref().is_ok_and(loaded_document);
             if with_code {
-                driver.secrets_mut().spend_code();
+                driver.vault().spend_code();
             }
             after.inspect(|after| self.note_progress(after));
         } else {
@@ -144,7 +144,7 @@ impl Attempts {
         intent: Intent,
         action: &BoundAction,
         who: Authority,
-        secrets: &Secrets,
+        secrets: &Vault,
     ) -> Result<(), Refusal> {
         match (intent, action.targets()) {
             (Intent::Keystroke, _) if matches!(who, Authority::Planner { .. }) => return Err(Refusal::Guess),
@@ -152,7 +152,8 @@ impl Attempts {
                 return Err(Refusal::Guess);
             }
             (Intent::Password(text), [target]) if !text.trim_matches(['\r', '\n']).is_empty() => {
-                let secret = secrets.secret_named_by(text).map(ExposeSecret::expose_secret);
+                let named = secrets.secret_named_by(text);
+                let secret = named.as_ref().map(ExposeSecret::expose_secret);
                 let callers_own = secret.is_none() && matches!(who, Authority::Caller);
                 self.typed = Some(Typed {
                     field: target.node().id,
@@ -161,10 +162,10 @@ impl Attempts {
                 });
             }
             // A spent code is refused where it would be typed, so one that is typed is new.
-            (Intent::Code(text), [target]) if Secrets::names_code(text) && secrets.has_fresh_code() => {
+            (Intent::Code(text), [target]) if pelorus_core::names_code(text) && secrets.has_fresh_code() => {
                 (self.code, self.code_field) = (digest(self.submitted), Some(target.node().id));
             }
-            (Intent::Code(text), _) if !Secrets::names_code(text) && text.trim().len() > 1 => {
+            (Intent::Code(text), _) if !pelorus_core::names_code(text) && text.trim().len() > 1 => {
                 self.code = digest(text.trim());
             }
             _ => {}
@@ -173,7 +174,7 @@ impl Attempts {
     }
 
     /// What the form would send now.
-    fn submission(&self, form: &Form, snapshot: &Snapshot, intent: Intent, secrets: &Secrets) -> Option<Submission> {
+    fn submission(&self, form: &Form, snapshot: &Snapshot, intent: Intent, secrets: &Vault) -> Option<Submission> {
         let password = form.password.map(|_| self.typed.map_or(0, |typed| typed.digest));
         let with_code =
             matches!(intent, Intent::Code(_)) || form.code.iter().any(|position| is_filled(snapshot, Some(*position)));

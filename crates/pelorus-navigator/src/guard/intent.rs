@@ -3,7 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use pelorus_aria::{Node, Snapshot, role};
-use pelorus_core::{Action, BoundAction, Secrets};
+use pelorus_core::{Action, BoundAction, Vault};
 
 use super::bounds::mentions;
 use crate::wall::Form;
@@ -18,10 +18,10 @@ pub(crate) enum Authority<'a> {
 }
 
 impl Authority<'_> {
-    pub(super) fn may_enter(self, text: &str, secrets: &Secrets) -> bool {
+    pub(super) fn may_enter(self, text: &str, secrets: &Vault) -> bool {
         let Self::Planner { user_words } = self else { return true };
         let text = text.trim_end_matches(['\r', '\n']);
-        let supplied = secrets.secret_named_by(text).is_some() || Secrets::names_code(text);
+        let supplied = secrets.secret_named_by(text).is_some() || pelorus_core::names_code(text);
         let is_phrase = text.contains(' ') && user_words.contains(text);
         text.is_empty() || supplied || is_phrase || mentions(user_words).any(|word| word == text)
     }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use pelorus_aria::Snapshot;
-use pelorus_core::{Account, PASSWORD, Secrets, TOTP, USERNAME, read_text};
+use pelorus_core::{Account, PASSWORD, TOTP, USERNAME, Vault, read_text};
 use secrecy::SecretString;
 use url::Url;
 use walkdir::WalkDir;
@@ -41,7 +41,7 @@ pub struct Knowledge {
 
 impl Knowledge {
     /// Reads the notes, and moves their secrets into `secrets`.
-    pub fn load(sources: &KnowledgeSources, secrets: &mut Secrets) -> Result<Self, KnowledgeError> {
+    pub fn load(sources: &KnowledgeSources, secrets: &Vault) -> Result<Self, KnowledgeError> {
         let missing: Vec<&str> = [USERNAME, PASSWORD].into_iter().filter(|name| !secrets.has(name)).collect();
         let mut values = Values::new(sources, secrets);
         let mut notes = Vec::new();
@@ -70,13 +70,7 @@ impl Knowledge {
     }
 
     /// The credentials for these addresses: the user's own, or else those of the first note that has any.
-    pub(crate) fn account(
-        &self,
-        urls: &[&Url],
-        snapshot: &Snapshot,
-        secrets: &Secrets,
-        supplied: &[String],
-    ) -> Account {
+    pub(crate) fn account(&self, urls: &[&Url], snapshot: &Snapshot, secrets: &Vault, supplied: &[String]) -> Account {
         let own = |name: &str| {
             let is_own = !self.noted_only.contains(&name) || supplied.iter().any(|supplied| supplied == name);
             (secrets.has(name) && is_own).then(|| name.to_owned())

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use pelorus_core::{Account, PASSWORD, Secrets, TOTP, USERNAME, placeholder};
+use pelorus_core::{Account, PASSWORD, TOTP, USERNAME, Vault, is_password_name, placeholder};
 use regex::{Captures, Regex};
 use secrecy::{ExposeSecret, SecretString};
 
@@ -47,8 +47,7 @@ impl Kind {
             None
         } else if words.contains(&"totp") && (words.len() == 1 || ends_in(&["secret", "key", "seed"])) {
             Some(Self::TotpKey)
-        } else if key.ends_with("password") || ends_in(&["passwd", "pass", "pwd", "passphrase", "passcode", "passwort"])
-        {
+        } else if words.last().is_some_and(|last| is_password_name(last)) {
             Some(Self::Password)
         } else if ends_in(&["credentials"]) {
             Some(Self::Both)
@@ -64,11 +63,11 @@ impl Kind {
 /// Moves the values of all notes into the secrets.
 pub(super) struct Values<'a> {
     sources: &'a KnowledgeSources,
-    secrets: &'a mut Secrets,
+    secrets: &'a Vault,
 }
 
 impl<'a> Values<'a> {
-    pub fn new(sources: &'a KnowledgeSources, secrets: &'a mut Secrets) -> Self {
+    pub fn new(sources: &'a KnowledgeSources, secrets: &'a Vault) -> Self {
         Self { sources, secrets }
     }
 

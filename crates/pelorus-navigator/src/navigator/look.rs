@@ -109,13 +109,13 @@ impl Navigator<'_> {
         let mut fresh = true;
         loop {
             let patience = self.patience(&view, after, reaction, spare);
-            if started.elapsed() >= patience || self.driver.page().dialog().is_some() {
+            if started.elapsed() >= patience || self.driver.dialog().is_some() {
                 self.waited_on = if patience.is_zero() { self.waited_on } else { view.document() };
                 break;
             }
             if reaction.is_settled() && !std::mem::take(&mut fresh) {
                 tokio::time::sleep(GLANCE).await;
-                if !self.driver.page().has_changed().await {
+                if !self.driver.has_changed().await {
                     continue;
                 }
             }
@@ -125,12 +125,7 @@ impl Navigator<'_> {
         }
         let may_leave =
             || view.wall.is_none() && (fullness(&view.snapshot) == Fullness::Sparse || was_denied(reaction));
-        if after == After::Loading
-            && reaction.is_settled()
-            && fresh
-            && self.driver.page().dialog().is_none()
-            && may_leave()
-        {
+        if after == After::Loading && reaction.is_settled() && fresh && self.driver.dialog().is_none() && may_leave() {
             // It may be about to leave on a slow timer. With no timer this returns at once.
             join(reaction, self.driver.settle(FOR_A_PUSH.min(spare / 3)).await?);
             view = self.glance().await?;

@@ -38,7 +38,7 @@ impl Navigator<'_> {
             }
             (Some(pending), Fullness::Busy) => {
                 self.notes
-                    .push(self.driver.secrets().masked(format!("the page looks busy, and still waits for {pending}")));
+                    .push(self.driver.vault().masked(format!("the page looks busy, and still waits for {pending}")));
                 Ok(())
             }
             _ => Ok(()),
@@ -48,9 +48,9 @@ impl Navigator<'_> {
     /// Acts without the diff, which nobody reads here and which costs as much as a snapshot.
     pub(super) async fn go(&mut self, action: Action) -> Result<Reaction, Ending> {
         self.waiting = Waiting::Server;
-        let effects = self.driver.page().act(&BoundAction::new(action, &Snapshot::default())?).await?;
+        let notices = self.driver.act_without_diff(&BoundAction::new(action, &Snapshot::default())?).await?;
         self.waiting = Waiting::Page;
-        let mut reaction = Reaction { notices: effects.notices, ..Reaction::default() };
+        let mut reaction = Reaction { notices, ..Reaction::default() };
         self.view = Some(self.look(After::Loading, &mut reaction).await?);
         Ok(reaction)
     }
@@ -61,8 +61,8 @@ impl Navigator<'_> {
         let Ok(open) = BoundAction::new(Action::Open { url: url.to_string() }, &Snapshot::default()) else { return };
         let (started, mut told) = (Instant::now(), false);
         while let Some(left) = time.checked_sub(started.elapsed()) {
-            let starting = match tokio::time::timeout(left, self.driver.page().act(&open)).await {
-                Ok(Ok(_)) => matches!(self.driver.page().location().status, Some(502..=504)),
+            let starting = match tokio::time::timeout(left, self.driver.act_without_diff(&open)).await {
+                Ok(Ok(_)) => matches!(self.driver.location().status, Some(502..=504)),
                 Ok(Err(PageError::Navigation { cause, .. })) => {
                     !["ERR_CERT", "ERR_TOO_MANY_REDIRECTS"].iter().any(|lasting| cause.contains(lasting))
                 }

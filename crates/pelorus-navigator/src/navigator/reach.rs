@@ -56,7 +56,7 @@ impl Navigator<'_> {
                 Some(view) => view,
                 None => self.glance().await?,
             };
-            if let Some(dialog) = self.driver.page().dialog().filter(|_| self.is_probe()) {
+            if let Some(dialog) = self.driver.dialog().filter(|_| self.is_probe()) {
                 let answer = if matches!(dialog.kind.as_str(), "alert" | "beforeunload") {
                     DialogAnswer::Accept
                 } else {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use pelorus_core::{Event, Outcome, PageLog, Verdict};
+use pelorus_core::{Event, Outcome, Verdict};
 
 use super::{Ending, Navigator};
 
@@ -27,9 +27,7 @@ impl Navigator<'_> {
 
     /// Emits the page's log, and a picture if it failed, and gives the result.
     pub async fn conclude(&mut self, ending: &Ending) -> Verdict {
-        for mut entry in self.driver.page().take_log() {
-            let (PageLog::Console(text) | PageLog::Network(text)) = &mut entry;
-            self.driver.secrets().mask(text);
+        for entry in self.driver.take_log() {
             self.emit(&Event::PageLog(entry));
         }
         let verdict = self.verdict(ending);
@@ -44,16 +42,16 @@ impl Navigator<'_> {
 
     /// There is none of a page that shows a secret, since a picture can't be masked.
     async fn picture(&mut self) -> Option<Vec<u8>> {
-        let snapshot = self.driver.current().await.ok()?;
-        if self.driver.secrets().was_shown_in(&snapshot) {
+        self.driver.current().await.ok()?;
+        if self.driver.may_show_secret() {
             return None;
         }
-        self.driver.page().screenshot(None).await.ok()
+        self.driver.screenshot(None).await.ok()
     }
 
     fn verdict(&mut self, ending: &Ending) -> Verdict {
         let location = self.driver.page().location();
-        let secrets = self.driver.secrets();
+        let secrets = self.driver.vault();
         let url = self.job.url.as_ref().map_or(location.url.as_str(), |url| url.as_str());
         let facts = Verdict {
             url: secrets.masked(url),

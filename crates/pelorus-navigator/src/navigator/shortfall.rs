@@ -1,6 +1,5 @@
 //! How a page falls short of the goal, and how that is put to planners and users.
 
-use pelorus_aria::SnapshotOptions;
 use pelorus_core::{Code, StopKind};
 
 use super::{Ending, Navigator, look::View};
@@ -37,21 +36,18 @@ impl Navigator<'_> {
         if !right_address {
             return Ok(Some(Shortfall::Address));
         }
-        let mut missing: Vec<&String> =
-            self.rules.expect_text.iter().filter(|text| !view.snapshot.shows(text)).collect();
-        if !missing.is_empty() && self.driver.secrets().was_shown_in(&view.snapshot) {
-            let unmasked = self.driver.page().snapshot(&SnapshotOptions::default()).await?;
-            missing.retain(|text| !unmasked.shows(text));
-            // The page counts changes from its last reading, which has to be the driver's.
-            self.driver.snapshot(&SnapshotOptions::default()).await?;
+        for text in &self.rules.expect_text {
+            if !view.snapshot.shows(text) && !self.driver.shows_unmasked(text).await? {
+                return Ok(Some(Shortfall::Text(text.clone())));
+            }
         }
-        Ok(missing.first().map(|text| Shortfall::Text((*text).clone())))
+        Ok(None)
     }
 
     /// Why the goal does not hold, as a fact for planners and users.
     pub(super) fn describe(&self, view: &View, shortfall: &Shortfall) -> String {
         let url = &view.url;
-        self.driver.secrets().masked(match (shortfall, &self.rules.expect_url) {
+        self.driver.vault().masked(match (shortfall, &self.rules.expect_url) {
             (Shortfall::Wall, _) => format!("{url} is a sign-in page"),
             (Shortfall::Status(status), _) => format!("{url} answered with HTTP {status}"),
             (Shortfall::Address, Some(pattern)) => {

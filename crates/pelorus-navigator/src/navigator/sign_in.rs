@@ -91,7 +91,7 @@ impl Navigator<'_> {
     }
 
     fn account(&self, view: &View) -> Account {
-        self.rules.knowledge.account(&self.pages_in_play(view), &view.snapshot, self.driver.secrets(), &self.supplied)
+        self.rules.knowledge.account(&self.pages_in_play(view), &view.snapshot, self.driver.vault(), &self.supplied)
     }
 
     /// Whether the user means to be signed in here.
@@ -102,7 +102,7 @@ impl Navigator<'_> {
     /// A page that only points to the sign-in is in the way of nobody but those who mean to get in.
     pub(super) fn door(&self, view: &View) -> Option<Wall> {
         // A 403 is also what someone gets who has signed in, and may not go there.
-        let is_stranger = !(self.rules.has_session || self.entry.submitted || self.driver.secrets().were_typed());
+        let is_stranger = !(self.rules.has_session || self.entry.submitted || self.driver.has_typed_secret());
         let was_refusing = view.status == Some(401) || (view.status == Some(403) && is_stranger);
         let texts = &self.rules.expect_text;
         let is_expected = || !texts.is_empty() && texts.iter().all(|text| view.snapshot.shows(text));
@@ -132,10 +132,10 @@ impl Navigator<'_> {
         ];
         let missing: Vec<&str> =
             needs.into_iter().filter_map(|(name, is_missing)| is_missing.then_some(name)).collect();
-        let secrets = self.driver.secrets();
+        let secrets = self.driver.vault();
         let with_code = !form.code.is_empty() && account.code.is_some();
         let password = account.password.as_deref().and_then(|name| secrets.value(name)).filter(|_| needs_password);
-        let password_refused = password.is_some_and(|password| self.attempts.has_tried(password, with_code, secrets));
+        let password_refused = password.is_some_and(|password| self.attempts.has_tried(&password, with_code, secrets));
         let code_refused = !form.code.is_empty() && self.attempts.has_tried_code() && !secrets.has_given_code();
         if self.attempts.is_exhausted() {
             Some(Obstacle::Refused(Vec::new()))
@@ -163,7 +163,7 @@ impl Navigator<'_> {
 
     /// Why no planner gets past this wall.
     pub(super) fn stop_at_wall(&self, view: &View) -> Ending {
-        let page = self.driver.secrets().masked(view.url.as_str());
+        let page = self.driver.vault().masked(view.url.as_str());
         let form = view.sign_in_form();
         let by_hand = "sign in once by hand, from a terminal and with --session";
         let (kind, code, reason) = match form.and_then(|form| self.obstacle(form, view, &self.account(view))) {

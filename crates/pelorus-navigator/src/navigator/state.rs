@@ -53,8 +53,7 @@ impl<'a> Navigator<'a> {
     /// Does nothing yet.
     pub fn new(driver: &'a mut Driver, attempts: &'a mut Attempts, rules: &'a Rules, job: Job<'a>) -> Self {
         let start = job.url.clone().or_else(|| Url::parse(&driver.page().location().url).ok());
-        let sites =
-            start.as_ref().and_then(Site::of).into_iter().chain(driver.secrets().scope().home().cloned()).collect();
+        let sites = start.as_ref().and_then(Site::of).into_iter().chain(driver.scope().home().cloned()).collect();
         Self {
             driver,
             attempts,
@@ -105,9 +104,9 @@ impl<'a> Navigator<'a> {
         self.job.spent += started.elapsed();
         let (Ok(mut ending) | Err(mut ending)) = ending.unwrap_or_else(|_| Err(self.timed_out()));
         match &mut ending {
-            Ending::Stopped(need) => self.driver.secrets().mask(&mut need.stop.reason),
+            Ending::Stopped(need) => self.driver.vault().mask(&mut need.stop.reason),
             Ending::Failed(Failure { message: text, .. }) | Ending::Done(Some(text)) => {
-                self.driver.secrets().mask(text);
+                self.driver.vault().mask(text);
             }
             Ending::Reached | Ending::Done(None) => {}
         }
@@ -130,7 +129,7 @@ impl<'a> Navigator<'a> {
 
     /// Takes a value that the user has supplied after a stop.
     pub fn supply(&mut self, name: &str, value: SecretString) {
-        self.driver.secrets_mut().insert(name, value);
+        self.driver.vault().insert(name, value);
         self.supplied.push(name.to_owned());
         self.attempts.start_over();
         self.hint(&format!("I have now supplied a new value for {}.", placeholder(name)));
@@ -138,7 +137,7 @@ impl<'a> Navigator<'a> {
 
     /// Takes a hint that the user has given after a stop.
     pub fn hint(&mut self, hint: &str) {
-        self.hints.push(self.driver.secrets().masked(hint));
+        self.hints.push(self.driver.vault().masked(hint));
         self.resume();
     }
 

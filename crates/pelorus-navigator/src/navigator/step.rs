@@ -1,8 +1,7 @@
 //! One step: check a planner's action against the guards, do it, and record what came of it.
 
 use pelorus_core::{
-    ActError, Action, BoundAction, Code, Event, Failure, Notice, PageError, Reaction, SecretError, Secrets, Step,
-    StopKind,
+    ActError, Action, BoundAction, Code, Event, Failure, Notice, PageError, Reaction, SecretError, Step, StopKind,
 };
 use tokio::time::Instant;
 use url::Url;
@@ -55,7 +54,7 @@ impl Navigator<'_> {
             None => self.look(if submitted { After::Submitting } else { After::Acting }, &mut step.reaction).await,
         };
         step.duration_ms += milliseconds(started.elapsed());
-        self.driver.secrets().mask_step(&mut step);
+        step.mask(self.driver.vault());
         self.emit(&Event::Step(step.clone()));
         // A list or a recipe may repeat a step on purpose, and comes to an end by itself.
         let stuck = (by_model || step.error.is_some()) && self.repetition.is_stuck(&step, &before.snapshot);
@@ -102,8 +101,8 @@ impl Navigator<'_> {
                 return Err(Refusal::NoSignIn);
             }
             enters_sign_in = page.sign_in_form().zip(position).is_some_and(|(form, at)| form.span.contains(&at));
-            if Secrets::names_code(text) {
-                tokio::time::sleep(self.driver.secrets().code_wait(text)).await;
+            if pelorus_core::names_code(text) {
+                tokio::time::sleep(self.driver.vault().code_wait(text)).await;
             }
             // A note may give a fixed code in its prose.
             if !target.node().is_password() {
@@ -157,7 +156,7 @@ impl Navigator<'_> {
         // A provider's button, a button for guests or an access code gets in without a password.
         let is_link = |reference| before.snapshot.target(reference).is_some_and(|target| target.node().role == "link");
         let by_link = step.action.iter().flat_map(Action::refs).any(is_link);
-        let at_gate = before.wall.is_some() || (self.is_probe() && self.driver.secrets().were_typed());
+        let at_gate = before.wall.is_some() || (self.is_probe() && self.driver.has_typed_secret());
         let by_form = moved && !by_link && matches!(step.action, Some(Action::Click { .. } | Action::Press { .. }));
         let let_in = at_gate && after.wall.is_none() && (by_form || offers_sign_out(&after.snapshot));
         self.entry.submitted |= submitted || let_in;

@@ -1,9 +1,6 @@
 //! Tells a gate from a form that is built alike, such as one that confirms a deletion with a password alone.
 //! A gate is shown to anyone. The other form is shown only to someone whom the site knows.
 
-use pelorus_aria::SnapshotOptions;
-use pelorus_core::Driver;
-
 use super::{Ending, Job, Navigator, look::View};
 use crate::{Attempts, wall::masks_sign_out};
 
@@ -14,8 +11,7 @@ impl Navigator<'_> {
         let is_vetted = self.entry.vetted.is_some_and(|(document, _)| document == view.document());
         let Some(target) = self.job.url.clone().filter(|_| is_in_doubt && !is_vetted) else { return Ok(view) };
 
-        let page = self.driver.page().stranger().await?;
-        let mut driver = Driver::new(page, self.driver.secrets().clone(), SnapshotOptions::default());
+        let mut driver = self.driver.in_fresh_context().await?;
         let mut attempts = Attempts::default();
         let job = Job { goal: self.job.goal.clone(), url: Some(target.clone()), planners: Vec::new(), ..self.job };
         let mut stranger = Navigator::new(&mut driver, &mut attempts, self.rules, job);

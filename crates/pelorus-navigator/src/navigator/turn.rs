@@ -80,16 +80,13 @@ impl Navigator<'_> {
     async fn ask(&mut self, view: &View, remark: Option<&str>) -> Result<Answer, Ending> {
         let knowledge = self.rules.knowledge.text(&self.pages_in_play(view), &view.snapshot);
         let sign_in = self.sign_in_form(view);
-        let mut dialog = self.driver.page().dialog();
-        if let Some(dialog) = &mut dialog {
-            self.driver.secrets().mask(&mut dialog.message);
-        }
+        let dialog = self.driver.dialog();
         let situation = Situation {
             goal: &self.job.goal,
             snapshot: &view.snapshot,
             dialog: dialog.as_ref(),
             history: &self.history,
-            secret_names: &self.driver.secrets().names(),
+            secret_names: &self.driver.vault().names(),
             knowledge: &knowledge,
             hints: &self.hints,
             remark,

@@ -36,7 +36,7 @@ impl Pelorus {
     }
 
     fn invalid_url(&self, text: &str, cause: &str) -> Error {
-        Error::Url { text: self.secrets().masked(text), cause: cause.to_owned() }
+        Error::Url { text: self.vault().masked(text), cause: cause.to_owned() }
     }
 }
 

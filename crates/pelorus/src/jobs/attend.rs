@@ -115,10 +115,9 @@ impl Pelorus {
     /// Whether the user has done something that lets the loop go on.
     async fn ask_for_help(&self, need: &Need, errand: &Errand, navigator: &mut Navigator<'_>, tabs: &Tabs) -> bool {
         let Some(user) = &self.user else { return false };
-        let url = navigator.driver().page().location().url;
         let request = HelpRequest {
             stop: need.stop.clone(),
-            url: navigator.driver().secrets().masked(url),
+            url: navigator.driver().location().url,
             diff: navigator.last_answer().unwrap_or_default(),
             missing: need.missing.clone(),
             window: window::is_possible(self),
@@ -144,7 +143,7 @@ impl Pelorus {
 
     /// Remarks on credentials that a successful job had no use for.
     pub(super) fn note_unused_credentials(&self, verdict: &mut Verdict) {
-        if self.secrets().has(PASSWORD) && verdict.exit_code() == 0 {
+        if self.vault().has(PASSWORD) && verdict.exit_code() == 0 {
             verdict.notes.push("the credentials went unused by any sign-in form".to_owned());
         }
     }

@@ -60,19 +60,19 @@ impl Capture<'_> {
 
     async fn working_session(&mut self, source: Source<'_>) -> Result<StorageState, Ending> {
         let (captured, open) = match source {
-            Source::Finished(mut driver) => (driver.page().storage_state().await?, None),
-            Source::Open(driver) => (driver.page().storage_state().await?, Some(driver)),
+            Source::Finished(mut driver) => (driver.storage_state().await?, None),
+            Source::Open(driver) => (driver.storage_state().await?, Some(driver)),
         };
         let Some(url) = self.proof else { return Ok(captured) };
         let (_context, mut fresh) = match self.spare.take() {
             Some(spare) => spare,
             None => self.tabs.clone().for_probes().first(self.browser, None).await?,
         };
-        fresh.page().load_storage_state(&captured).await?;
+        fresh.load_storage_state(&captured).await?;
         let job = Errand::reach(self.number, url, self.tabs).job(self.pelorus);
         let rules = self.pelorus.rules().for_proof();
         if !Navigator::new(&mut fresh, &mut Attempts::default(), &rules, job).drive().await.is_success() {
-            let location = fresh.page().location();
+            let location = fresh.location();
             let status = location.status.map(|status| format!(" (HTTP {status})")).unwrap_or_default();
             let reason = format!(
                 "the sign-in got in, but its session does not work in a fresh browser, where {url} ends at {}{status}; the site may keep its token in memory. {} was not written",
@@ -82,9 +82,9 @@ impl Capture<'_> {
             return Err(Ending::failed(Code::SessionUnproved, self.tabs.secrets.masked(reason)));
         }
         // The proof may have used up a token, and been given the next.
-        let proved = fresh.page().storage_state().await?;
+        let proved = fresh.storage_state().await?;
         if let Some(open) = open {
-            open.page().load_storage_state(&proved).await?;
+            open.load_storage_state(&proved).await?;
         }
         Ok(proved)
     }

@@ -53,10 +53,10 @@ impl OpenBrowser {
     /// only to trusted hosts. Call it with a URL that the user gave, never with a model's.
     pub fn set_home(&mut self, url: &str) -> Result<(), Error> {
         let url = self.pelorus.resolve(url)?;
-        let was_bound = self.tabs.secrets.scope().home().is_some();
+        let was_bound = self.tabs.scope.home().is_some();
         self.tabs.set_home(&self.pelorus, &url);
         if let Some((_, driver)) = self.page.as_mut().filter(|_| !was_bound) {
-            driver.secrets_mut().set_home(&url);
+            driver.scope_mut().set_home(&url);
         }
         Ok(())
     }
@@ -64,10 +64,10 @@ impl OpenBrowser {
     /// Takes the settings of a later command. The browser's own options, the home, and the secrets
     /// that it does not replace all stay.
     pub fn reconfigure(&mut self, pelorus: Pelorus) {
-        let newer = pelorus.secrets();
-        self.tabs.secrets.update(newer.clone());
-        if let Some((_, driver)) = self.page.as_mut().filter(|(_, driver)| !driver.secrets().includes(newer)) {
-            driver.secrets_mut().update(newer.clone());
+        self.tabs.secrets.absorb(pelorus.vault());
+        self.tabs.scope.add_hosts(pelorus.scope());
+        if let Some((_, driver)) = &mut self.page {
+            driver.scope_mut().add_hosts(pelorus.scope());
         }
         self.pelorus = pelorus;
     }
@@ -101,7 +101,7 @@ impl OpenBrowser {
         let url = self.pelorus.resolve(url)?;
         if let Some(state) = session_file::read(session)? {
             self.session = None;
-            let loaded = self.driver().await?.page().load_storage_state(&state).await;
+            let loaded = self.driver().await?.load_storage_state(&state).await;
             loaded.map_err(|error| session_file::blame(session, error))?;
         }
         self.perform(Action::Open { url: url.into() }).await.map(|step| step.reaction)
@@ -122,7 +122,7 @@ impl OpenBrowser {
             duration_ms,
             ..Step::default()
         };
-        driver.secrets().mask_step(&mut step);
+        step.mask(driver.vault());
         Ok(step)
     }
 
@@ -147,7 +147,7 @@ impl OpenBrowser {
         let url = url.map(|url| self.pelorus.resolve_target(url)).transpose()?;
         let errand = Errand {
             number: 0,
-            goal: Goal::Task(self.tabs.secrets.masked(task)),
+            goal: Goal::Task(self.tabs.secrets.masked_task(task)),
             url,
             recipe: None,
             spent: Duration::ZERO,
@@ -157,7 +157,7 @@ impl OpenBrowser {
 
     /// Carries out one instruction on the current page.
     pub async fn act(&mut self, instruction: &str) -> Result<Verdict, Error> {
-        let goal = Goal::Instruction(self.tabs.secrets.masked(instruction));
+        let goal = Goal::Instruction(self.tabs.secrets.masked_task(instruction));
         self.work_on(Errand { number: 0, goal, url: None, recipe: None, spent: Duration::ZERO }).await
     }
 
@@ -190,13 +190,13 @@ impl OpenBrowser {
         let schema = schema.map(AnswerSchema::new).transpose()?;
         let driver = self.driver().await?;
         let snapshot = driver.current().await?;
-        let what = driver.secrets().masked(what);
+        let what = driver.vault().masked(what);
         Ok(model.extract(&what, schema.as_ref(), &snapshot).await?.0)
     }
 
     /// Writes the session as it is now.
     pub async fn save(&mut self, path: &Path) -> Result<(), Error> {
-        let state = self.driver().await?.page().storage_state().await?;
+        let state = self.driver().await?.storage_state().await?;
         Ok(session_file::write(path, &state)?)
     }
 

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pelorus_core::{Event, EventSink, Planner, Secrets};
+use pelorus_core::{Event, EventSink, Planner, Scope, Vault};
 use pelorus_navigator::Rules;
 use pelorus_plan::Model;
 
@@ -61,15 +61,19 @@ impl Pelorus {
 
     /// Replaces every secret of the settings and the knowledge files in `text` with its placeholder.
     pub fn mask(&self, text: &mut String) {
-        self.secrets().mask(text);
+        self.vault().mask(text);
     }
 
     pub(super) fn settings(&self) -> &Settings {
         &self.prepared.settings
     }
 
-    pub(super) fn secrets(&self) -> &Secrets {
+    pub(super) fn vault(&self) -> &Vault {
         &self.prepared.secrets
+    }
+
+    pub(super) fn scope(&self) -> &Scope {
+        &self.prepared.scope
     }
 
     pub(super) fn rules(&self) -> &Rules {

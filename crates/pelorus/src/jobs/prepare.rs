@@ -1,10 +1,9 @@
 //! Checks the settings, and builds from them what every job needs.
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use pelorus_core::{PASSWORD, Scope, Secrets, USERNAME};
+use pelorus_core::{PASSWORD, Scope, USERNAME, Vault};
 use pelorus_navigator::{Bounds, Knowledge, Limits, Rules, UrlPattern};
 use pelorus_plan::{KEY_VARIABLES, Model};
-use percent_encoding::percent_decode_str;
 use secrecy::{ExposeSecret, SecretString};
 
 use crate::{Error, Settings};
@@ -14,7 +13,8 @@ const SHORTEST_TOKEN: usize = 8;
 
 pub(super) struct Prepared {
     pub settings: Settings,
-    pub secrets: Secrets,
+    pub secrets: Vault,
+    pub scope: Scope,
     pub rules: Rules,
     pub model: Option<Model>,
 }
@@ -27,9 +27,10 @@ impl Prepared {
             secret.take_if(|secret| secret.expose_secret().is_empty());
         }
         settings.knowledge.variables.extend(settings.secrets.clone());
-        let mut secrets = secrets_of(&settings)?;
+        let scope = Scope::of_hosts(&settings.trust_hosts)?;
+        let secrets = secrets_of(&settings)?;
         let rules = Rules {
-            knowledge: Knowledge::load(&settings.knowledge, &mut secrets)?,
+            knowledge: Knowledge::load(&settings.knowledge, &secrets)?,
             expect_text: settings.expect_text.clone(),
             expect_url: settings.expect_url.as_deref().map(UrlPattern::new).transpose()?,
             wants_in: settings.password.is_some() || settings.username.is_some() || settings.session.is_some(),
@@ -50,12 +51,12 @@ impl Prepared {
             },
         };
         let model = settings.model.as_ref().map(Model::new).transpose()?;
-        Ok(Self { settings, secrets, rules, model })
+        Ok(Self { settings, secrets, scope, rules, model })
     }
 }
 
-fn secrets_of(settings: &Settings) -> Result<Secrets, Error> {
-    let mut secrets = Secrets::within(Scope::of_hosts(&settings.trust_hosts)?);
+fn secrets_of(settings: &Settings) -> Result<Vault, Error> {
+    let secrets = Vault::default();
     let credentials =
         [(USERNAME, settings.username.as_deref().map(SecretString::from)), (PASSWORD, settings.password.clone())];
     let named = settings.secrets.iter().map(|(name, value)| (name.as_str(), value.clone()));
@@ -70,7 +71,7 @@ fn secrets_of(settings: &Settings) -> Result<Secrets, Error> {
         secrets.hide("basic_auth", &BASE64_STANDARD.encode(format!("{name}:{}", password.expose_secret())));
     }
     for url in [&settings.browser.proxy, &settings.browser.cdp_url, &settings.base_url].into_iter().flatten() {
-        secrets.hide("url_password", &percent_decode_str(url.password().unwrap_or_default()).decode_utf8_lossy());
+        secrets.note_address(url);
     }
     // Of `Bearer abc`, the token may come back alone.
     let headers = settings

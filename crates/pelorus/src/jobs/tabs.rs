@@ -2,8 +2,7 @@
 
 use pelorus_aria::SnapshotOptions;
 use pelorus_browser::{Browser, Context, ContextOptions, SiteAccess};
-use pelorus_core::{Driver, PageError, Secrets, StorageState};
-use percent_encoding::percent_decode_str;
+use pelorus_core::{Driver, PageError, Scope, StorageState, Vault};
 use secrecy::ExposeSecret;
 use url::Url;
 
@@ -12,7 +11,8 @@ use crate::Pelorus;
 /// What every tab of one job or open browser has in common.
 #[derive(Clone)]
 pub(super) struct Tabs {
-    pub secrets: Secrets,
+    pub secrets: Vault,
+    pub scope: Scope,
     pub options: ContextOptions,
     pub snapshot: SnapshotOptions,
 }
@@ -27,7 +27,12 @@ impl Tabs {
             downloads: settings.downloads.clone(),
             site: None,
         };
-        let mut tabs = Self { secrets: pelorus.secrets().clone(), options, snapshot: settings.snapshot.clone() };
+        let mut tabs = Self {
+            secrets: pelorus.vault().clone(),
+            scope: pelorus.scope().clone(),
+            options,
+            snapshot: settings.snapshot.clone(),
+        };
         if let Some(home) = settings.home.as_ref().or(first_url) {
             tabs.set_home(pelorus, home);
         }
@@ -45,21 +50,17 @@ impl Tabs {
 
     /// Binds the credentials and headers to this URL's site, unless they are bound already.
     pub fn set_home(&mut self, pelorus: &Pelorus, url: &Url) {
-        self.secrets.set_home(url);
-        self.hide_password_of(url);
+        self.scope.set_home(url);
+        self.secrets.note_home(url);
+        self.secrets.note_address(url);
         let settings = pelorus.settings();
         let login = settings.basic_auth.clone().or_else(|| settings.username.clone().zip(settings.password.clone()));
         let basic_auth = login.map(|(name, password)| (name, password.expose_secret().to_owned()));
         let headers: Vec<_> =
             settings.headers.iter().map(|(name, value)| (name.clone(), value.expose_secret().to_owned())).collect();
-        if let Some(home) = self.secrets.scope().home().filter(|_| basic_auth.is_some() || !headers.is_empty()) {
+        if let Some(home) = self.scope.home().filter(|_| basic_auth.is_some() || !headers.is_empty()) {
             self.options.site = Some(SiteAccess { origins: home.origins(), headers, basic_auth });
         }
-    }
-
-    /// Masks the password of a URL such as `https://ada:secret@example.com`.
-    pub fn hide_password_of(&mut self, url: &Url) {
-        self.secrets.hide("url_password", &percent_decode_str(url.password().unwrap_or_default()).decode_utf8_lossy());
     }
 
     /// A fresh context, and its first tab with `session` loaded.
@@ -75,9 +76,14 @@ impl Tabs {
 
     /// One more tab in `context`.
     pub async fn another(&self, context: &Context, session: Option<&StorageState>) -> Result<Driver, PageError> {
-        let mut driver = Driver::new(Box::new(context.page().await?), self.secrets.clone(), self.snapshot.clone());
+        let mut driver = Driver::new(
+            Box::new(context.page().await?),
+            self.secrets.clone(),
+            self.scope.clone(),
+            self.snapshot.clone(),
+        );
         if let Some(session) = session.filter(|session| **session != StorageState::default()) {
-            driver.page().load_storage_state(session).await?;
+            driver.load_storage_state(session).await?;
         }
         Ok(driver)
     }

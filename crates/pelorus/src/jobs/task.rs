@@ -21,7 +21,7 @@ impl Pelorus {
         let started = Instant::now();
         let url = self.resolve_target(url)?;
         let tabs = Tabs::new(self, Some(&url));
-        let goal = Goal::Task(tabs.secrets.masked(task));
+        let goal = Goal::Task(tabs.secrets.masked_task(task));
         let errand =
             Errand { number: 0, goal, url: Some(url), recipe: None, spent: Duration::ZERO }.with_recipe(self)?;
         let path = self.settings().session.as_deref();
@@ -33,7 +33,7 @@ impl Pelorus {
             errand.announce(self, &tabs);
             let errand = Errand { spent: started.elapsed(), ..errand };
             let mut attended = self.attend(&errand, &mut driver, &mut Attempts::default(), &tabs).await;
-            if !driver.secrets().were_typed() {
+            if !driver.has_typed_secret() {
                 self.note_unused_credentials(&mut attended.verdict);
             }
             let Some(path) = path.filter(|_| attended.ending.is_success()) else { return Ok(attended.verdict) };

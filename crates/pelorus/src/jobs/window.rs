@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use pelorus_browser::{Browser, BrowserOptions, ContextOptions};
-use pelorus_core::{Action, Driver, Goal};
+use pelorus_core::{Driver, Goal, Raw};
 use pelorus_navigator::{Attempts, Navigator};
 
 use super::{attend::Errand, tabs::Tabs};
@@ -36,26 +36,25 @@ pub(super) async fn hand_over(
         navigator.take_back(false);
         return Ok(finished);
     }
-    let page = navigator.driver().page();
-    let (session, url) = (page.storage_state().await?, page.location().url);
+    let (session, address) = (navigator.driver().storage_state().await?, navigator.driver().address());
     let browser = start_visible(&pelorus.settings().browser).await?;
     let in_window = async {
         let options = ContextOptions { answer_dialogs: false, ..tabs.options.clone() };
         let (_context, mut driver) = Tabs { options, ..tabs.clone() }.first(&browser, Some(&session)).await?;
         // The page that answered a submission may not be there for the asking.
-        let url =
-            errand.url.as_ref().filter(|_| matches!(errand.goal, Goal::Reach(_))).map_or(url, ToString::to_string);
-        let open = driver.bind(Action::Open { url }).await?;
-        driver.page().act(&open).await?;
+        let target = errand.url.clone().filter(|_| matches!(errand.goal, Goal::Reach(_))).map(Raw::new);
+        if let Some(url) = target.or(address) {
+            driver.open(&url).await?;
+        }
         if !watch(pelorus, user, errand, &mut driver).await {
             return Ok(None);
         }
-        driver.page().storage_state().await.map(Some)
+        driver.storage_state().await.map(Some)
     };
     let session = in_window.await;
     browser.close().await;
     let Some(session) = session? else { return Ok(false) };
-    navigator.driver().page().load_storage_state(&session).await?;
+    navigator.driver().load_storage_state(&session).await?;
     navigator.take_back(true);
     Ok(true)
 }

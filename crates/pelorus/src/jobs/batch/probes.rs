@@ -84,7 +84,7 @@ impl Batch<'_> {
             announce_stop(&navigator, need);
         }
         let mut verdict = if needs_attending { None } else { Some(navigator.conclude(&ending).await) };
-        if let Some(verdict) = verdict.as_mut().filter(|_| !self.tabs.secrets.were_typed()) {
+        if let Some(verdict) = verdict.as_mut().filter(|_| !self.tabs.secrets.has_been_typed()) {
             self.pelorus.note_unused_credentials(verdict);
         }
         *tab = Some(driver).filter(|_| !is_spoiled(&ending));

@@ -32,9 +32,9 @@ impl Pelorus {
         let started = Instant::now();
         let urls = urls.iter().map(|url| self.resolve_target(url)).collect::<Result<Vec<_>, _>>()?;
         let Some(first) = urls.first() else { return Ok(Vec::new()) };
-        let mut tabs = Tabs::new(self, Some(first)).for_probes();
+        let tabs = Tabs::new(self, Some(first)).for_probes();
         for url in &urls {
-            tabs.hide_password_of(url);
+            tabs.secrets.note_address(url);
         }
         let first = Errand::reach(0, first, &tabs).with_recipe(self)?;
         let session = session_file::read(self.settings().session.as_deref())?;
@@ -80,7 +80,7 @@ pub(super) struct Batch<'a> {
 
 impl Batch<'_> {
     async fn run(mut self, first: Errand, mut driver: Driver, has_session: bool) -> Vec<Verdict> {
-        let has_password = self.pelorus.secrets().has(PASSWORD) || self.pelorus.rules().knowledge.has_password();
+        let has_password = self.pelorus.vault().has(PASSWORD) || self.pelorus.rules().knowledge.has_password();
         let path = self.pelorus.settings().session.as_deref();
         // A context takes a new process, which can start while the sign-in waits for its server.
         let (tabs, browser) = (self.tabs.clone(), self.browser);
@@ -91,7 +91,7 @@ impl Batch<'_> {
         if let Some(((number, verdict), path)) = self.results.take_held().zip(path) {
             let (spent, spare) = (Duration::from_millis(verdict.duration_ms), spare.and_then(Result::ok));
             // A sign-in may have got in although its own URL failed.
-            let proof = self.entered.as_ref().or(self.urls.get(number).filter(|_| self.tabs.secrets.were_typed()));
+            let proof = self.entered.as_ref().or(self.urls.get(number).filter(|_| driver.has_typed_secret()));
             let capture =
                 Capture { pelorus: self.pelorus, browser, tabs: &self.tabs, path, proof, number, spent, spare };
             let verdict = capture.keep(Source::Finished(Box::new(driver)), verdict).await;
@@ -126,8 +126,6 @@ impl Batch<'_> {
             let errand = first.take().unwrap_or_else(|| Errand::reach(number, url, &self.tabs));
             self.results.announce(&errand, &self.tabs);
             let mut attended = self.pelorus.attend(&errand, driver, &mut attempts, &self.tabs).await;
-            // The user may have supplied secrets since.
-            self.tabs.secrets = driver.secrets().clone();
             worth_probing = was_first || (attended.proof.is_some() && is_shared);
             if let Ending::Stopped(need) = &attended.ending
                 && attended.at_sign_in
@@ -135,12 +133,12 @@ impl Batch<'_> {
                 self.barred.push((Site::of(url), not_again(need)));
                 worth_probing = true;
             }
-            if !driver.secrets().were_typed() {
+            if !driver.has_typed_secret() {
                 self.pelorus.note_unused_credentials(&mut attended.verdict);
             }
             let signed_in = attended.proof.is_some();
             if attended.verdict.steps > 0 && !waiting.is_empty() {
-                let state = tokio::time::timeout(TIME_TO_SHARE, driver.page().storage_state()).await;
+                let state = tokio::time::timeout(TIME_TO_SHARE, driver.storage_state()).await;
                 self.per_tab = state.ok().and_then(Result::ok).map(|state| state.per_tab()).or(self.per_tab.take());
             }
             self.entered = attended.proof.or(self.entered.take());
