@@ -25,6 +25,8 @@ pub enum Error {
     #[error("unreadable JSON: {0}")]
     Json(#[from] serde_json::Error),
     #[error(transparent)]
+    Regex(#[from] regex::Error),
+    #[error(transparent)]
     Io(#[from] io::Error),
 }
 

@@ -1,5 +1,6 @@
 //! The eval runner and the benchmarks of pelorus. Both drive the `pelorus` binary that lies beside this one.
 
+mod apps;
 mod bench;
 mod error;
 mod numbers;
@@ -29,6 +30,8 @@ enum Command {
     Summary { file: PathBuf },
     /// Name the tasks that changed between two saved runs; exit 1 if any got worse
     Compare { before: PathBuf, after: PathBuf },
+    /// Probe real applications, working and broken; exit 1 if a verdict is wrong
+    Apps(apps::Apps),
     /// Time pelorus beside its peers, and say which targets are met
     Bench(bench::Bench),
 }
@@ -40,6 +43,7 @@ impl Command {
             Self::Run(run) => run.run(),
             Self::Summary { file } => print(Results::read(&file)?.summary()),
             Self::Compare { before, after } => print(compare(&Results::read(&before)?, &Results::read(&after)?)),
+            Self::Apps(apps) => apps.run(),
             Self::Bench(bench) => bench.run(),
         }
     }

@@ -2,7 +2,8 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Child;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -46,11 +47,16 @@ impl Default for BrowserWatch {
     }
 }
 
-/// A process that is no direct child of the test.
+/// A process, whoever started it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Process(i32);
 
 impl Process {
+    /// A child of this program.
+    pub fn of(child: &Child) -> Self {
+        Self(child.id().cast_signed())
+    }
+
     /// The process that started it.
     pub fn parent(self) -> Option<Self> {
         self.status("PPid")?.parse().ok().map(Self)
@@ -66,6 +72,21 @@ impl Process {
     /// Whether its command line holds `text`.
     pub fn has_argument(self, text: &str) -> bool {
         fs::read_to_string(format!("/proc/{}/cmdline", self.0)).is_ok_and(|line| line.contains(text))
+    }
+
+    /// Whether it has bound this TCP port of 127.0.0.1, and listens.
+    pub fn listens_on(self, port: u16) -> bool {
+        const LISTENING: &str = "0A";
+        let address = format!("0100007F:{port:04X}");
+        let table = fs::read_to_string("/proc/net/tcp").unwrap_or_default();
+        let mut rows = table.lines().map(|row| row.split_whitespace().collect::<Vec<_>>());
+        let socket = rows.find_map(|row| match row[..] {
+            [_, local, _, LISTENING, _, _, _, _, _, inode, ..] if local == address => Some(format!("socket:[{inode}]")),
+            _ => None,
+        });
+        let mut files = fs::read_dir(format!("/proc/{}/fd", self.0)).into_iter().flatten().flatten();
+        socket
+            .is_some_and(|socket| files.any(|file| fs::read_link(file.path()).is_ok_and(|it| it == Path::new(&socket))))
     }
 
     /// Its resident memory, in kilobytes.
