@@ -8,7 +8,7 @@ use serde::{Deserialize, de::IgnoredAny};
 use tokio::sync::Mutex;
 
 use crate::{
-    BrowserOptions, BrowserPage, ContextOptions, LaunchError,
+    BrowserOptions, BrowserPage, ContextOptions, LaunchError, events,
     launch::{self, Process},
     options::{PROXY_BYPASS, proxy_server},
     state::{ContextState, Shared},
@@ -51,8 +51,8 @@ impl Browser {
             Some(address) => (None, launch::attach(address).await?),
             None => Process::start(options).map(|(process, transport)| (Some(process), transport))?,
         };
-        let shared = Shared::follow(transport, options.proxy.clone());
-        match (shared.browser.ask_within::<IgnoredAny, _>(START_PATIENCE, Shared::auto_attach()).await, process) {
+        let shared = events::follow(transport, options.proxy.clone());
+        match (shared.browser.ask_within::<IgnoredAny, _>(START_PATIENCE, events::auto_attach()).await, process) {
             (Ok(_), process) => Ok(Self { shared, process: Mutex::new(process) }),
             (Err(_), Some(process)) => Err(process.failure().await),
             (Err(error), None) => {

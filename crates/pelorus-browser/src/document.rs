@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use chromiumoxide::cdp::js_protocol::runtime::{CallArgument, CallFunctionOnParams, ReleaseObjectParams};
 use pelorus_core::PageError;
-use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::{Value, json, value::RawValue};
+use serde::de::DeserializeOwned;
+use serde_json::{Value, json};
 
-use crate::cdp::Session;
+use crate::cdp::{Evaluated, Session};
 
 const CALL: &str = "(name, args) => pelorus[name](...args)";
 
@@ -23,29 +23,6 @@ pub(crate) struct Document {
     pub unique_context: Arc<str>,
     pub frame: Arc<str>,
     pub session: Session,
-}
-
-/// The reply to an evaluation.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Evaluated {
-    result: RemoteValue,
-    exception_details: Option<Exception>,
-}
-
-/// A value in the page.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct RemoteValue {
-    value: Option<Box<RawValue>>,
-    description: Option<String>,
-    pub object_id: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub(crate) struct Exception {
-    text: String,
-    exception: Option<RemoteValue>,
 }
 
 impl Document {
@@ -80,30 +57,5 @@ impl Document {
             await_promise: Some(true),
             ..CallFunctionOnParams::new(CALL)
         }
-    }
-}
-
-impl Evaluated {
-    /// The value; `undefined` reads as `null`.
-    pub fn value<T: DeserializeOwned>(self) -> Result<T, PageError> {
-        if let Some(exception) = self.exception_details {
-            return Err(PageError::Script(exception.describe()));
-        }
-        serde_json::from_str(self.result.value.as_deref().map_or("null", RawValue::get))
-            .map_err(|error| PageError::Script(error.to_string()))
-    }
-}
-
-impl RemoteValue {
-    /// As a console would show it.
-    pub fn describe(self) -> String {
-        let value = self.value.map(|json| serde_json::from_str(json.get()).unwrap_or_else(|_| json.to_string()));
-        self.description.or(value).unwrap_or_default()
-    }
-}
-
-impl Exception {
-    pub fn describe(self) -> String {
-        self.exception.map_or(self.text, RemoteValue::describe)
     }
 }

@@ -3,10 +3,7 @@
 use chromiumoxide::cdp::browser_protocol::{fetch, network::SetBypassServiceWorkerParams};
 use futures::future::join_all;
 
-use crate::{
-    state::{Hold, intercept},
-    tab::Tab,
-};
+use crate::{events::intercept, state::Hold, tab::Tab};
 
 /// The requests are held for as long as this lives.
 pub(crate) struct Holding(Tab);

@@ -8,6 +8,7 @@ mod browser;
 mod capture;
 mod cdp;
 mod document;
+mod events;
 mod holding;
 mod launch;
 mod options;

@@ -11,18 +11,15 @@ use async_trait::async_trait;
 use chromiumoxide::cdp::{browser_protocol::target::GetTargetInfoParams, js_protocol::runtime::EvaluateParams};
 use pelorus_aria::{NodeId, Snapshot, SnapshotOptions};
 use pelorus_core::{
-    BoundAction, Dialog, Effects, Location, Page, PageError, PageLog, SecretFilter, StorageState, TabInfo,
+    BoundAction, Dialog, Effects, Location, Page, PageError, PageLog, SecretFilter, Since, StorageState, TabInfo,
+    Traffic,
 };
 use serde::Deserialize;
 use serde_json::json;
 
 use crate::{
-    Context, ContextOptions,
-    capture::Capture,
-    document::{Document, Evaluated},
-    settle::Patience,
-    storage,
-    tab::Tab,
+    Context, ContextOptions, capture::Capture, cdp::Evaluated, document::Document, settle::Patience, state::TabState,
+    storage, tab::Tab,
 };
 
 /// How often to read a page again whose document was replaced under the reading.
@@ -228,8 +225,12 @@ impl Page for BrowserPage {
         Ok(Box::new(Context::create(&self.context.0.shared, options).await?.page().await?))
     }
 
+    fn traffic(&self, since: Since) -> Traffic {
+        self.tab.with(|tab| tab.traffic(since)).unwrap_or_default()
+    }
+
     fn take_log(&mut self) -> Vec<PageLog> {
-        self.context.0.shared.state().tabs_of(self.number).flat_map(|tab| tab.log.drain(..)).collect()
+        self.context.0.shared.state().tabs_of(self.number).flat_map(TabState::take_log).collect()
     }
 }
 

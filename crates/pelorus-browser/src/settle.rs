@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 
 use chromiumoxide::cdp::browser_protocol::page::StopLoadingParams;
 use futures::future::join_all;
-use pelorus_core::{Effects, Notice, PageError};
+use pelorus_core::{Effects, NetError, Notice, PageError, Pending};
 use serde::Deserialize;
 use serde_json::json;
 use tokio::time::{timeout, timeout_at};
 
 use crate::{
-    document::Evaluated,
+    cdp::Evaluated,
     state::{Navigation, TabState},
     tab::Tab,
 };
@@ -46,11 +46,28 @@ impl Patience {
 /// What one document saw during the step.
 #[derive(Deserialize)]
 struct Report {
-    unfinished: Option<String>,
+    unfinished: Option<Work>,
     failures: Vec<FailedRequest>,
     vanished: Vec<String>,
     /// The page has called `window.close()`, which the browser acts on a moment later.
     closing: bool,
+}
+
+#[derive(Deserialize)]
+struct Work {
+    kind: String,
+    url: Option<String>,
+}
+
+impl Work {
+    fn into_pending(self) -> Pending {
+        match (self.url, self.kind.as_str()) {
+            (Some(url), _) => Pending::Request(url),
+            (None, "timer" | "interval" | "frame") => Pending::Timer,
+            (None, "socket" | "worker" | "stream") => Pending::Message,
+            (None, _) => Pending::Activity,
+        }
+    }
 }
 
 #[derive(Deserialize)]
@@ -96,10 +113,7 @@ impl Tab {
         match timeout(limit, arrived).await {
             Ok(Ok((commits, url))) if commits > MOST_COMMITS => {
                 self.with(|tab| tab.step.commits = 0);
-                Err(PageError::Navigation {
-                    url,
-                    cause: "it is a redirect loop: the page keeps loading another".to_owned(),
-                })
+                Err(PageError::Navigation { url, cause: NetError::ScriptRedirectLoop })
             }
             Ok(arrived) => arrived.map(|(commits, _)| commits),
             Err(_) => Err(self.give_up_navigation()),
@@ -127,7 +141,7 @@ impl Tab {
 
     /// Stops a navigation that took too long, and says so.
     pub fn give_up_navigation(&self) -> PageError {
-        let cause = format!("the server did not answer within {:.0} s", self.navigation_timeout().as_secs_f64());
+        let cause = NetError::NoAnswer((self.navigation_timeout() + Duration::from_millis(500)).as_secs());
         self.stop_navigation().map_or(PageError::Unresponsive, |url| PageError::Navigation { url, cause })
     }
 
@@ -174,13 +188,11 @@ impl Tab {
             if report.closing {
                 timeout(Patience::LOAD.ceiling, self.wait_for(|_| None)).await.unwrap_or(Ok(()))?;
             }
-            unfinished = unfinished.or(report.unfinished);
+            unfinished = unfinished.or(report.unfinished.map(Work::into_pending));
         }
         if !settled {
             let waiting_for = unfinished.or_else(|| self.with(|tab| tab.unfinished()).flatten());
-            effects.notices.push(Notice::Unsettled {
-                waiting_for: waiting_for.unwrap_or_else(|| "the page to come to rest".to_owned()),
-            });
+            effects.notices.push(Notice::Unsettled { waiting_for: waiting_for.unwrap_or(Pending::Activity) });
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use crate::{
     BrowserPage,
     holding::Holding,
     settle::Patience,
-    state::{Hold, StepState},
+    state::{Hold, TabState},
     tab::Tab,
 };
 
@@ -34,9 +34,9 @@ impl BrowserPage {
                 .contexts
                 .entry(self.context.0.id.clone())
                 .and_modify(|context| context.last_actor = Some(self.number));
-            state.tabs_of(self.number).for_each(|tab| tab.step = StepState::default());
+            state.tabs_of(self.number).for_each(TabState::begin_step);
         }
-        self.tab.with(|tab| tab.secret_requests.filter.clone_from(&self.secret_filter));
+        self.tab.with(|tab| tab.secret_filter.clone_from(&self.secret_filter));
         let _holding =
             OptionFuture::from(bound.without_resending.then(|| Holding::begin(&self.tab, Hold::ToDropRepeats))).await;
         let read_back = match self.perform(bound).await {
@@ -141,8 +141,9 @@ impl BrowserPage {
             if std::mem::take(&mut tab.step.navigated) {
                 let url = tab.location.url.clone();
                 effects.notices.push(match tab.location.error.clone() {
-                    Some(cause) => Notice::request_lost(url, cause),
-                    None => Notice::Navigated { url, status: tab.location.status.filter(|_| tab.step.commits > 0) },
+                    Some(cause) => Notice::request_lost(url, cause.to_string()),
+                    None if tab.step.commits == 0 => Notice::Navigated { url, status: None },
+                    None => Notice::Navigated { url, status: tab.location.status },
                 });
             }
             effects.sent |= tab.step.sent;

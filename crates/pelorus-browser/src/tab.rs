@@ -12,8 +12,8 @@ use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
 use crate::{
-    cdp::Session,
-    document::{Document, Evaluated, RemoteValue},
+    cdp::{Evaluated, RemoteValue, Session},
+    document::Document,
     scripts::WORLD,
     state::{Shared, TabState},
 };

@@ -8,7 +8,7 @@ use url::Url;
 
 use crate::{
     Action, BoundAction, Code, Dialog, Effects, Failure, Location, Notice, Page, PageError, PageLog, PageText, Raw,
-    Reaction, Scope, SecretError, StorageState, TabInfo, Vault, secrets::Redactor,
+    Reaction, Scope, SecretError, Since, StorageState, TabInfo, Traffic, Vault, secrets::Redactor,
 };
 
 /// How many passing texts a reaction tells of: the last ones, since the first are often "Loading".
@@ -211,6 +211,11 @@ impl Driver {
     pub async fn tabs(&mut self) -> Result<Vec<TabInfo>, PageError> {
         let tabs = self.page.tabs().await.map_err(|error| self.masked(error))?;
         Ok(self.redact(tabs))
+    }
+
+    /// The requests and console messages of the current tab.
+    pub fn traffic(&self, since: Since) -> Raw<Traffic> {
+        Raw::new(self.page.traffic(since))
     }
 
     /// The console errors and failed requests since the last call.

@@ -8,12 +8,15 @@ mod address;
 mod bound;
 mod causes;
 mod code;
+mod dialog;
 mod driver;
 mod event;
 mod failure;
 mod files;
+mod net_error;
 mod page;
 mod page_error;
+mod pending;
 mod planner;
 mod reaction;
 mod remedy;
@@ -21,20 +24,24 @@ mod secrets;
 mod sign_in;
 mod storage;
 pub mod tools;
+mod traffic;
 
 pub use action::{Action, DialogAnswer, Modifier, MouseButton, Scroll};
 pub use address::parse_address;
 pub use bound::BoundAction;
 pub use causes::{locate_in_toml, root_cause};
 pub use code::Code;
+pub use dialog::{Dialog, DialogKind};
 pub use driver::{ActError, Driver};
 pub use event::{Event, EventSink, Outcome, Step, Verdict};
 pub use failure::Failure;
 pub use files::{FileError, read_bytes, read_text, read_text_from, write_atomic, write_private};
+pub use net_error::NetError;
 pub use page::{Effects, Location, Page, PageLog, TabInfo};
 pub use page_error::PageError;
+pub use pending::Pending;
 pub use planner::{Decision, Goal, Plan, PlanError, Planner, Situation, Stop, StopKind, Usage};
-pub use reaction::{Dialog, Notice, Reaction};
+pub use reaction::{Notice, Reaction};
 pub use remedy::{LibraryTerms, Remedy, Term, Vocabulary};
 pub use secrets::{
     PASSWORD, PageText, Raw, Scope, SecretError, SecretFilter, Site, TOTP, USERNAME, Vault, has_placeholder,
@@ -42,3 +49,6 @@ pub use secrets::{
 };
 pub use sign_in::{Account, SignInForm};
 pub use storage::{Cookie, InvalidSession, OriginState, StorageItem, StorageState};
+pub use traffic::{
+    ConsoleMessage, Level, NetRequest, Realm, RequestState, ResourceKind, Since, SourceLocation, Traffic,
+};

@@ -6,7 +6,7 @@ use async_trait::async_trait;
 use pelorus_aria::{NodeId, Snapshot, SnapshotOptions};
 use serde::{Deserialize, Serialize};
 
-use crate::{BoundAction, Dialog, Notice, PageError, PageText, SecretFilter, StorageState};
+use crate::{BoundAction, Dialog, NetError, Notice, PageError, PageText, SecretFilter, Since, StorageState, Traffic};
 
 /// A set of tabs that share cookies, of which one is current.
 ///
@@ -59,6 +59,9 @@ pub trait Page: Send + Sync {
     /// A blank page that shares no cookies or storage with this one.
     async fn stranger(&mut self) -> Result<Box<dyn Page>, PageError>;
 
+    /// The requests and console messages of the current tab.
+    fn traffic(&self, since: Since) -> Traffic;
+
     /// The console errors and failed requests since the last call.
     fn take_log(&mut self) -> Vec<PageLog>;
 }
@@ -82,7 +85,7 @@ pub struct Location {
     /// The HTTP status of the document.
     pub status: Option<u16>,
     /// Why the document could not be fetched, if the tab shows the browser's error page.
-    pub error: Option<String>,
+    pub error: Option<NetError>,
 }
 
 /// One open tab.

@@ -2,7 +2,7 @@
 
 use pelorus_aria::Ref;
 
-use crate::{Code, Dialog, Failure, Remedy};
+use crate::{Code, Dialog, Failure, NetError, Remedy};
 
 /// A refusal by the page, or a fault of the browser.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -31,7 +31,7 @@ pub enum PageError {
     #[error("{0} is open and blocks the page")]
     DialogOpen(Dialog),
     #[error("could not load {url}: {cause}")]
-    Navigation { url: String, cause: String },
+    Navigation { url: String, cause: NetError },
     #[error("the session can't be loaded: {0}")]
     Session(String),
     #[error("the script failed: {0}")]
@@ -82,8 +82,8 @@ impl PageError {
     /// The parts that may have come from the page.
     pub(crate) fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {
-            Self::Navigation { url, cause } => vec![url, cause],
-            Self::Covered { cover: text, .. }
+            Self::Navigation { url: text, .. }
+            | Self::Covered { cover: text, .. }
             | Self::DialogOpen(Dialog { message: text, .. })
             | Self::Unsuitable(text)
             | Self::NotTaken(text)
@@ -99,6 +99,7 @@ impl PageError {
             Self::StaleRef(_) => Some(Remedy::TakeSnapshot),
             Self::DialogOpen(_) => Some(Remedy::AnswerDialog),
             Self::TooLarge { .. } => Some(Remedy::ReadPart),
+            Self::Navigation { cause, .. } => cause.remedy(),
             _ => None,
         }
     }

@@ -4,25 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::secrets::PageText;
-
-/// An alert, confirm, prompt or leave-page dialog.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Dialog {
-    /// `alert`, `confirm`, `prompt` or `beforeunload`.
-    pub kind: String,
-    /// What it says.
-    pub message: String,
-}
-
-impl fmt::Display for Dialog {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self.kind.as_str() {
-            "beforeunload" => f.write_str("a dialog that asks whether to leave the page"),
-            kind => write!(f, "the {kind} dialog {:?}", self.message),
-        }
-    }
-}
+use crate::{dialog::Dialog, pending::Pending, secrets::PageText};
 
 /// Something that happened during a step, and that a diff can't show.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -57,13 +39,10 @@ pub enum Notice {
     /// The page looks the same, but was drawn anew with other refs.
     Redrawn { remarks: String },
     /// The step reached its ceiling with this still under way.
-    Unsettled { waiting_for: String },
+    Unsettled { waiting_for: Pending },
 }
 
 impl Notice {
-    /// What an unsettled step was waiting for, if that was only a document's `load` event.
-    pub const PAGE_LOAD: &'static str = "the page to load";
-
     /// A request that was answered with an error status.
     pub fn request_refused(url: String, status: u16) -> Self {
         Self::RequestFailed { url, cause: status.to_string(), status: Some(status) }
@@ -80,9 +59,8 @@ impl Notice {
             Self::Navigated { url, .. } | Self::TabOpened { url, .. } | Self::TabClosed { url } => vec![url],
             Self::DialogOpened { dialog } | Self::DialogAnswered { dialog } => vec![&mut dialog.message],
             Self::RequestFailed { url, cause, .. } => vec![url, cause],
-            Self::Downloaded { path: text } | Self::CameAndWent { text } | Self::Unsettled { waiting_for: text } => {
-                vec![text]
-            }
+            Self::Downloaded { path: text } | Self::CameAndWent { text } => vec![text],
+            Self::Unsettled { waiting_for } => waiting_for.text_mut().into_iter().collect(),
             Self::ValueChanged { value } => value.iter_mut().collect(),
             Self::Scrolled { .. } | Self::Redrawn { .. } => Vec::new(),
         }
@@ -109,7 +87,9 @@ impl fmt::Display for Notice {
             Self::Scrolled { percent, moved: true } => write!(f, "scrolled to {percent}%"),
             Self::Scrolled { percent, moved: false } => write!(f, "already at {percent}%"),
             Self::Redrawn { remarks } => f.write_str(remarks.trim_end()),
-            Self::Unsettled { waiting_for } => write!(f, "not settled: still waiting for {waiting_for:?}"),
+            Self::Unsettled { waiting_for } => {
+                write!(f, "not settled: still waiting for {:?}", waiting_for.to_string())
+            }
         }
     }
 }

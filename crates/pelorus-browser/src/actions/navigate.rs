@@ -4,14 +4,10 @@ use std::time::{Duration, Instant};
 
 use chromiumoxide::cdp::browser_protocol::page;
 use pelorus_aria::SnapshotOptions;
-use pelorus_core::{DialogAnswer, Page, PageError};
+use pelorus_core::{DialogAnswer, NetError, Page, PageError};
 use serde::Deserialize;
 
-use crate::{
-    BrowserPage,
-    state::{Navigation, explain},
-    tab::Tab,
-};
+use crate::{BrowserPage, state::Navigation, tab::Tab};
 
 /// How long a page gets to show that it still answers, before its tab is replaced.
 const SIGN_OF_LIFE: Duration = Duration::from_secs(3);
@@ -67,7 +63,7 @@ impl BrowserPage {
 
     pub(super) async fn go_to(&self, url: &str) -> Result<(), PageError> {
         let tab = &self.tab;
-        let failed = |cause: String| Err(PageError::Navigation { url: url.to_owned(), cause });
+        let failed = |cause| Err(PageError::Navigation { url: url.to_owned(), cause });
         tab.with(|tab| {
             tab.step.leaving = true;
             tab.replaces = None;
@@ -79,7 +75,7 @@ impl BrowserPage {
             Err(PageError::Unresponsive) => return Err(tab.give_up_navigation()),
             Err(PageError::Protocol { .. }) => {
                 tab.stop_navigation();
-                return failed("it is not a valid address".to_owned());
+                return failed(NetError::InvalidAddress);
             }
             started => started?,
         };
@@ -99,15 +95,15 @@ impl BrowserPage {
                 *navigation = Navigation::announced();
             }
         });
-        match started.error_text.as_deref() {
+        match started.error_text.as_deref().map(NetError::from_chromium) {
             _ if started.is_download && saves_downloads => Ok(()),
-            _ if started.is_download => failed("it is a download, not a page".to_owned()),
-            Some("net::ERR_ABORTED") => failed("the server sent no page to show (net::ERR_ABORTED)".to_owned()),
+            _ if started.is_download => failed(NetError::Download),
+            Some(NetError::Aborted) => failed(NetError::Aborted),
             // The error page that follows says whether the server answered, and with what.
             Some(error)
                 if tab.with(|tab| tab.step.navigated || tab.main_frame().navigation.is_pending()) == Some(false) =>
             {
-                failed(explain(error))
+                failed(error)
             }
             _ => Ok(()),
         }

@@ -76,6 +76,12 @@ struct Call<'a, C> {
     params: &'a C,
 }
 
+impl Incoming<'_> {
+    pub fn parse<T: DeserializeOwned>(&self) -> Option<T> {
+        serde_json::from_str(self.params.get()).ok()
+    }
+}
+
 impl Connection {
     pub fn new(outgoing: mpsc::UnboundedSender<String>) -> Arc<Self> {
         Arc::new(Self { outgoing, calls: Mutex::default() })

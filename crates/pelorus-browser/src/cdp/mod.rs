@@ -3,6 +3,8 @@
 mod connection;
 mod surrogates;
 mod transport;
+mod values;
 
 pub(crate) use connection::{Connection, Incoming, Session};
 pub(crate) use transport::Transport;
+pub(crate) use values::{Evaluated, Exception, RemoteValue, StackTrace};

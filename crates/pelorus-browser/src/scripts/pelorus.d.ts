@@ -61,7 +61,7 @@ interface Pelorus {
     claimTask(): void;
     /** The step's jobs that are worth waiting for; timers only if set for at most `horizon` ms. */
     unfinished(horizon: number): Job[];
-    describe(job: Job): string;
+    describe(job: Job): object;
     whenAnyEnds(): Promise<void>;
     takeFailures(): { url: string; status: number }[];
   };

@@ -135,7 +135,7 @@
       return [...pending.values()].filter((job) => job.delay <= horizon && job.until > now);
     },
 
-    describe: (job) => (job.url === undefined ? `a ${job.kind}` : absolute(job.url)),
+    describe: (job) => ({ kind: job.kind, url: job.url === undefined ? null : absolute(job.url) }),
     whenAnyEnds: () => new Promise((resolve) => (wake = resolve)),
     takeFailures: () => failures.splice(0),
   };

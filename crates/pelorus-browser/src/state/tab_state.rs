@@ -1,33 +1,30 @@
 //! One tab: what it holds, and what has happened in it since the step began.
 
-use std::{
-    collections::VecDeque,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{collections::VecDeque, sync::Arc, time::Instant};
 
 use chromiumoxide::cdp::browser_protocol::input::DragData;
-use pelorus_core::{Dialog, Location, Notice, PageLog};
+use pelorus_core::{Dialog, Location, Notice, PageLog, Pending, Realm, SecretFilter, Since, Traffic};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde::Deserialize;
 
 use super::{
-    Hold,
-    frames::{Frame, Progress},
-    network::Request,
+    console_log::ConsoleLog,
+    frame::{ANNOUNCEMENT_LIFE, Frame, Progress},
+    request_log::{Epoch, RequestLog},
     resending::SecretRequests,
 };
-use crate::{
-    ContextOptions,
-    cdp::{Incoming, Session},
-    document::{Exception, RemoteValue},
-};
+use crate::{cdp::Session, options::ContextOptions};
 
-/// How long to wait for something that the page announced and that may never come.
-pub(super) const ANNOUNCEMENT_LIFE: Duration = Duration::from_secs(1);
 const MOST_NOTICES: usize = 20;
 const MOST_LOG_ENTRIES: usize = 100;
-const LONGEST_LOG_ENTRY: usize = 10_000;
+
+/// Why all requests of a tab are held for a while.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Hold {
+    /// To answer them with an empty page, which reaches an origin's storage without its server.
+    ToServeBlanks,
+    /// To drop those that repeat one with a secret in it.
+    ToDropRepeats,
+}
 
 pub(crate) struct TabState {
     /// The target's id, which is also that of its main frame.
@@ -53,17 +50,22 @@ pub(crate) struct TabState {
     pub revision: u64,
     /// Why all of its requests are held on their way out, if they are.
     pub hold: Option<Hold>,
+    /// That of the page that owns it.
+    pub secret_filter: Option<Arc<dyn SecretFilter>>,
     pub secret_requests: SecretRequests,
     pub step: StepState,
-    pub log: VecDeque<PageLog>,
+    pub opened: Instant,
+    pub epoch: Epoch,
+    pub console: ConsoleLog,
     /// The tab's own session and those of its out-of-process frames.
     pub sessions: Vec<Session>,
+    pub workers: Vec<Session>,
     pub frames: FxHashMap<Arc<str>, Frame>,
     /// The requests that have been given credentials, each with the site or proxy that asked.
-    pub(super) authenticated: VecDeque<(String, String)>,
-    pub(super) requests: FxHashMap<String, Request>,
+    pub authenticated: VecDeque<(String, String)>,
+    pub requests: RequestLog,
     /// The names of the downloads under way, by their ids.
-    pub(super) downloads: FxHashMap<String, String>,
+    pub downloads: FxHashMap<String, String>,
 }
 
 /// What has happened since the step began.
@@ -81,17 +83,17 @@ pub(crate) struct StepState {
     pub file_chooser: Option<FileChooser>,
     pub drag: Option<DragData>,
     /// The id of the download that it began last.
-    pub(super) download: Option<String>,
+    pub download: Option<String>,
     /// The frames whose loading the step waits for.
-    pub(super) loading_frames: FxHashSet<Arc<str>>,
+    pub loading_frames: FxHashSet<Arc<str>>,
     /// The scripts and style sheets that it waits for.
-    pub(super) loading_files: FxHashSet<String>,
-    pub(super) popup: Option<AnnouncedPopup>,
+    pub loading_files: FxHashSet<Arc<str>>,
+    pub popup: Option<AnnouncedPopup>,
     /// When a timed redirect or a download should begin.
-    pub(super) due: Option<Instant>,
+    pub due: Option<Instant>,
 }
 
-pub(super) struct AnnouncedPopup {
+pub(crate) struct AnnouncedPopup {
     pub at: Instant,
     pub url: String,
 }
@@ -103,7 +105,7 @@ pub(crate) struct FileChooser {
 }
 
 impl TabState {
-    pub(super) fn new(id: Arc<str>, session: Session, context: String, options: Arc<ContextOptions>) -> Self {
+    pub fn new(id: Arc<str>, session: Session, context: String, options: Arc<ContextOptions>) -> Self {
         Self {
             frames: FxHashMap::from_iter([(Arc::clone(&id), Frame::default())]),
             sessions: vec![session.clone()],
@@ -122,11 +124,15 @@ impl TabState {
             replaces: None,
             revision: 0,
             hold: None,
+            secret_filter: None,
             secret_requests: SecretRequests::default(),
             step: StepState::default(),
-            log: VecDeque::new(),
+            opened: Instant::now(),
+            epoch: Epoch::default(),
+            console: ConsoleLog::default(),
+            workers: Vec::new(),
             authenticated: VecDeque::new(),
-            requests: FxHashMap::default(),
+            requests: RequestLog::default(),
             downloads: FxHashMap::default(),
         }
     }
@@ -136,19 +142,28 @@ impl TabState {
     }
 
     /// Something that began in this step and has not ended, other than the main frame's navigation.
-    pub fn unfinished(&self) -> Option<String> {
+    pub fn unfinished(&self) -> Option<Pending> {
         let step = &self.step;
         let mut files = step.loading_files.iter().filter_map(|id| self.requests.get(id));
-        let loading = step.loading_frames.iter().any(|id| {
+        if let Some(file) = files.find(|file| file.is_pending()) {
+            return Some(Pending::File(file.summary.url.clone()));
+        }
+        if let Some(name) = step.download.as_ref().and_then(|id| self.downloads.get(id)) {
+            return Some(Pending::Download(name.clone()));
+        }
+        let is_loading = |id: &Arc<str>| {
             let wanted = if *id == self.id { Progress::Loaded } else { Progress::Parsed };
             self.frames.get(id).is_some_and(|frame| frame.navigation.is_pending() || frame.progress < wanted)
-        });
-        let popup = step.popup.as_ref().is_some_and(|popup| popup.at.elapsed() < ANNOUNCEMENT_LIFE);
-        let due = step.due.is_some_and(|due| due.elapsed() < ANNOUNCEMENT_LIFE);
-        let waits = [(loading, Notice::PAGE_LOAD), (popup, "a new tab"), (due, "a redirect or a download")];
-        (files.next().map(|request| request.url.clone()))
-            .or_else(|| self.downloads.get(step.download.as_ref()?).map(|name| format!("the download of {name}")))
-            .or_else(|| waits.iter().find(|(waiting, _)| *waiting).map(|(_, what)| (*what).to_owned()))
+        };
+        if step.loading_frames.iter().any(is_loading) {
+            Some(Pending::PageLoad)
+        } else if step.popup.as_ref().is_some_and(|popup| popup.at.elapsed() < ANNOUNCEMENT_LIFE) {
+            Some(Pending::NewTab)
+        } else if step.due.is_some_and(|due| due.elapsed() < ANNOUNCEMENT_LIFE) {
+            Some(Pending::Redirect)
+        } else {
+            None
+        }
     }
 
     /// Waits for a download that the browser has yet to announce.
@@ -164,60 +179,88 @@ impl TabState {
         }
     }
 
-    /// An overlong entry is left out whole: cutting it could leave half a secret, which no mask finds.
-    pub(super) fn record(&mut self, entry: PageLog) {
-        let (PageLog::Console(text) | PageLog::Network(text)) = &entry;
-        if text.len() <= LONGEST_LOG_ENTRY {
-            self.log.push_back(entry);
-        }
-        if self.log.len() > MOST_LOG_ENTRIES {
-            self.log.pop_front();
+    /// Starts the account of a new step.
+    pub fn begin_step(&mut self) {
+        self.step = StepState::default();
+        self.epoch.step += 1;
+    }
+
+    pub fn has_session(&self, session: &Session) -> bool {
+        self.sessions.contains(session) || self.workers.contains(session)
+    }
+
+    /// What a session stands for. The tab's own also speaks for the frames in its process.
+    pub fn realm_of(&self, session: &Session) -> Realm {
+        if *session == self.session {
+            Realm::Page
+        } else if self.workers.contains(session) {
+            Realm::Worker
+        } else {
+            Realm::Frame
         }
     }
 
-    /// Keeps what an action or a report will ask for.
-    pub(super) fn note(&mut self, event: &Incoming) -> Option<()> {
-        match event.method {
-            "Page.fileChooserOpened" => {
-                let ChooserOpened { backend_node_id: input, mode } = event.parse()?;
-                let (session, multiple) = (event.session.clone(), mode == "selectMultiple");
-                self.step.file_chooser = Some(FileChooser { session, input, multiple });
-            }
-            "Input.dragIntercepted" => self.step.drag = Some(event.parse::<DragIntercepted>()?.data),
-            "Runtime.consoleAPICalled" => {
-                let call = event.parse::<ConsoleCall>().filter(|call| call.r#type == "error")?;
-                let parts: Vec<String> = call.args.into_iter().map(RemoteValue::describe).collect();
-                self.record(PageLog::Console(parts.join(" ")));
-            }
-            "Runtime.exceptionThrown" => {
-                self.record(PageLog::Console(event.parse::<ExceptionThrown>()?.exception_details.describe()));
-            }
-            _ => {}
-        }
-        Some(())
+    /// Whether a script context is that of an iframe.
+    pub fn is_child_context(&self, session: &Session, context: i64) -> bool {
+        let holds = |frame: &Frame| frame.page_context == Some(context) && frame.session.as_ref() == Some(session);
+        self.frames.values().any(|frame| frame.parent.is_some() && holds(frame))
     }
-}
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct ChooserOpened {
-    backend_node_id: i64,
-    mode: String,
-}
+    pub fn traffic(&mut self, since: Since) -> Traffic {
+        let now = self.epoch;
+        let is_recent = |epoch: Epoch| match since {
+            Since::Step => epoch.step == now.step,
+            Since::Document => epoch.document == now.document,
+            Since::Tab => true,
+        };
+        let messages = self.console.entries.iter().filter(|entry| is_recent(entry.epoch));
+        Traffic {
+            requests: self
+                .requests
+                .listed()
+                .filter(|entry| is_recent(entry.epoch))
+                .map(|entry| entry.summary())
+                .collect(),
+            messages: messages.map(|entry| entry.message.clone()).collect(),
+        }
+    }
 
-#[derive(Deserialize)]
-struct DragIntercepted {
-    data: DragData,
-}
+    /// The latest errors and failed requests that have not been taken before.
+    pub fn take_log(&mut self) -> Vec<PageLog> {
+        let mut log = Vec::new();
+        for entry in self.requests.listed().filter(|entry| !entry.is_reported) {
+            let Some(failure) = entry.summary.failure() else { continue };
+            entry.is_reported = true;
+            log.push((entry.summary.started_ms, PageLog::Network(format!("{} ({failure})", entry.summary.url))));
+        }
+        for entry in
+            self.console.entries.iter_mut().filter(|entry| !entry.is_reported && entry.message.level.is_error())
+        {
+            entry.is_reported = true;
+            let source = entry.message.source().map(|source| format!(" ({source})")).unwrap_or_default();
+            log.push((entry.message.at_ms, PageLog::Console(entry.message.text.clone() + &source)));
+        }
+        log.sort_by_key(|(time, _)| *time);
+        log.split_off(log.len().saturating_sub(MOST_LOG_ENTRIES)).into_iter().map(|(_, entry)| entry).collect()
+    }
 
-#[derive(Deserialize)]
-struct ConsoleCall {
-    r#type: String,
-    args: Vec<RemoteValue>,
-}
+    /// Drops one script context of a session, or all of them.
+    pub fn forget_documents(&mut self, session: &Session, context: Option<i64>) {
+        for frame in self.frames.values_mut() {
+            frame
+                .document
+                .take_if(|document| document.session == *session && context.is_none_or(|id| id == document.context));
+        }
+    }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct ExceptionThrown {
-    exception_details: Exception,
+    pub fn remove_frame(&mut self, id: &Arc<str>) {
+        let mut doomed = vec![Arc::clone(id)];
+        while let Some(id) = doomed.pop() {
+            self.frames.remove(&id);
+            self.requests.abandon_frame(&id);
+            self.step.loading_frames.remove(&id);
+            let children = self.frames.iter().filter(|(_, frame)| frame.parent.as_ref() == Some(&id));
+            doomed.extend(children.map(|(child, _)| Arc::clone(child)));
+        }
+    }
 }

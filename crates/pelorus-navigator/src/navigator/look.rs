@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use pelorus_aria::Snapshot;
-use pelorus_core::{Code, Goal, Notice, PageError, Reaction};
+use pelorus_core::{Code, Goal, Notice, PageError, Pending, Reaction};
 use tokio::time::Instant;
 use url::Url;
 
@@ -174,10 +174,7 @@ fn was_denied(reaction: &Reaction) -> bool {
 
 /// Whether all that is pending is the `load` event, which an image can hold up for ever.
 fn only_loads(reaction: &Reaction) -> bool {
-    reaction
-        .notices
-        .iter()
-        .any(|notice| matches!(notice, Notice::Unsettled { waiting_for } if waiting_for == Notice::PAGE_LOAD))
+    reaction.notices.iter().any(|notice| matches!(notice, Notice::Unsettled { waiting_for: Pending::PageLoad }))
 }
 
 fn join(reaction: &mut Reaction, more: Reaction) {

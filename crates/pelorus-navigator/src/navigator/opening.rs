@@ -63,9 +63,7 @@ impl Navigator<'_> {
         while let Some(left) = time.checked_sub(started.elapsed()) {
             let starting = match tokio::time::timeout(left, self.driver.act_without_diff(&open)).await {
                 Ok(Ok(_)) => matches!(self.driver.location().status, Some(502..=504)),
-                Ok(Err(PageError::Navigation { cause, .. })) => {
-                    !["ERR_CERT", "ERR_TOO_MANY_REDIRECTS"].iter().any(|lasting| cause.contains(lasting))
-                }
+                Ok(Err(PageError::Navigation { cause, .. })) => cause.may_pass(),
                 Ok(Err(error)) => matches!(error, PageError::Timeout(_)),
                 Err(_) => false,
             };

@@ -57,11 +57,7 @@ impl Navigator<'_> {
                 None => self.glance().await?,
             };
             if let Some(dialog) = self.driver.dialog().filter(|_| self.is_probe()) {
-                let answer = if matches!(dialog.kind.as_str(), "alert" | "beforeunload") {
-                    DialogAnswer::Accept
-                } else {
-                    DialogAnswer::Dismiss
-                };
+                let answer = if dialog.kind.is_question() { DialogAnswer::Dismiss } else { DialogAnswer::Accept };
                 self.go(Action::Dialog { answer, text: None }).await?;
             } else if let Some(door) = view
                 .wall

@@ -10,8 +10,7 @@ use std::{
 use pelorus_core::Notice;
 use serde::Deserialize;
 
-use super::State;
-use crate::cdp::Incoming;
+use crate::{cdp::Incoming, state::State};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -32,7 +31,10 @@ pub(super) fn apply(state: &mut State, event: &Incoming) -> Option<()> {
         let Beginning { frame_id, guid, suggested_filename } = event.parse()?;
         let tab = state.tabs.iter().find(|tab| tab.frames.contains_key(&frame_id))?;
         // A tab that opened only to download closes at once, so its opener is the one to tell.
-        let id = tab.opener.clone().filter(|_| tab.location.status.is_none()).unwrap_or(Arc::clone(&tab.id));
+        let id = match &tab.opener {
+            Some(opener) if tab.location.status.is_none() => Arc::clone(opener),
+            _ => Arc::clone(&tab.id),
+        };
         let tab = state.tab(&id)?;
         tab.downloads.insert(guid.clone(), suggested_filename);
         (tab.step.download, tab.step.due) = (Some(guid), None);

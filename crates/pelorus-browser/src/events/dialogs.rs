@@ -1,18 +1,20 @@
 //! JavaScript dialogs, which stall a page until they are answered.
 
 use chromiumoxide::cdp::browser_protocol::page::HandleJavaScriptDialogParams;
-use pelorus_core::{Dialog, Notice};
+use pelorus_core::{Dialog, DialogKind, Notice};
 use serde::Deserialize;
 
-use super::{Navigation, TabState};
-use crate::cdp::Incoming;
+use crate::{
+    cdp::Incoming,
+    state::{Navigation, TabState},
+};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Opening {
     #[serde(default)]
     default_prompt: String,
-    r#type: String,
+    r#type: DialogKind,
     message: String,
 }
 
@@ -25,7 +27,7 @@ pub(super) fn apply(tab: &mut TabState, event: &Incoming) -> Option<()> {
     if event.method == "Page.javascriptDialogClosed" {
         let accepted = event.parse::<Closed>()?.result;
         // No event says whether the navigation that the page warned of goes on.
-        tab.dialog.take().filter(|dialog| dialog.kind == "beforeunload")?;
+        tab.dialog.take().filter(|dialog| dialog.kind == DialogKind::BeforeUnload)?;
         tab.main_frame().navigation = if accepted { Navigation::announced() } else { Navigation::None };
         return Some(());
     }
@@ -36,7 +38,7 @@ pub(super) fn apply(tab: &mut TabState, event: &Incoming) -> Option<()> {
         return Some(());
     }
     // A question is never agreed to on the user's behalf.
-    event.session.post(HandleJavaScriptDialogParams::new(matches!(dialog.kind.as_str(), "alert" | "beforeunload")));
+    event.session.post(HandleJavaScriptDialogParams::new(!kind.is_question()));
     tab.tell(Notice::DialogAnswered { dialog });
     Some(())
 }

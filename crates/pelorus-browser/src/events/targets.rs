@@ -1,4 +1,4 @@
-//! Tabs and out-of-process frames coming and going.
+//! Tabs, out-of-process frames and workers coming and going.
 
 use std::sync::Arc;
 
@@ -8,11 +8,12 @@ use chromiumoxide::cdp::{
 };
 use serde::Deserialize;
 
-use super::{Navigation, Shared, State, TabState, intercept, resending::LONGEST_BODY};
+use super::interception::intercept;
 use crate::{
-    ContextOptions,
     cdp::{Incoming, Session},
+    options::ContextOptions,
     scripts::WORLD,
+    state::{LONGEST_BODY, Navigation, Shared, State, TabState},
 };
 
 /// Popups past this many tabs in a page are closed, which ends a flood of them.
@@ -42,12 +43,10 @@ struct Detached {
     session_id: String,
 }
 
-impl Shared {
-    /// Asks for new targets to arrive paused, so that nothing runs in them unobserved. There is no
-    /// filter: a worker that is filtered out is paused all the same, and never resumed.
-    pub fn auto_attach() -> target::SetAutoAttachParams {
-        target::SetAutoAttachParams { flatten: Some(true), ..target::SetAutoAttachParams::new(true, true) }
-    }
+/// Asks for new targets to arrive paused, so that nothing runs in them unobserved. There is no
+/// filter: a worker that is filtered out is paused all the same, and never resumed.
+pub(crate) fn auto_attach() -> target::SetAutoAttachParams {
+    target::SetAutoAttachParams { flatten: Some(true), ..target::SetAutoAttachParams::new(true, true) }
 }
 
 pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Option<()> {
@@ -61,6 +60,10 @@ pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Opt
                     tab.sessions.push(session.clone());
                     prepare(shared, &session, &tab.options);
                 }),
+                "worker" | "service_worker" => state.tab_of(&event.session).map(|tab| {
+                    tab.workers.push(session.clone());
+                    prepare_worker(&session);
+                }),
                 _ => None,
             };
             if adopted.is_none() {
@@ -73,8 +76,11 @@ pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Opt
             state.tabs.retain(|tab| tab.session != session);
             let tab = state.tab_of(&session)?;
             tab.sessions.retain(|other| *other != session);
+            tab.workers.retain(|other| *other != session);
             tab.forget_documents(&session, None);
         }
+        // A service worker that was stopped starts again in its old session, and paused.
+        "Inspector.targetReloadedAfterCrash" => event.session.post(runtime::RunIfWaitingForDebuggerParams::default()),
         "Inspector.targetCrashed" => {
             event.session.crashed();
             let tab = state.tab_of(&event.session)?;
@@ -92,10 +98,11 @@ fn adopt_tab(shared: &Shared, state: &mut State, session: &Session, info: Target
     let (options, last_actor) = (Arc::clone(&context.options), context.last_actor);
     let mut tab = TabState::new(info.target_id, session.clone(), info.browser_context_id, options);
     // A blank tab with no opener is one that a page has asked for, and will claim.
-    let orphan_owner = last_actor.filter(|_| info.url != "about:blank");
+    let orphan_owner = if info.url == "about:blank" { None } else { last_actor };
     tab.page = info.opener_id.as_ref().and_then(|id| state.tab(id)).map_or(orphan_owner, |opener| opener.page);
     tab.opener = info.opener_id;
     if let Some(page) = tab.page {
+        tab.secret_filter = state.tabs_of(page).find_map(|tab| tab.secret_filter.clone());
         let popup = state.tabs_of(page).find_map(|tab| tab.step.popup.take());
         if state.tabs_of(page).count() >= MOST_TABS {
             session.post(runtime::RunIfWaitingForDebuggerParams::default());
@@ -125,6 +132,23 @@ fn prepare(shared: &Shared, session: &Session, options: &ContextOptions) {
             ..page::AddScriptToEvaluateOnNewDocumentParams::new(source)
         });
     }
+    watch_network(session);
+    if let Some(interception) = intercept(shared, options) {
+        session.post(interception);
+    }
+    session.post(auto_attach());
+    session.post(runtime::RunIfWaitingForDebuggerParams::default());
+}
+
+/// Listens to a paused worker's console and requests, and lets it run.
+fn prepare_worker(session: &Session) {
+    session.post(runtime::EnableParams::default());
+    watch_network(session);
+    session.post(auto_attach());
+    session.post(runtime::RunIfWaitingForDebuggerParams::default());
+}
+
+fn watch_network(session: &Session) {
     // No answer's body is ever read, so the browser need not keep any.
     session.post(network::EnableParams {
         max_total_buffer_size: Some(0),
@@ -132,11 +156,6 @@ fn prepare(shared: &Shared, session: &Session, options: &ContextOptions) {
         max_post_data_size: Some(LONGEST_BODY),
         ..network::EnableParams::default()
     });
-    if let Some(interception) = intercept(shared, options) {
-        session.post(interception);
-    }
-    session.post(Shared::auto_attach());
-    session.post(runtime::RunIfWaitingForDebuggerParams::default());
 }
 
 /// Lets a target go. Detaching before it has resumed would leave it paused for ever.

@@ -1,80 +1,22 @@
-//! Frames, their documents, and where each is in a navigation.
+//! Events about frames, their documents and their navigations.
 
 use std::{
     sync::Arc,
     time::{Duration, Instant},
 };
 
-use pelorus_core::Location;
+use pelorus_core::{Location, NetError};
 use serde::Deserialize;
 
-use super::{
-    State, TabState,
-    tab_state::{ANNOUNCEMENT_LIFE, AnnouncedPopup},
-};
 use crate::{
     cdp::{Incoming, Session},
     document::Document,
     scripts::WORLD,
+    state::{AnnouncedPopup, Navigation, Progress, State, TabState},
 };
 
 /// A `<meta>` refresh up to this many seconds is a redirect; a later one is the page's own business.
 const LONGEST_REFRESH: f64 = 3.0;
-
-#[derive(Default)]
-pub(crate) struct Frame {
-    pub parent: Option<Arc<str>>,
-    pub document: Option<Document>,
-    pub navigation: Navigation,
-    /// The session that last spoke for it.
-    pub session: Option<Session>,
-    pub origin: String,
-    /// Its last call went unanswered, so nothing waits for it.
-    pub hung: bool,
-    pub(super) progress: Progress,
-    /// How its last document request was answered.
-    pub(super) answer: Answer,
-    loader: String,
-}
-
-#[derive(Default)]
-pub(super) struct Answer {
-    pub loader: String,
-    pub status: Option<u16>,
-    pub error: Option<String>,
-}
-
-#[derive(Clone, Default, PartialEq, Eq)]
-pub(crate) enum Navigation {
-    #[default]
-    None,
-    /// The page has asked for one, which may still come to nothing with no event to say so.
-    Announced(Instant),
-    /// The request for this URL is under way.
-    Fetching(String),
-}
-
-impl Navigation {
-    pub fn announced() -> Self {
-        Self::Announced(Instant::now())
-    }
-
-    pub fn is_pending(&self) -> bool {
-        match self {
-            Self::None => false,
-            Self::Announced(at) => at.elapsed() < ANNOUNCEMENT_LIFE,
-            Self::Fetching(_) => true,
-        }
-    }
-}
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Progress {
-    Parsing,
-    Parsed,
-    #[default]
-    Loaded,
-}
 
 /// The fields of all the events below; each has some of them.
 #[derive(Default, Deserialize)]
@@ -92,7 +34,6 @@ struct FrameEvent {
     execution_context_id: Option<i64>,
 }
 
-/// Returns `None` for an event that is not about frames.
 pub(super) fn apply(tab: &mut TabState, event: &Incoming) -> Option<()> {
     let handle: fn(&mut TabState, FrameEvent, &Session) -> Option<()> = match event.method {
         "Page.frameAttached" => |tab, event, session| {
@@ -107,10 +48,9 @@ pub(super) fn apply(tab: &mut TabState, event: &Incoming) -> Option<()> {
         "Page.windowOpen" => |tab, event, _| announce(tab, FrameEvent { disposition: "newTab".to_owned(), ..event }),
         "Page.frameScheduledNavigation" => |tab, event, _| {
             let redirects = event.frame_id == tab.id && event.url != tab.location.url && event.delay <= LONGEST_REFRESH;
-            let delay = Duration::try_from_secs_f64(event.delay)
-                .ok()
-                .filter(|_| redirects && event.reason.ends_with("Refresh"))?;
-            tab.step.due = Some(Instant::now() + delay);
+            if redirects && event.reason.ends_with("Refresh") {
+                tab.step.due = Some(Instant::now() + Duration::try_from_secs_f64(event.delay).ok()?);
+            }
             Some(())
         },
         "Page.navigatedWithinDocument" => |tab, event, _| {
@@ -145,8 +85,7 @@ pub(super) fn apply(tab: &mut TabState, event: &Incoming) -> Option<()> {
         },
         _ => return None,
     };
-    handle(tab, event.parse()?, &event.session);
-    Some(())
+    handle(tab, event.parse()?, &event.session)
 }
 
 fn announce(tab: &mut TabState, event: FrameEvent) -> Option<()> {
@@ -221,6 +160,7 @@ pub(super) fn begin_document(state: &mut State, event: &Incoming) -> Option<()> 
     let frame = tab.frames.entry(Arc::clone(&aux_data.frame_id)).or_default();
     frame.session = Some(event.session.clone());
     if aux_data.is_default {
+        frame.page_context = Some(id);
         frame.origin = if origin.starts_with("http") { origin.clone() } else { "null".to_owned() };
         if let Some(document) = &mut frame.document {
             document.origin.clone_from(&frame.origin);
@@ -269,34 +209,14 @@ fn commit(tab: &mut TabState, committed: CommittedFrame, session: &Session, numb
         let failed = committed.unreachable_url.is_some() && answer.status.is_none_or(|status| status < 400);
         tab.location = Location {
             url: committed.unreachable_url.unwrap_or(committed.url + &committed.url_fragment),
-            status: answer.status.filter(|_| !failed),
-            error: failed.then(|| super::network::explain(answer.error.as_deref().unwrap_or("net::ERR_FAILED"))),
+            status: if failed { None } else { answer.status },
+            error: failed.then(|| answer.error.unwrap_or_else(|| NetError::from_chromium("net::ERR_FAILED"))),
         };
-        tab.requests.retain(|id, _| *id == loader);
+        tab.epoch.document += 1;
+        tab.requests.begin_document(&loader, tab.epoch.document);
         tab.step.commits += 1;
         tab.step.navigated = true;
         tab.step.due = None;
         tab.step.loading_frames.insert(committed.id);
-    }
-}
-
-impl TabState {
-    /// Drops one script context of a session, or all of them.
-    pub(super) fn forget_documents(&mut self, session: &Session, context: Option<i64>) {
-        for frame in self.frames.values_mut() {
-            frame
-                .document
-                .take_if(|document| document.session == *session && context.is_none_or(|id| id == document.context));
-        }
-    }
-
-    fn remove_frame(&mut self, id: &Arc<str>) {
-        let mut doomed = vec![Arc::clone(id)];
-        while let Some(id) = doomed.pop() {
-            self.frames.remove(&id);
-            self.requests.retain(|_, request| request.frame != id);
-            let children = self.frames.iter().filter(|(_, frame)| frame.parent.as_ref() == Some(&id));
-            doomed.extend(children.map(|(child, _)| Arc::clone(child)));
-        }
     }
 }

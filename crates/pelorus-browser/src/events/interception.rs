@@ -12,20 +12,14 @@ use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use url::Url;
 
-use super::{Shared, State};
-use crate::{ContextOptions, SiteAccess, cdp::Incoming};
+use crate::{
+    cdp::Incoming,
+    options::{ContextOptions, SiteAccess},
+    state::{Hold, Shared, State},
+};
 
 /// How many answered challenges are remembered. A refusal follows its answer closely.
 const REMEMBERED_CHALLENGES: usize = 64;
-
-/// Why all requests of a tab are held for a while.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Hold {
-    /// To answer them with an empty page, which reaches an origin's storage without its server.
-    ToServeBlanks,
-    /// To drop those that repeat one with a secret in it.
-    ToDropRepeats,
-}
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -96,13 +90,13 @@ pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Opt
     tab.authenticated.push_front(attempt);
     tab.authenticated.truncate(REMEMBERED_CHALLENGES);
     let login = if challenge.source == "Proxy" {
-        proxy_login(shared).filter(|_| !refused)
+        if refused { None } else { proxy_login(shared) }
     } else {
         let login = site_for(&tab.options, &challenge.origin).and_then(|site| site.basic_auth.clone());
         let context = tab.context.clone();
         let context = state.contexts.get_mut(&context)?;
         context.auth_refused |= refused;
-        login.filter(|_| !context.auth_refused)
+        if context.auth_refused { None } else { login }
     };
     let response = if login.is_some() {
         AuthChallengeResponseResponse::ProvideCredentials

@@ -1,0 +1,111 @@
+//! The state of a whole browser, and waiting for it to change.
+
+use std::{
+    collections::BTreeSet,
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use pelorus_core::PageError;
+use rustc_hash::FxHashMap;
+use tokio::sync::Notify;
+use url::Url;
+
+use super::tab_state::TabState;
+use crate::{
+    cdp::{Connection, Session},
+    options::ContextOptions,
+    scripts::Scripts,
+};
+
+/// Some expectations lapse with no event to say so; waiters look again this often.
+const RECHECK: Duration = Duration::from_millis(50);
+
+/// The connection and the state, shared by every handle to one browser.
+pub(crate) struct Shared {
+    pub connection: Arc<Connection>,
+    pub browser: Session,
+    pub scripts: Scripts,
+    /// The proxy, whose URL may hold the answer to its challenge.
+    pub proxy: Option<Url>,
+    state: Mutex<State>,
+    pub changed: Notify,
+}
+
+#[derive(Default)]
+pub(crate) struct State {
+    /// Our tabs, oldest first.
+    pub tabs: Vec<TabState>,
+    pub contexts: FxHashMap<String, ContextState>,
+    pub last_document: u32,
+}
+
+pub(crate) struct ContextState {
+    pub options: Arc<ContextOptions>,
+    /// At first the one in the options.
+    pub navigation_timeout: Option<Duration>,
+    /// The origins that may have stored something.
+    pub origins: BTreeSet<String>,
+    /// The page that acted last. It gets the tabs that name no opener, as a middle click's does not.
+    pub last_actor: Option<u32>,
+    /// The site has turned the HTTP credentials down, so they are not sent again.
+    pub auth_refused: bool,
+}
+
+impl ContextState {
+    pub fn new(options: Arc<ContextOptions>) -> Self {
+        Self {
+            navigation_timeout: options.navigation_timeout,
+            options,
+            origins: BTreeSet::new(),
+            last_actor: None,
+            auth_refused: false,
+        }
+    }
+}
+
+impl Shared {
+    pub fn new(connection: Arc<Connection>, proxy: Option<Url>) -> Self {
+        Self {
+            browser: connection.session(""),
+            connection,
+            scripts: Scripts::new(),
+            proxy,
+            state: Mutex::default(),
+            changed: Notify::new(),
+        }
+    }
+
+    pub fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Waits until `look` finds something, or the browser goes.
+    pub async fn wait_for<T>(&self, mut look: impl FnMut(&mut State) -> Option<T>) -> Result<T, PageError> {
+        loop {
+            let changed = self.changed.notified();
+            if let Some(found) = look(&mut self.state()) {
+                return Ok(found);
+            }
+            if self.connection.is_closed() {
+                return Err(PageError::BrowserGone);
+            }
+            tokio::time::timeout(RECHECK, changed).await.ok();
+        }
+    }
+}
+
+impl State {
+    pub fn tab(&mut self, id: &str) -> Option<&mut TabState> {
+        self.tabs.iter_mut().find(|tab| *tab.id == *id)
+    }
+
+    /// The tabs of one page, oldest first.
+    pub fn tabs_of(&mut self, page: u32) -> impl Iterator<Item = &mut TabState> {
+        self.tabs.iter_mut().filter(move |tab| tab.page == Some(page))
+    }
+
+    pub fn tab_of(&mut self, session: &Session) -> Option<&mut TabState> {
+        self.tabs.iter_mut().find(|tab| tab.has_session(session))
+    }
+}
