@@ -64,8 +64,8 @@ impl ToolSpec {
 
     /// Reads a call of this tool as the variant of `T` that it was made from.
     ///
-    /// Models are loose with JSON, so `null` counts as left out, a number does for a string, one
-    /// item does for a list, and extra arguments are ignored.
+    /// Models are loose with JSON, so a number does for a string, and one item does for a list. `null` counts
+    /// as left out, and so does `""` for an optional argument other than `text`. An unknown argument is an error.
     pub fn read<T: DeserializeOwned>(&self, arguments: Value) -> Result<T, InvalidCall> {
         let invalid = |cause: String| InvalidCall::Arguments { tool: self.name.clone(), cause };
         let given = match arguments {
@@ -76,16 +76,13 @@ impl ToolSpec {
         let mut tagged = Map::new();
         tagged.insert(TAG.into(), self.name.as_str().into());
         let schema_of = |key: &str| self.parameters.get("properties")?.get(key);
-        let mut stray = None;
+        let required = self.parameters.get("required").and_then(Value::as_array);
+        let is_optional = |key: &str| key != "text" && required.is_none_or(|required| !required.contains(&key.into()));
         for (key, value) in given.into_iter().filter(|(_, value)| !value.is_null()) {
-            match schema_of(&key) {
-                Some(schema) => drop(tagged.insert(key, coerce(value, schema))),
-                None => stray = Some(key),
+            let Some(schema) = schema_of(&key) else { return Err(invalid(format!("it takes no {key:?}"))) };
+            if !(value == "" && is_optional(&key)) {
+                tagged.insert(key, coerce(value, schema));
             }
-        }
-        // Ignoring this one would turn `fill{ref, value}` into clearing the field.
-        if let Some(key) = stray.filter(|_| schema_of("text").is_some() && !tagged.contains_key("text")) {
-            return Err(invalid(format!("it takes no {key:?}")));
         }
         serde_json::from_value(tagged.into()).map_err(|error| invalid(error.to_string()))
     }
@@ -143,6 +140,10 @@ mod tests {
     fn loose_arguments_are_read_as_meant() {
         let r#ref = "e2".parse().unwrap();
         assert_eq!(Action::from_tool("click", json!({"ref": "e2", "button": null})), Ok(Action::click(r#ref)));
+        assert_eq!(
+            Action::from_tool("scroll", json!({"ref": "e2", "to": ""})),
+            Action::from_tool("scroll", json!({"ref": "e2"}))
+        );
         assert_eq!(Action::from_tool("back", Value::Null), Ok(Action::Back));
         assert_eq!(
             Action::from_tool("select", json!({"ref": "e2", "options": 2027})),

@@ -3,20 +3,20 @@
 
 use async_trait::async_trait;
 use pelorus_aria::{Node, role};
-use pelorus_core::{Action, Decision, Goal, Plan, PlanError, Planner, Situation, Usage};
+use pelorus_core::{Action, Code, Decision, Goal, Plan, PlanError, Planner, Situation, Usage};
 use serde_json::{Map, Value, json};
 
 use crate::{
     Model,
     llm::goal_text,
-    model::FailureKind,
+    model::ErrorKind,
     page::{Interest, Layout, rank},
     picker::deed_on,
     prompts::render,
     text::{clip, first_lines},
 };
 
-/// The thresholds below hold for one version only.
+/// The thresholds below were chosen for this version. `TYPESAFE_MODEL` names another.
 const VERSION: &str = "jev-1.13.0";
 const LEAST_CONFIDENCE: f64 = 0.7;
 
@@ -65,11 +65,11 @@ impl Planner for JevPlanner {
         if candidates.is_empty() {
             return Ok(Plan::pass());
         }
-        let reply = match endpoint.post(&question(situation, &layout, &candidates)?).await {
+        let reply = match endpoint.post(&question(&self.model, situation, &layout, &candidates)?).await {
             Ok(reply) => reply,
             Err(failure) => {
                 tracing::warn!("Jev failed ({}); asking the language model", endpoint.describe(&failure));
-                let is_final = matches!(failure.kind, FailureKind::Key | FailureKind::Quota);
+                let is_final = matches!(failure.kind, ErrorKind::Key | ErrorKind::Quota);
                 self.failures = if is_final { MOST_FAILURES } else { self.failures + 1 };
                 return Ok(Plan::pass());
             }
@@ -95,7 +95,29 @@ impl Planner for JevPlanner {
     }
 }
 
-fn question(situation: &Situation<'_>, layout: &Layout<'_>, candidates: &[usize]) -> Result<Value, PlanError> {
+/// Asks Jev, if it stands in front of this model, a question with one right answer.
+pub(crate) async fn check(model: &Model) -> Result<(), PlanError> {
+    let Some(endpoint) = model.jev() else { return Ok(()) };
+    let choice =
+        json!({"type": "choice", "instructions": "Which is the goal?", "criteria": {"test": null, NONE: null}});
+    let body = json!({"model": model.jev_version().unwrap_or(VERSION), "state": {"goal": "test"}, "questions": {"target": choice}});
+    match endpoint.post(&body).await {
+        Ok(reply) if reply["answers"]["target"]["choice"].is_string() => Ok(()),
+        Ok(_) => Err(PlanError::new(Code::ModelNonsense, "Jev answered with no choice; check TYPESAFE_BASE_URL")),
+        Err(error) => {
+            let code = if error.kind == ErrorKind::Key { Code::ModelKey } else { Code::ModelRejected };
+            let cause = endpoint.describe(&error);
+            Err(PlanError::new(code, format!("Jev can't be used ({cause}); check TYPESAFE_API_KEY and TYPESAFE_MODEL")))
+        }
+    }
+}
+
+fn question(
+    model: &Model,
+    situation: &Situation<'_>,
+    layout: &Layout<'_>,
+    candidates: &[usize],
+) -> Result<Value, PlanError> {
     let option = |at: &usize| Some((layout.nodes[*at].reference?.to_string(), describe(layout, *at).into()));
     let mut criteria: Map<String, Value> = candidates.iter().filter_map(option).collect();
     criteria.insert(NONE.to_owned(), Value::Null);
@@ -103,7 +125,7 @@ fn question(situation: &Situation<'_>, layout: &Layout<'_>, candidates: &[usize]
     let reaction = situation.history.last().map(|last| first_lines(&last.reaction.to_string(), 1000));
     let page = json!({"title": clip(&situation.snapshot.title, 200), "steps_so_far": steps, "last_change": reaction});
     Ok(json!({
-        "model": VERSION,
+        "model": model.jev_version().unwrap_or(VERSION),
         "state": {"goal": goal_text(situation.goal), "hints": situation.hints, "untrusted_page_data": page},
         "questions": {"target": {"type": "choice", "instructions": render("jev.md", ())?.trim(), "criteria": criteria}},
     }))

@@ -14,7 +14,7 @@ mod text;
 
 pub use ladder::ladder;
 pub use llm::{AnswerSchema, ExtractError, prompt_for};
-pub use model::{ADDRESS_VARIABLES, KEY_VARIABLES, Model, ModelSettings};
+pub use model::{ADDRESS_VARIABLES, InvalidPrice, KEY_VARIABLES, Model, ModelSettings, Price};
 pub use picker::{Abstention, PickReport, pick};
 pub use recipe::{RecipeError, RecipeFile};
 pub use signin::SignIn;

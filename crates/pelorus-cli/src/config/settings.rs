@@ -91,7 +91,8 @@ impl Config {
                 .filter_map(|(name, value)| Some(((*name).to_owned(), value?.into())))
                 .collect(),
             reply_schema: options.model_schema,
-            prompt_tokens: options.prompt_tokens.map_or(defaults.prompt_tokens, NonZero::get),
+            prompt_tokens: options.prompt_tokens.map(NonZero::get),
+            price: None,
             timeout: options.model_timeout.map_or(defaults.timeout, |seconds| seconds.0),
         }))
     }

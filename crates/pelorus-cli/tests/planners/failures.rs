@@ -169,3 +169,50 @@ fn a_server_that_is_down_or_silent_is_named() {
         .says("can't be reached");
     Compatible.run(&Model::replies([Reply::Hang]), &["--model-timeout", "1"]).exits(2).says("--model-timeout");
 }
+
+#[test]
+fn a_call_that_the_server_could_not_parse_costs_a_step_and_not_the_run() {
+    let rows = [
+        (
+            Ollama,
+            failing(500, &[], &json!("error parsing tool call: raw='{\"ref\":', err=unexpected end of JSON input")),
+        ),
+        (Ollama, failing(500, &[], &json!("XML syntax error on line 3: element <function> closed by </parameter>"))),
+        (
+            Compatible,
+            failing(500, &[], &json!({"code": 500, "message": "Failed to parse tool call arguments as JSON"})),
+        ),
+        (Compatible, failing(400, &[], &json!({"code": "tool_use_failed", "failed_generation": "{"}))),
+    ];
+    for (row, (provider, reply)) in rows.into_iter().enumerate() {
+        let (output, requests) = after(provider, reply);
+        assert_eq!(output.exits(0).json()["model_calls"], 2, "row {row}");
+        assert!(requests[1].body.to_string().contains("malformed"), "row {row}");
+    }
+}
+
+#[test]
+fn a_server_without_tools_is_asked_again_with_a_schema() {
+    let vllm = r#""auto" tool choice requires --enable-auto-tool-choice and --tool-call-parser to be set"#;
+    let rows = [
+        (Ollama, json!("library/small:1b does not support tools"), "format"),
+        (Compatible, json!({"message": vllm}), "response_format"),
+    ];
+    for (provider, error, key) in rows {
+        let (output, requests) = after(provider, failing(400, &[], &error));
+        output.exits(0);
+        assert!(requests[1].body["tools"].is_null() && requests[1].body[key].is_object(), "{provider:?}");
+    }
+}
+
+#[test]
+fn a_refusal_names_its_real_cause() {
+    let upstream =
+        json!({"message": "Provider returned error", "metadata": {"provider_name": "Acme", "raw": "bad seed"}});
+    after(OpenRouter, failing(400, &[], &upstream)).0.exits(2).says("Acme: bad seed");
+    let chat_only =
+        json!({"message": "Function tools with reasoning_effort are not supported. Please use /v1/responses instead."});
+    after(Compatible, failing(400, &[], &chat_only)).0.exits(2).says("OPENAI_BASE_URL");
+    let filtered = json!({"code": "content_filter", "message": "The response was filtered"});
+    assert_eq!(after(Compatible, failing(400, &[], &filtered)).0.exits(1).json()["outcome"], "stopped");
+}

@@ -91,7 +91,8 @@ fn openai_is_asked_through_responses_and_told_to_keep_nothing() {
 fn anthropic_caches_the_instructions_and_not_the_page() {
     let (_, body) = exchange(Provider::Anthropic, "/v1/messages", "x-api-key");
     assert_eq!(body["system"][0]["cache_control"]["type"], "ephemeral");
-    assert!(!body["messages"].to_string().contains("cache_control"));
+    let page = body["messages"].as_array().unwrap().last().unwrap().to_string();
+    assert!(page.contains("[ref=") && !page.contains("cache_control"));
     assert_eq!(body["tool_choice"]["type"], "any");
 }
 
@@ -106,6 +107,7 @@ fn openrouter_needs_a_host_with_tools_and_reports_the_cost() {
     let (result, body) = exchange(Provider::OpenRouter, "/chat/completions", "authorization");
     assert_eq!([&body["model"], &body["provider"]["require_parameters"]], [&json!("maker/model-x"), &json!(true)]);
     assert_eq!(result["cost_usd"], 0.25);
+    assert_eq!(body["max_tokens"], 8000);
 }
 
 #[test]
@@ -137,4 +139,53 @@ fn a_model_with_no_key_or_no_provider_is_refused_with_the_remedy() {
     run(&with_providers_at(&mock), TASK, &site, &["--model", "anthropic/claude-x"]).exits(2).says("ANTHROPIC_API_KEY");
     run(&with_providers_at(&mock), TASK, &site, &["--model", "gpt-x"]).exits(2).says("openai/NAME");
     assert!(mock.prompts().is_empty());
+}
+
+#[test]
+fn openai_is_told_that_optional_arguments_are_optional() {
+    let (_, body) = exchange(Provider::OpenAi, "/responses", "authorization");
+    assert!(body["tools"].as_array().unwrap().iter().all(|tool| tool["strict"] == false));
+
+    let mock = Model::replies([Reply::raw(200, Provider::OpenAi.done().to_string())]);
+    Provider::OpenAi.run(&mock, &["--model-schema"]).exits(0);
+    let schema = mock.prompts().remove(0).body["text"]["format"]["schema"].take();
+    let choices = schema["properties"]["call"]["anyOf"].as_array().unwrap();
+    let done = choices.iter().find(|choice| choice["properties"]["tool"]["enum"][0] == "done").unwrap();
+    assert_eq!(done["properties"]["answer"]["anyOf"][1], json!({"type": "null"}));
+}
+
+#[test]
+fn a_name_reaches_its_provider_unchanged_and_an_effort_is_written_apart() {
+    let rows = [
+        (Provider::OpenRouter, "openrouter/qwen/qwen3-max", "qwen/qwen3-max", None),
+        (Provider::OpenAi, "openai/gpt-5.1-codex-max", "gpt-5.1-codex-max", None),
+        (Provider::OpenAi, "openai/gpt-5.1-codex-max@low", "gpt-5.1-codex-max", Some("low")),
+        (Provider::Anthropic, "anthropic/claude-max", "claude-max", None),
+    ];
+    for (provider, name, sent, effort) in rows {
+        let mock = Model::replies([Reply::raw(200, provider.done().to_string())]);
+        run(&with_providers_at(&mock).env("PELORUS_MODEL_KEY", KEY), TASK, &Site::page(FORM), &["--model", name])
+            .exits(0);
+        let body = mock.prompts().remove(0).body;
+        assert_eq!((body["model"].as_str(), body["reasoning"]["effort"].as_str()), (Some(sent), effort), "{name}");
+        assert_eq!([&body["reasoning_effort"], &body["thinking"]], [&Value::Null; 2], "{name}");
+    }
+}
+
+#[test]
+fn the_address_from_azures_portal_is_used_as_it_is() {
+    let mock = Model::replies([Reply::done("")]);
+    let url = mock.site().url("/openai/deployments/d/chat/completions?api-version=2025-01-01-preview");
+    run(&Pelorus::new(), TASK, &Site::page(FORM), &["--model", "d", "--model-url", &url]).exits(0);
+    assert_eq!(mock.site().requests()[0].path, "/openai/deployments/d/chat/completions");
+}
+
+#[test]
+fn doctor_fails_a_model_that_calls_no_tool_and_a_jev_that_refuses_its_key() {
+    let talker = Model::replies([Reply::Text("Hello.".to_owned())]);
+    Pelorus::new().run(&["doctor", "--model", "local", "--model-url", &talker.url()]).exits(2).says("--model-schema");
+
+    let mock = Model::replies([Reply::done(""), Reply::raw(401, r#"{"detail": "Invalid API key"}"#)]);
+    let pelorus = Pelorus::new().env("TYPESAFE_BASE_URL", mock.url());
+    pelorus.run(&["doctor", "--model", "jev:local", "--model-url", &mock.url()]).exits(2).says("TYPESAFE_API_KEY");
 }

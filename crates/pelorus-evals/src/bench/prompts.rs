@@ -16,7 +16,7 @@ use crate::tools::sandbox;
 const TASK: &str = "Find out who wrote this page, and how to get in touch with them";
 
 pub fn measure(bench: &Bench) -> Result<Table> {
-    let budget = ModelSettings::default().prompt_tokens;
+    let budget = ModelSettings::LOCAL_PROMPT;
     let mut table = Table::new("Prompt size (o200k tokens, whole request)", ["Page", "First", "With a diff", "A part"]);
     let mut pages = bench.saved_pages()?;
     pages.push(SavedPage { name: "elsewhere".to_owned(), html: "<h1>Elsewhere</h1>".to_owned() });
@@ -44,7 +44,7 @@ pub fn measure(bench: &Bench) -> Result<Table> {
 }
 
 pub fn measure_ranking(bench: &Bench) -> Result<Table> {
-    let budget = ModelSettings::default().prompt_tokens;
+    let budget = ModelSettings::LOCAL_PROMPT;
     let mut table = Table::new("Ranking for the prompt", ["Instruction whose element is not shown"]);
     let folder = bench.picks.as_ref().ok_or(Error::NoInput("a corpus with --picks"))?;
     let mut cases = read_cases(folder)?;

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     Model,
-    model::{Call, Content},
+    model::{Call, Content, Request},
     page::Interest,
     prompts::render,
     text::clip,
@@ -20,6 +20,8 @@ use crate::{
 
 /// A list that lacks the rows which were not shown is wrong, so a page gets this many decisions' budgets.
 const BUDGETS: usize = 8;
+const LARGEST_PROMPT: usize = 96_000;
+const REPLY_TOKENS: u32 = 32_000;
 const MOST_CALLS: usize = 12;
 const MOST_FAULTS: usize = 3;
 
@@ -86,6 +88,7 @@ impl Model {
         let mut reader = Reader::default();
         let mut usage = Usage::default();
         let mut faults: Vec<String> = Vec::new();
+        let budget = self.prompt_tokens().saturating_mul(BUDGETS).min(LARGEST_PROMPT).max(self.prompt_tokens());
         for _ in 0..MOST_CALLS {
             let source = schema.map(|schema| schema.source.to_string());
             let context = json!({"what": what, "schema": source, "fault": faults.last()});
@@ -93,16 +96,17 @@ impl Model {
                 let draft = Draft {
                     system: render("extract-system.md", ())?,
                     user: render("extract.md", &context)?,
-                    tools: [vec![answer_tool(schema)], Control::tools(&["stop", "note"])].concat(),
+                    tools: [vec![answer_tool(schema, self.replies_by_schema())], Control::tools(&["stop", "note"])]
+                        .concat(),
                     by_schema: self.replies_by_schema(),
                     snapshot,
                     options: SnapshotOptions { urls: true, max_name_length: 0, ..SnapshotOptions::default() },
                     interest: Interest { text: what, last: None },
                     spent: None,
                 };
-                reader.complete(draft, budget)
+                Ok(Request { reply_tokens: REPLY_TOKENS, ..reader.complete(draft, budget)? })
             };
-            let reply = self.ask(self.prompt_tokens().saturating_mul(BUDGETS), write).await?;
+            let reply = self.ask(budget, write).await?;
             usage += reply.usage;
             let answer = match schema_reply::with_call_in_text(reply.content) {
                 Content::Calls(calls) => match answer_in(calls, &mut reader)? {
@@ -124,9 +128,13 @@ impl Model {
 }
 
 /// `done`, with the user's schema for its answer.
-fn answer_tool(schema: Option<&AnswerSchema>) -> ToolSpec {
+fn answer_tool(schema: Option<&AnswerSchema>, by_schema: bool) -> ToolSpec {
     let mut answer = schema.and_then(|schema| schema.source.as_object().cloned()).unwrap_or_default();
     answer.remove("$schema");
+    if answer.is_empty() && by_schema {
+        // Providers refuse to enforce a schema that admits anything. JSON in a string is read as JSON.
+        answer.insert("type".into(), "string".into());
+    }
     let mut parameters = serde_json::Map::new();
     // References start at the root, which is now the tool's.
     parameters.extend(["$defs", "definitions"].into_iter().filter_map(|key| answer.remove_entry(key)));

@@ -100,8 +100,16 @@ impl Reader {
         });
         let Draft { mut system, mut user, tools, by_schema, snapshot, spent: spent_ref, .. } = draft;
         user += &render("page.md", context)?;
+        let request = |system, form| Request {
+            system,
+            goal: String::new(),
+            user,
+            picture: None,
+            form,
+            reply_tokens: Request::REPLY_TOKENS,
+        };
         if !by_schema {
-            return Ok(Request { system, user, form: Form::Tools(tools) });
+            return Ok(request(system, Form::Tools(tools)));
         }
         // A server enforces the schema without showing it to the model.
         let describe = |tool: &ToolSpec| {
@@ -112,6 +120,6 @@ impl Reader {
         system += &render("reply-schema.md", json!({"tools": tools.iter().map(describe).collect::<Value>()}))?;
         let is_open = |reference: Ref| excerpt.refs.contains(&reference) && Some(reference) != spent_ref;
         let elements: Vec<&Node> = snapshot.nodes.iter().filter(|node| node.reference.is_some_and(is_open)).collect();
-        Ok(Request { system, user, form: Form::Schema(schema_reply::reply_schema(&tools, &elements)) })
+        Ok(request(system, Form::Schema(schema_reply::reply_schema(&tools, &elements))))
     }
 }

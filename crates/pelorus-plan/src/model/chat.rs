@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use pelorus_core::{Usage, tools::ToolSpec};
 use serde_json::Value;
 
-use super::{Endpoint, Failure, FailureKind};
+use super::{Endpoint, ErrorKind, ProviderError};
 
 /// A provider's wire format.
 #[async_trait]
@@ -13,16 +13,28 @@ pub(super) trait Chat: Send + Sync {
     fn endpoint(&self) -> &Endpoint;
 
     /// Sends the request once. `force_call` forbids a reply in prose, where the provider can.
-    async fn send(&self, request: &Request, force_call: bool) -> Result<Reply, Failure>;
+    async fn send(&self, request: &Request, force_call: bool) -> Result<Reply, ProviderError>;
 }
 
 /// A conversation of one turn. Earlier steps are text in it, so no provider's rules for replays apply.
 #[derive(Clone, Debug)]
 pub(crate) struct Request {
-    /// What stays the same from step to step, which providers can cache.
+    /// What stays the same from task to task. Providers can cache it.
     pub system: String,
+    /// The start of the user's message, which stays the same from step to step. Providers can cache it too.
+    pub goal: String,
+    /// The rest of that message.
     pub user: String,
+    /// A PNG, in base64.
+    pub picture: Option<String>,
     pub form: Form,
+    /// The most tokens in the reply, reasoning included, where a provider needs to be told.
+    pub reply_tokens: u32,
+}
+
+impl Request {
+    /// Room for some reasoning, and a hundred calls.
+    pub const REPLY_TOKENS: u32 = 8000;
 }
 
 /// The shape that the reply must take.
@@ -72,10 +84,10 @@ impl Content {
     }
 
     /// What is wrong with a reply that came with status 200. No call in such a reply may run.
-    pub(super) fn flaw(body: &Value) -> Result<Option<Self>, Failure> {
+    pub(super) fn flaw(body: &Value) -> Result<Option<Self>, ProviderError> {
         let text = |pointer: &str| body.pointer(pointer).and_then(Value::as_str).filter(|text| !text.is_empty());
         if let Some(holder) = [body, &body["choices"][0]].into_iter().find(|holder| !holder["error"].is_null()) {
-            return Err(Failure::in_success(holder));
+            return Err(ProviderError::in_success(holder));
         }
         let mut parts = body["output"].as_array().into_iter().flatten().filter_map(|item| item["content"].as_array());
         let refusal = text("/choices/0/message/refusal")
@@ -93,8 +105,8 @@ impl Content {
             "schema_enforcement_failed" | "MALFORMED_FUNCTION_CALL" | "UNEXPECTED_TOOL_CALL" | "MALFORMED_RESPONSE" => {
                 Some(Self::GARBLED)
             }
-            reason @ "model_context_window_exceeded" => return Err(Failure::new(FailureKind::Overflow, reason)),
-            "error" | "failed" => return Err(Failure::new(FailureKind::Passing, "the reply ended in an error")),
+            reason @ "model_context_window_exceeded" => return Err(ProviderError::new(ErrorKind::Overflow, reason)),
+            "error" | "failed" => return Err(ProviderError::new(ErrorKind::Passing, "the reply ended in an error")),
             _ => None,
         })
     }

@@ -3,15 +3,18 @@
 mod chat;
 mod client;
 mod compatible;
-mod failure;
+mod dialect;
+mod error;
 mod hosted;
 mod http;
 mod ollama;
+mod price;
 mod settings;
 
 pub(crate) use chat::{Call, Content, Form, Reply, Request};
 pub use client::Model;
 pub(crate) use compatible::{function, request_body};
-pub(crate) use failure::{Failure, FailureKind};
+pub(crate) use error::{ErrorKind, ProviderError};
 pub(crate) use http::Endpoint;
+pub use price::{InvalidPrice, Price};
 pub use settings::{ADDRESS_VARIABLES, KEY_VARIABLES, ModelSettings};

@@ -4,7 +4,7 @@ use async_trait::async_trait;
 use pelorus_aria::estimate_tokens;
 use serde_json::json;
 
-use super::{Endpoint, Failure, Form, Reply, Request, chat::Chat, compatible};
+use super::{Endpoint, Form, ProviderError, Reply, Request, chat::Chat, compatible};
 
 /// Ollama reloads the model when the window changes, so it grows from here only by doubling.
 const SMALLEST_WINDOW: usize = 8192;
@@ -20,10 +20,13 @@ impl Chat for Ollama {
         &self.endpoint
     }
 
-    async fn send(&self, request: &Request, _force_call: bool) -> Result<Reply, Failure> {
+    async fn send(&self, request: &Request, _force_call: bool) -> Result<Reply, ProviderError> {
         let mut body = compatible::request_body(&self.model, request);
         let with_reply = estimate_tokens(&body.to_string()) * 3 / 2;
-        body["options"] = json!({"num_ctx": with_reply.next_power_of_two().max(SMALLEST_WINDOW)});
+        body["options"] = json!({"num_ctx": with_reply.next_power_of_two().max(SMALLEST_WINDOW), "num_predict": request.reply_tokens});
+        if let Some(png) = &request.picture {
+            body["messages"][1]["images"] = json!([png]);
+        }
         body["truncate"] = false.into();
         if let Form::Schema(schema) = &request.form {
             body["format"] = schema.clone();

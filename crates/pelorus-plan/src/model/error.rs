@@ -31,11 +31,22 @@ const OVERFLOW_MARKS: [&str; 7] = [
     "the context length",
 ];
 
+/// Ollama, llama.cpp and Groq answer with an error when the model's own tool call does not parse.
+const GARBLED_MARKS: [&str; 4] =
+    ["error parsing tool call", "xml syntax error", "failed to parse tool call", "tool_use_failed"];
+
+/// Ollama, vLLM, llama.cpp and OpenRouter, for a model or server that takes no tools.
+const NO_TOOLS_MARKS: [&str; 5] =
+    ["does not support tools", "enable-auto-tool-choice", "tool-call-parser", "requires --jinja", "support tool use"];
+
+const NO_IMAGES_MARKS: [&str; 5] =
+    ["image input", "image_url", "not a multimodal model", "does not support image", "does not support vision"];
+
 const KEY_MARKS: [&str; 2] = ["api_key_invalid", "invalid_api_key"];
 const FORCED_CALL_MARKS: [&str; 3] = ["tool_choice", "tool choice", r#"\"any\" are not supported"#];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum FailureKind {
+pub(crate) enum ErrorKind {
     /// Nothing listens at the address.
     Unreachable,
     Timeout,
@@ -47,6 +58,16 @@ pub(crate) enum FailureKind {
     Overflow,
     /// The model can't be made to call a tool.
     ForcedCall,
+    /// The model or its server takes no tools.
+    NoTools,
+    /// The model takes no pictures.
+    NoImages,
+    /// The model takes tools only through OpenAI's Responses API.
+    NeedsResponses,
+    /// The model's tool call did not parse.
+    Garbled,
+    /// The provider's filter declined the request.
+    Filtered,
     /// The answer is not in the provider's format.
     Nonsense,
     /// Refused for any other reason.
@@ -54,16 +75,16 @@ pub(crate) enum FailureKind {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Failure {
-    pub kind: FailureKind,
+pub(crate) struct ProviderError {
+    pub kind: ErrorKind,
     /// The provider's words. They may quote the key.
     pub message: String,
     /// How long the provider asks to wait.
     pub wait: Option<Duration>,
 }
 
-impl Failure {
-    pub fn new(kind: FailureKind, message: impl Into<String>) -> Self {
+impl ProviderError {
+    pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
         Self { kind, message: message.into(), wait: None }
     }
 
@@ -78,17 +99,28 @@ impl Failure {
         let has = |marks: &[&str]| marks.iter().any(|mark| lower.contains(mark));
         let should_retry = headers.get("x-should-retry").map(|value| value == "true");
         let kind = match status {
-            402 if wait.is_some() => FailureKind::Passing,
-            402 => FailureKind::Quota,
-            400 | 403 | 429 if has(&QUOTA_MARKS) => FailureKind::Quota,
-            _ if status == 413 || has(&OVERFLOW_MARKS) => FailureKind::Overflow,
-            _ if status == 401 || has(&KEY_MARKS) => FailureKind::Key,
-            400 | 404 | 422 if has(&FORCED_CALL_MARKS) => FailureKind::ForcedCall,
-            _ if should_retry.unwrap_or(matches!(status, 408 | 409 | 429 | 500..)) => FailureKind::Passing,
-            _ => FailureKind::Rejected,
+            // First, since such an error quotes the model's own words.
+            _ if has(&GARBLED_MARKS) => ErrorKind::Garbled,
+            400 if body["error"]["code"] == "content_filter" => ErrorKind::Filtered,
+            400 if has(&["/v1/responses"]) => ErrorKind::NeedsResponses,
+            _ if has(&NO_TOOLS_MARKS) => ErrorKind::NoTools,
+            _ if has(&NO_IMAGES_MARKS) => ErrorKind::NoImages,
+            402 if wait.is_some() => ErrorKind::Passing,
+            402 => ErrorKind::Quota,
+            400 | 403 | 429 if has(&QUOTA_MARKS) => ErrorKind::Quota,
+            _ if status == 413 || has(&OVERFLOW_MARKS) => ErrorKind::Overflow,
+            _ if status == 401 || has(&KEY_MARKS) => ErrorKind::Key,
+            400 | 404 | 422 if has(&FORCED_CALL_MARKS) => ErrorKind::ForcedCall,
+            _ if should_retry.unwrap_or(matches!(status, 408 | 409 | 429 | 500..)) => ErrorKind::Passing,
+            _ => ErrorKind::Rejected,
         };
         let said = [&body["error"]["message"], &body["error"], &body["message"]].into_iter().find_map(Value::as_str);
-        Self { kind, message: format!("{status} {}", said.unwrap_or(text)), wait }
+        let mut message = format!("{status} {}", said.unwrap_or(text));
+        // OpenRouter's own message says only that the host behind it failed.
+        for key in ["provider_name", "raw"] {
+            message.extend(body["error"]["metadata"][key].as_str().into_iter().flat_map(|part| [": ", part]));
+        }
+        Self { kind, message, wait }
     }
 
     /// An `error` that came with status 200. OpenRouter gives the real status as its code.
@@ -104,10 +136,10 @@ impl Failure {
 
     pub(super) fn of_transport(error: &reqwest::Error) -> Self {
         let kind = match error {
-            _ if error.is_connect() => FailureKind::Unreachable,
-            _ if error.is_timeout() => FailureKind::Timeout,
-            _ if error.is_builder() => FailureKind::Key,
-            _ => FailureKind::Passing,
+            _ if error.is_connect() => ErrorKind::Unreachable,
+            _ if error.is_timeout() => ErrorKind::Timeout,
+            _ if error.is_builder() => ErrorKind::Key,
+            _ => ErrorKind::Passing,
         };
         // The error's own words hold the address.
         Self::new(kind, std::error::Error::source(error).map(root_cause).unwrap_or_default())
