@@ -11,7 +11,7 @@ jobs:
   sign-in:
     runs-on: ubuntu-latest
     steps:
-      - run: cargo install --locked --git "$SOURCE" --root tools pelorus
+      - run: cargo install --locked --git "$SOURCE" --root tools pelorus-cli
         env:
           SOURCE: ${{ vars.PELORUS_GIT }}
       - run: tools/bin/pelorus navigate /dashboard --session session.json --wait-up 120
