@@ -1,12 +1,12 @@
-//! The `pelorus` command. Every way in parses into one [`cli::Command`]; see `docs/commands.md`.
+//! The `pelorus` command. Each way in parses a [`pelorus::Request`] and renders the [`pelorus::Response`].
 
-mod batch;
 mod cli;
 mod config;
 mod doctor;
-mod execute;
-mod failure;
-mod grid;
+mod events;
+mod executor;
+mod exit;
+mod jobs;
 mod kept;
 mod mcp;
 mod offline;
@@ -19,11 +19,14 @@ mod vocabulary;
 
 use std::{env, process::ExitCode};
 
-use cli::{Cli, Command, Mode};
-use config::{Config, Environment};
-use failure::{Exit, Failure};
-use output::{Printer, logs, stdio};
-use pelorus_core::Code;
+use pelorus::{Code, Failure, Trust};
+
+use crate::{
+    cli::{Cli, Command, Mode},
+    config::{Config, Environment},
+    exit::{Exit, usage},
+    output::{Printer, logs, stdio},
+};
 
 /// A snapshot is tens of thousands of small strings.
 #[global_allocator]
@@ -42,28 +45,32 @@ fn main() -> ExitCode {
 
 fn dispatch(Cli { globals, mode }: Cli, printer: &Printer) -> Result<Exit, Failure> {
     if let Some(folder) = &globals.path {
-        let refused = |cause| Failure::usage(format!("could not work in {}: {cause}", folder.display()));
+        let refused = |cause| usage(format!("could not work in {}: {cause}", folder.display()));
         env::set_current_dir(folder).map_err(refused)?;
     }
     let config = || {
-        logs::send_to(printer, globals.verbose);
+        logs::print_with(printer, globals.verbose);
         Config::load(&globals, Environment::of_process())
     };
+    let config_without_files = || Config::without_files(&globals, Environment::of_process());
     match mode {
-        Mode::Command(Command::Navigate(job)) => block_on(batch::navigate(job, &config()?, printer)),
-        Mode::Command(Command::Run(job)) => block_on(batch::run(job, &config()?, printer)),
+        Mode::Command(Command::Navigate(job)) => block_on(jobs::navigate(job, &config()?, printer)),
+        Mode::Command(Command::Run(job)) => block_on(jobs::run(job, &config()?, printer)),
         Mode::Command(Command::Snapshot { from: Some(file), flags }) => {
-            offline::snapshot(&file, &flags.apply(config()?.options.snapshot.unwrap_or_default()), printer)
+            offline::snapshot(&file, &flags.apply(config()?.snapshot()), printer)
         }
-        Mode::Command(command) => Ok(kept::call(&globals.name()?, command.is_close(), printer)?),
+        Mode::Command(Command::Close) => kept::close(&globals.name()?, config_without_files(), printer),
+        Mode::Command(command) => {
+            let config = config()?;
+            let call = command.into_call(&config, Trust::User, printer.json)?;
+            kept::call(&globals.name()?, call, config, globals.verbose, printer)
+        }
         Mode::Keep => block_on(kept::serve()),
         Mode::Shell { url } => block_on(shell::run(url, config()?, printer)),
         Mode::Mcp { url } => block_on(mcp::serve(url, config()?)),
         Mode::Plan { instruction, snapshot } => offline::plan(&instruction, &snapshot, printer),
         Mode::Report { run, output } => runs::report(run.as_deref(), output, printer),
-        Mode::Doctor => {
-            block_on(doctor::examine(config(), Config::without_files(&globals, Environment::of_process()), printer))
-        }
+        Mode::Doctor => block_on(doctor::examine(config(), config_without_files(), printer)),
         Mode::Completions { shell } => Ok(offline::completions(shell, printer)),
     }
 }

@@ -3,20 +3,21 @@
 use std::{io, path::Path};
 
 use clap::CommandFactory;
+use pelorus::Failure;
 use pelorus_aria::{Snapshot, SnapshotOptions};
 use pelorus_core::{Code, FileError, read_text, read_text_from};
 use pelorus_plan::{PickReport, pick};
 
 use crate::{
     cli::Cli,
-    failure::{Exit, Failure},
+    exit::{Exit, usage},
     output::{Printer, Stream},
 };
 
 const LARGEST_SNAPSHOT: u64 = 64 << 20;
 
 pub fn snapshot(file: &Path, options: &SnapshotOptions, printer: &Printer) -> Result<Exit, Failure> {
-    printer.snapshot(&read_snapshot(file)?.scoped(options).map_err(Failure::usage)?, options);
+    printer.snapshot(&read_snapshot(file)?.scoped(options).map_err(usage)?, options);
     Ok(Exit::Done)
 }
 

@@ -2,10 +2,8 @@
 
 use std::future::pending;
 
-use pelorus_core::Code;
+use pelorus::{Code, Failure};
 use tokio::signal::unix::{SignalKind, signal};
-
-use crate::failure::{Exit, Failure};
 
 /// Runs `work` until Ctrl-C, a request to end, or the loss of the terminal.
 pub fn until_signal<T>(work: impl Future<Output = Result<T, Failure>>) -> impl Future<Output = Result<T, Failure>> {
@@ -13,19 +11,18 @@ pub fn until_signal<T>(work: impl Future<Output = Result<T, Failure>>) -> impl F
 }
 
 pub fn until_interrupt<T>(work: impl Future<Output = Result<T, Failure>>) -> impl Future<Output = Result<T, Failure>> {
-    until(SignalKind::interrupt(), Exit::Interrupted, Code::Interrupted, work)
+    until(SignalKind::interrupt(), Code::Interrupted, work)
 }
 
 pub fn until_termination<T>(
     work: impl Future<Output = Result<T, Failure>>,
 ) -> impl Future<Output = Result<T, Failure>> {
-    let work = until(SignalKind::hangup(), Exit::Terminated, Code::Terminated, work);
-    until(SignalKind::terminate(), Exit::Terminated, Code::Terminated, work)
+    let work = until(SignalKind::hangup(), Code::Terminated, work);
+    until(SignalKind::terminate(), Code::Terminated, work)
 }
 
 fn until<T>(
     kind: SignalKind,
-    exit: Exit,
     code: Code,
     work: impl Future<Output = Result<T, Failure>>,
 ) -> impl Future<Output = Result<T, Failure>> {
@@ -41,7 +38,7 @@ fn until<T>(
     async move {
         tokio::select! {
             biased;
-            _ = received => Err(Failure { exit, code, message: code.to_string() }),
+            _ = received => Err(Failure::new(code, code)),
             result = work => result,
         }
     }

@@ -24,3 +24,22 @@ impl Vocabulary for CommandLineTerms {
         Some(name.to_owned())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+    use strum::IntoEnumIterator;
+
+    use super::*;
+    use crate::cli::Cli;
+
+    #[test]
+    fn every_flag_that_a_remedy_can_name_exists() {
+        let grammar = Cli::command();
+        let all = grammar.get_arguments().chain(grammar.get_subcommands().flat_map(clap::Command::get_arguments));
+        let flags: Vec<_> = all.filter_map(clap::Arg::get_long).collect();
+        for name in Term::iter().filter_map(|term| CommandLineTerms.name(&term)) {
+            assert!(name.strip_prefix("--").is_none_or(|flag| flags.contains(&flag)), "{name}");
+        }
+    }
+}

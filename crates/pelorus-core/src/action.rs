@@ -8,12 +8,13 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 /// Something done to a page.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, clap::Subcommand)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "clap", derive(clap::Subcommand))]
 #[serde(tag = "verb", rename_all = "snake_case")]
 #[expect(missing_docs, reason = "a field's comment is sent to models, so only the unobvious have one")]
 pub enum Action {
     /// Go to a URL
-    #[command(skip)]
+    #[cfg_attr(feature = "clap", command(skip))]
     Open { url: String },
     /// Go back in the tab's history
     Back,
@@ -31,14 +32,14 @@ pub enum Action {
         #[schemars(with = "String")]
         r#ref: Ref,
         /// Click twice
-        #[arg(long)]
+        #[cfg_attr(feature = "clap", arg(long))]
         #[serde(default)]
         double: bool,
-        #[arg(long, value_enum, default_value_t, help = "The mouse button")]
+        #[cfg_attr(feature = "clap", arg(long, value_enum, default_value_t, help = "The mouse button"))]
         #[serde(default)]
         button: MouseButton,
         /// Keys to hold
-        #[arg(long = "modifier", value_enum, value_name = "KEY", ignore_case = true)]
+        #[cfg_attr(feature = "clap", arg(long = "modifier", value_enum, value_name = "KEY", ignore_case = true))]
         #[serde(default)]
         modifiers: Vec<Modifier>,
     },
@@ -61,7 +62,7 @@ pub enum Action {
     Fill {
         #[schemars(with = "String")]
         r#ref: Ref,
-        #[arg(default_value = "", hide_default_value = true, allow_hyphen_values = true)]
+        #[cfg_attr(feature = "clap", arg(default_value = "", hide_default_value = true, allow_hyphen_values = true))]
         #[serde(default)]
         text: String,
     },
@@ -69,7 +70,7 @@ pub enum Action {
     Type {
         #[schemars(with = "String")]
         r#ref: Ref,
-        #[arg(allow_hyphen_values = true)]
+        #[cfg_attr(feature = "clap", arg(allow_hyphen_values = true))]
         text: String,
     },
     /// Choose options of a drop-down or list
@@ -77,7 +78,7 @@ pub enum Action {
         #[schemars(with = "String")]
         r#ref: Ref,
         /// Labels or values
-        #[arg(required = true, value_name = "OPTION")]
+        #[cfg_attr(feature = "clap", arg(required = true, value_name = "OPTION"))]
         options: Vec<String>,
     },
     /// Press a key, such as Enter or Control+a
@@ -86,7 +87,7 @@ pub enum Action {
     Upload {
         #[schemars(with = "String")]
         r#ref: Ref,
-        #[arg(required = true, value_name = "FILE")]
+        #[cfg_attr(feature = "clap", arg(required = true, value_name = "FILE"))]
         files: Vec<PathBuf>,
     },
     /// Drag an element and drop it on a target
@@ -107,7 +108,7 @@ pub enum Action {
     },
     /// Answer an alert, confirm or prompt dialog
     Dialog {
-        #[arg(value_enum)]
+        #[cfg_attr(feature = "clap", arg(value_enum))]
         answer: DialogAnswer,
         /// For a prompt
         #[serde(default)]
@@ -165,7 +166,8 @@ impl Action {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "comments here would lengthen every tool list")]
 pub enum MouseButton {
@@ -175,15 +177,16 @@ pub enum MouseButton {
     Right,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "comments here would lengthen every tool list")]
 pub enum Modifier {
-    #[value(alias = "option")]
+    #[cfg_attr(feature = "clap", value(alias = "option"))]
     Alt,
-    #[value(alias = "ctrl")]
+    #[cfg_attr(feature = "clap", value(alias = "ctrl"))]
     Control,
-    #[value(alias = "cmd")]
+    #[cfg_attr(feature = "clap", value(alias = "cmd"))]
     Meta,
     Shift,
 }
@@ -195,7 +198,8 @@ impl Modifier {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[cfg_attr(feature = "clap", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
 #[expect(missing_docs, reason = "comments here would lengthen every tool list")]
 pub enum DialogAnswer {

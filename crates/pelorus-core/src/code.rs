@@ -82,6 +82,8 @@ pub enum Code {
     HostNotAllowed,
     /// A planner tried to upload a file that the user has not named.
     FileNotAllowed,
+    /// An agent asked for something that only the user may.
+    RequestNotAllowed,
 
     // Logging in.
     /// The page asks for a login, and there are no credentials.

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use pelorus_browser::LaunchError;
-use pelorus_core::{Code, Failure, FileError, InvalidSession, PageError, PlanError, Remedy, SecretError};
+use pelorus_core::{Code, Failure, FileError, InvalidSession, PageError, PlanError, Remedy, SecretError, Term};
 use pelorus_navigator::{InvalidPattern, KnowledgeError, Refusal};
 use pelorus_plan::{ExtractError, RecipeError};
+
+use crate::browsers::GridError;
 
 /// Why a job could not start, or a command on an open browser could not be done.
 #[derive(Debug, thiserror::Error)]
@@ -35,6 +37,8 @@ pub enum Error {
     #[error(transparent)]
     Launch(#[from] LaunchError),
     #[error(transparent)]
+    Grid(#[from] GridError),
+    #[error(transparent)]
     Extract(#[from] ExtractError),
     #[error(transparent)]
     Refused(#[from] Refusal),
@@ -53,6 +57,7 @@ impl Error {
             Self::Recipe(_) => Code::RecipeInvalid,
             Self::Model(error) => error.code,
             Self::Launch(_) => Code::NoBrowser,
+            Self::Grid(_) => Code::Grid,
             Self::Extract(error) => error.code(),
             Self::Refused(refusal) => refusal.code(),
         }
@@ -70,6 +75,9 @@ impl From<Error> for Failure {
             Error::Secret(error) => error.into(),
             Error::Refused(refusal) => refusal.into(),
             Error::Model(failure) | Error::Extract(ExtractError::Model(failure)) => failure,
+            Error::Grid(GridError::Unreachable(_)) => {
+                Self::new(Code::Grid, error).with_remedy(Remedy::Check(vec![Term::Grid]))
+            }
             Error::NoModel => Self::new(error.code(), error).with_remedy(Remedy::NameModel),
             _ => Self::new(error.code(), error),
         }

@@ -1,8 +1,8 @@
 //! A browser-driving agent runtime: probes, tasks and signed-in sessions.
 //!
-//! [`Pelorus`] runs the jobs of the command line, each in a browser of its own, and starts an
-//! [`OpenBrowser`] for work that goes step by step. A [`Planner`] of your own plugs in with
-//! [`Pelorus::with_planner`].
+//! [`Pelorus`] runs the jobs of the command line, each in a browser of its own. For work that goes step by step, a
+//! [`Session`] takes any command as a [`Request`], and an [`OpenBrowser`] has a method for each. A [`Planner`] of your
+//! own plugs in with [`Pelorus::with_planner`].
 //!
 //! ```no_run
 //! use pelorus::{Outcome, Pelorus, Settings};
@@ -20,22 +20,32 @@
 //! # }
 //! ```
 
+mod browsers;
 mod error;
 mod jobs;
+mod session;
 mod settings;
 mod user;
 
 pub use async_trait::async_trait;
+pub use browsers::{BrowserInfo, GridError, Sandbox};
 pub use error::Error;
 pub use jobs::{OpenBrowser, Pelorus};
-pub use pelorus_aria::{InputKind, Node, Ref, Role, Snapshot, SnapshotOptions};
-pub use pelorus_browser::BrowserOptions;
-pub use pelorus_core::{
-    Action, Decision, Driver, Event, EventSink, Goal, Notice, Outcome, PageError, Plan, PlanError, Planner, Reaction,
-    Situation, Step, Stop, StopKind, Usage, Verdict,
+pub use pelorus_aria::{
+    Details, Diff, Field, Format, Indent, InputKind, Node, NodeId, Position, Ref, Role, Snapshot, SnapshotOptions,
+    States, Target, Toggle,
 };
-pub use pelorus_navigator::KnowledgeSources;
-pub use pelorus_plan::ModelSettings;
+pub use pelorus_browser::{BrowserOptions, LaunchError};
+pub use pelorus_core::{
+    Account, ActError, Action, BoundAction, Code, Cookie, Decision, Dialog, DialogAnswer, Driver, Event, EventSink,
+    Failure, FileError, Goal, InvalidSession, LibraryTerms, Location, Modifier, MouseButton, Notice, OriginState,
+    Outcome, PageError, PageLog, Plan, PlanError, Planner, Raw, Reaction, Remedy, Scroll, SecretError, SignInForm,
+    Situation, Step, Stop, StopKind, StorageItem, StorageState, TabInfo, Term, Usage, Vault, Verdict, Vocabulary,
+};
+pub use pelorus_navigator::{InvalidPattern, KnowledgeError, KnowledgeSources, Refusal};
+pub use pelorus_plan::{ExtractError, ModelSettings, RecipeError};
 pub use secrecy::SecretString;
+pub use session::{Expectations, Request, Response, Session, Trust};
 pub use settings::Settings;
+pub use url::Url;
 pub use user::{Help, HelpRequest, User};

@@ -14,6 +14,8 @@ use url::Url;
 pub struct Settings {
     /// Which browser to use, and how to start it.
     pub browser: BrowserOptions,
+    /// A Selenium Grid or WebDriver server to borrow the browser from, in place of starting one.
+    pub grid: Option<Url>,
     /// How pages are read around each action.
     pub snapshot: SnapshotOptions,
     /// The model to ask when no embedded planner decides. Without one, none is called.
@@ -74,12 +76,18 @@ impl Settings {
     pub const TIMEOUT: Duration = Duration::from_secs(30);
     /// The usual [`timeout`](Self::timeout) with a model.
     pub const TIMEOUT_WITH_MODEL: Duration = Duration::from_mins(5);
+
+    /// The [`timeout`](Self::timeout) where none is set.
+    pub fn usual_timeout(has_model: bool) -> Duration {
+        if has_model { Self::TIMEOUT_WITH_MODEL } else { Self::TIMEOUT }
+    }
 }
 
 impl Default for Settings {
     fn default() -> Self {
         Self {
             browser: BrowserOptions::default(),
+            grid: None,
             snapshot: SnapshotOptions::default(),
             model: None,
             knowledge: KnowledgeSources::default(),

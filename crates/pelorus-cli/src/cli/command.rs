@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use clap::{FromArgMatches, Subcommand};
 use pelorus_core::Action;
 
-use super::{NavigateJob, SnapshotFlags, TaskJob};
+use super::{
+    job_flags::{NavigateJob, TaskJob},
+    snapshot_flags::SnapshotFlags,
+};
 
 #[derive(Clone, Subcommand)]
 pub enum Command {
@@ -79,24 +82,5 @@ impl Command {
 
     pub fn from_words(words: impl IntoIterator<Item = String>) -> Result<Self, clap::Error> {
         Self::from_arg_matches(&Self::grammar().try_get_matches_from(words)?)
-    }
-
-    pub fn is_close(&self) -> bool {
-        matches!(self, Self::Close)
-    }
-
-    /// The first URL that it goes to, as it was typed.
-    pub fn first_url(&self) -> Option<&str> {
-        match self {
-            Self::Open { url } | Self::Action(Action::Open { url }) => Some(url),
-            Self::Navigate(job) => job.urls.first().map(String::as_str),
-            Self::Run(job) => job.url.as_deref(),
-            _ => None,
-        }
-    }
-
-    /// Whether planners take part, so that the model and the knowledge files matter.
-    pub fn is_planned(&self) -> bool {
-        matches!(self, Self::Navigate(_) | Self::Run(_) | Self::Act { .. } | Self::Extract { .. })
     }
 }

@@ -4,7 +4,9 @@ use std::{env, path::PathBuf};
 
 use clap::ArgAction;
 
-use crate::{config::Options, failure::Failure};
+use pelorus::Failure;
+
+use crate::{config::Options, exit::usage};
 
 const LONGEST_NAME: usize = 64;
 
@@ -54,8 +56,6 @@ impl Globals {
         if is_plain && (1..=LONGEST_NAME).contains(&name.len()) {
             return Ok(name);
         }
-        Err(Failure::usage(format!(
-            "--name takes up to {LONGEST_NAME} letters, digits, '-', '_' and '.', not {name:?}"
-        )))
+        Err(usage(format!("--name takes up to {LONGEST_NAME} letters, digits, '-', '_' and '.', not {name:?}")))
     }
 }

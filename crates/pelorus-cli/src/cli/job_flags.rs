@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use pelorus::Settings;
+use pelorus::Expectations;
 
-use super::Shard;
+use super::shard::Shard;
 
 #[derive(Clone, Default, clap::Args)]
 pub struct NavigateJob {
@@ -21,7 +21,7 @@ pub struct NavigateJob {
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
     #[command(flatten)]
-    pub expectations: Expectations,
+    pub expectations: ExpectationFlags,
 }
 
 #[derive(Clone, Default, clap::Args)]
@@ -36,12 +36,12 @@ pub struct TaskJob {
     #[arg(long, value_name = "FILE")]
     pub junit: Option<PathBuf>,
     #[command(flatten)]
-    pub expectations: Expectations,
+    pub expectations: ExpectationFlags,
 }
 
 /// What a job must bring about, and the way there if it is known.
 #[derive(Clone, Default, clap::Args)]
-pub struct Expectations {
+pub struct ExpectationFlags {
     /// A text that the page must show at the end (repeatable)
     #[arg(long, value_name = "TEXT")]
     pub expect_text: Vec<String>,
@@ -53,9 +53,8 @@ pub struct Expectations {
     pub recipe: Option<PathBuf>,
 }
 
-impl Expectations {
-    pub fn apply(&self, settings: Settings) -> Settings {
-        let Self { expect_text, expect_url, recipe } = self.clone();
-        Settings { expect_text, expect_url, recipe, ..settings }
+impl From<ExpectationFlags> for Expectations {
+    fn from(ExpectationFlags { expect_text, expect_url, recipe }: ExpectationFlags) -> Self {
+        Self { expect_text, expect_url, recipe }
     }
 }

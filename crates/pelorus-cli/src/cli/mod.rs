@@ -1,5 +1,6 @@
 //! The grammar of the command line, which the shell and MCP share.
 
+mod call;
 mod command;
 mod globals;
 mod invocation;
@@ -7,9 +8,8 @@ mod job_flags;
 mod shard;
 mod snapshot_flags;
 
+pub use call::Call;
 pub use command::Command;
 pub use globals::Globals;
 pub use invocation::{Cli, Mode};
-pub use job_flags::{Expectations, NavigateJob, TaskJob};
-pub use shard::Shard;
-pub use snapshot_flags::SnapshotFlags;
+pub use job_flags::{NavigateJob, TaskJob};

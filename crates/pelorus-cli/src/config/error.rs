@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
+use pelorus::Failure;
 use pelorus_core::{Code, FileError};
-
-use crate::failure::Failure;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ConfigError {
@@ -18,7 +17,7 @@ pub enum ConfigError {
         "{file} sets {what}, which a file that is merely found in the working folder may not; \
          if you trust the file, name it with `{flag} {file}`"
     )]
-    Untrusted { file: &'static str, what: &'static str, flag: &'static str },
+    Untrusted { file: &'static str, what: String, flag: &'static str },
     #[error("--secret {0} names a variable that is unset or empty; export it, or put it in .env")]
     SecretUnset(String),
 }

@@ -6,9 +6,6 @@ use pelorus_core::locate_in_toml;
 
 use super::{ConfigError, Options};
 
-/// Settings that may hold a password, and so are kept from knowledge files.
-const PRIVATE: [&str; 5] = ["basic_auth", "cdp_url", "grid", "model_url", "proxy"];
-
 #[derive(Default)]
 pub struct ConfigFile {
     pub options: Options,
@@ -25,7 +22,7 @@ pub fn parse(path: &Path, text: &str) -> Result<ConfigFile, ConfigError> {
     let options: Options = toml::from_str(text).map_err(located)?;
     let mut scalars = BTreeMap::new();
     collect_scalars("", toml::from_str(text).map_err(located)?, &mut scalars);
-    scalars.retain(|key, _| !PRIVATE.contains(&key.as_str()));
+    scalars.retain(|key, _| !Options::is_private(key));
     Ok(ConfigFile { options: options.relative_to(path.parent().unwrap_or(Path::new(""))), scalars })
 }
 

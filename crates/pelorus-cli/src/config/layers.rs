@@ -3,6 +3,7 @@
 use std::{collections::BTreeMap, path::Path};
 
 use pelorus_core::read_text;
+use serde::{Deserialize, Serialize};
 
 use super::{ConfigError, Environment, Options, dotenv, file};
 use crate::cli::Globals;
@@ -20,7 +21,7 @@ const DOTENV: Source = Source { file: ".env", flag: "--env-file" };
 const TOML: Source = Source { file: "pelorus.toml", flag: "--config" };
 
 /// All that one caller has said, by any means.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Config {
     pub options: Options,
     /// Those of the options that this very command line gave.
@@ -87,9 +88,9 @@ impl Source {
 
     /// Ignoring a forbidden proxy or model address would quietly send traffic elsewhere, so it is an error.
     fn add_below(self, upper: Options, own: Options, is_named: bool) -> Result<Options, ConfigError> {
-        let allowed = upper.sensitive();
+        let allowed = upper.needing_named_file();
         let merged = upper.over(own);
-        match merged.sensitive().into_iter().find(|what| !is_named && !allowed.contains(what)) {
+        match merged.needing_named_file().into_iter().find(|what| !is_named && !allowed.contains(what)) {
             Some(what) => Err(ConfigError::Untrusted { file: self.file, what, flag: self.flag }),
             None => Ok(merged),
         }

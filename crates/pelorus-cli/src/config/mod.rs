@@ -1,5 +1,6 @@
 //! Configuration: flags over variables over `.env` over `pelorus.toml` over defaults.
 
+mod declare;
 mod dotenv;
 mod environment;
 mod error;
@@ -13,3 +14,4 @@ pub use environment::Environment;
 pub use error::ConfigError;
 pub use layers::Config;
 pub use options::Options;
+pub use values::Seconds;

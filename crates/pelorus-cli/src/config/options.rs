@@ -1,201 +1,165 @@
-//! The settings. Each field is at once a flag, a `PELORUS_` variable and a key of `pelorus.toml`.
+//! The settings. Each is at once a flag, a key of `pelorus.toml` and, if it takes a value, a `PELORUS_` variable.
 
 use std::{
     num::{NonZeroU32, NonZeroUsize},
-    path::{Component, Path, PathBuf},
+    path::{Path, PathBuf},
 };
 
-use pelorus_aria::SnapshotOptions;
-use serde::Deserialize;
+use clap::Args;
+use pelorus::SnapshotOptions;
 
-use super::values::{Address, Seconds};
+use super::{
+    declare::{ANY_FILE, Field, NAMED_FILE, Properties, declare_options, stays_in_folder},
+    values::{Address, Program, Seconds},
+};
 
-#[derive(Clone, Default, clap::Args, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-#[expect(clippy::struct_excessive_bools, reason = "each is a switch of the command line")]
-pub struct Options {
+declare_options! {
     /// What a path such as /admin is resolved against
     #[arg(long, global = true, value_name = "URL", hide_short_help = true)]
-    pub base_url: Option<String>,
+    base_url: Option<String> = ANY_FILE,
     /// The folder of notes for the model [default: knowledge]
     #[arg(long, global = true, value_name = "DIR", hide_short_help = true)]
-    pub knowledge: Option<PathBuf>,
+    knowledge: Option<PathBuf> = ANY_FILE,
     /// Leave no run log or shell history
     #[arg(long, global = true, hide_short_help = true)]
-    pub incognito: bool,
+    incognito: bool = ANY_FILE,
 
     /// Load this session if it exists, and write it once a target is reached [without FILE: output/session.json]
     #[arg(long, global = true, value_name = "FILE", help_heading = "Signing in")]
     #[arg(num_args = 0..=1, default_missing_value = "output/session.json")]
-    pub session: Option<PathBuf>,
+    session: Option<PathBuf> = ANY_FILE,
     /// Let planners type the variable NAME as {{NAME}} (repeatable)
     #[arg(long = "secret", global = true, value_name = "NAME", value_delimiter = ',', help_heading = "Signing in")]
-    pub secrets: Vec<String>,
+    secrets: Vec<String> = NAMED_FILE,
     /// Another host where secrets may be typed, such as a sign-in provider (repeatable)
     #[arg(long = "trust-host", global = true, value_name = "HOST", value_delimiter = ',', help_heading = "Signing in")]
-    pub trust_hosts: Vec<String>,
+    trust_hosts: Vec<String> = NAMED_FILE,
     /// HTTP authentication for the target; safer as PELORUS_BASIC_AUTH
     #[arg(long, global = true, value_name = "USER:PASSWORD", help_heading = "Signing in", hide_short_help = true)]
     #[expect(clippy::doc_markdown, reason = "help texts are not Markdown")]
-    pub basic_auth: Option<String>,
+    basic_auth: Option<String> = ANY_FILE.private().fixed_at_start(),
     /// A header for requests to the target's origin (repeatable)
     #[arg(long = "header", global = true, value_name = "NAME: VALUE", help_heading = "Signing in")]
     #[arg(hide_short_help = true)]
-    pub headers: Vec<String>,
+    headers: Vec<String> = ANY_FILE.private().fixed_at_start(),
 
     /// openai/…, anthropic/…, gemini/…, openrouter/… or ollama/…; with none, no model is called
     #[arg(long, global = true, value_name = "NAME", help_heading = "Model")]
-    pub model: Option<String>,
+    model: Option<String> = ANY_FILE,
     /// Send the model's name to this OpenAI-compatible base (…/v1)
     #[arg(long, global = true, value_name = "URL", help_heading = "Model")]
-    pub model_url: Option<String>,
+    model_url: Option<String> = NAMED_FILE.private(),
     /// Constrain replies to a JSON schema in place of tools, for small local models
     #[arg(long, global = true, help_heading = "Model", hide_short_help = true)]
-    pub model_schema: bool,
+    model_schema: bool = ANY_FILE,
     /// How long one request to the model may take [default: 120]
     #[arg(long, global = true, value_name = "SECONDS", help_heading = "Model", hide_short_help = true)]
-    pub model_timeout: Option<Seconds>,
+    model_timeout: Option<Seconds> = ANY_FILE,
     /// The size of one prompt [default: 4000]
     #[arg(long, global = true, value_name = "N", help_heading = "Model", hide_short_help = true)]
-    pub prompt_tokens: Option<NonZeroUsize>,
+    prompt_tokens: Option<NonZeroUsize> = ANY_FILE,
     /// Another host that the model may open (repeatable)
     #[arg(long = "allow-host", global = true, value_name = "HOST", value_delimiter = ',', help_heading = "Model")]
     #[arg(hide_short_help = true)]
-    pub allow_hosts: Vec<String>,
+    allow_hosts: Vec<String> = NAMED_FILE,
     /// A file or folder that the model or an MCP caller may upload (repeatable)
     #[arg(long = "allow-file", global = true, value_name = "PATH", help_heading = "Model", hide_short_help = true)]
-    pub allow_files: Vec<PathBuf>,
+    allow_files: Vec<PathBuf> = NAMED_FILE,
 
     /// How long one URL, task or command may take [default: 30, or 300 with a model]
     #[arg(long, global = true, value_name = "SECONDS", help_heading = "Limits")]
-    pub timeout: Option<Seconds>,
+    timeout: Option<Seconds> = ANY_FILE,
     /// How many steps one URL or task may take [default: 50]
     #[arg(long, global = true, value_name = "N", help_heading = "Limits")]
-    pub max_steps: Option<NonZeroU32>,
+    max_steps: Option<NonZeroU32> = ANY_FILE,
     /// How many tokens one URL or task may spend
     #[arg(long, global = true, value_name = "N", help_heading = "Limits", hide_short_help = true)]
-    pub token_limit: Option<u64>,
+    token_limit: Option<u64> = ANY_FILE,
     /// How many URLs are probed at once [default: 4]
     #[arg(long, global = true, value_name = "N", help_heading = "Limits")]
-    pub jobs: Option<NonZeroUsize>,
+    jobs: Option<NonZeroUsize> = ANY_FILE,
     /// How long to wait for a server that is still starting
     #[arg(long, global = true, value_name = "SECONDS", help_heading = "Limits")]
-    pub wait_up: Option<Seconds>,
+    wait_up: Option<Seconds> = ANY_FILE,
     /// End a kept-open browser that has had no command for this long; 0 never does [default: 1800]
     #[arg(long, global = true, value_name = "SECONDS", help_heading = "Limits", hide_short_help = true)]
-    pub idle_timeout: Option<Seconds>,
+    idle_timeout: Option<Seconds> = ANY_FILE,
 
     /// Show the browser's window
     #[arg(long, alias = "show", short = 's', global = true, help_heading = "Browser")]
-    pub headed: bool,
+    headed: bool = ANY_FILE.fixed_at_start(),
     /// Show no window, whatever the configuration says
     #[arg(long, global = true, conflicts_with = "headed", help_heading = "Browser", hide_short_help = true)]
     #[serde(skip)]
-    pub headless: bool,
+    headless: bool = ANY_FILE,
     /// The browser's program [default: found on the machine]
     #[arg(long, global = true, value_name = "PATH", help_heading = "Browser", hide_short_help = true)]
-    pub browser: Option<PathBuf>,
+    browser: Option<Program> = NAMED_FILE.fixed_at_start(),
     /// Use a running browser at this debugging address, and leave it running
     #[arg(long, global = true, value_name = "URL", help_heading = "Browser")]
-    pub cdp_url: Option<Address>,
+    cdp_url: Option<Address> = NAMED_FILE.private().fixed_at_start(),
     /// Borrow a browser from a Selenium Grid or WebDriver server
     #[arg(long, global = true, value_name = "URL", conflicts_with = "cdp_url", help_heading = "Browser")]
     #[arg(hide_short_help = true)]
-    pub grid: Option<Address>,
+    grid: Option<Address> = NAMED_FILE.private().fixed_at_start(),
     /// Send the browser's requests through this proxy
     #[arg(long, global = true, value_name = "URL", help_heading = "Browser", hide_short_help = true)]
-    pub proxy: Option<Address>,
+    proxy: Option<Address> = NAMED_FILE.private().fixed_at_start(),
     /// Also trust the certificate authorities in this PEM file
     #[arg(long, global = true, value_name = "FILE", help_heading = "Browser", hide_short_help = true)]
-    pub ca_file: Option<PathBuf>,
+    ca_file: Option<PathBuf> = NAMED_FILE.fixed_at_start(),
     /// Where downloads are saved [default: .pelorus/downloads]
     #[arg(long, global = true, value_name = "DIR", help_heading = "Browser", hide_short_help = true)]
-    pub downloads: Option<PathBuf>,
+    downloads: Option<PathBuf> = ANY_FILE.fixed_at_start(),
 
     #[arg(skip)]
-    pub snapshot: Option<SnapshotOptions>,
+    snapshot: Option<SnapshotOptions> = ANY_FILE,
 }
 
 impl Options {
     /// These options, with `lower` filling in what they leave unset.
     pub fn over(self, mut lower: Self) -> Self {
-        fn list<T>(upper: Vec<T>, lower: Vec<T>) -> Vec<T> {
-            if upper.is_empty() { lower } else { upper }
+        // Each pair is one choice, so a higher source that makes it overrules both halves.
+        if self.cdp_url.is_set() || self.grid.is_set() {
+            (lower.cdp_url, lower.grid) = Default::default();
         }
-        if self.cdp_url.is_some() || self.grid.is_some() {
-            (lower.cdp_url, lower.grid) = (None, None);
-        }
-        Self {
-            base_url: self.base_url.or(lower.base_url),
-            knowledge: self.knowledge.or(lower.knowledge),
-            incognito: self.incognito || lower.incognito,
-            session: self.session.or(lower.session),
-            secrets: list(self.secrets, lower.secrets),
-            trust_hosts: list(self.trust_hosts, lower.trust_hosts),
-            basic_auth: self.basic_auth.or(lower.basic_auth),
-            headers: list(self.headers, lower.headers),
-            model: self.model.or(lower.model),
-            model_url: self.model_url.or(lower.model_url),
-            model_schema: self.model_schema || lower.model_schema,
-            model_timeout: self.model_timeout.or(lower.model_timeout),
-            prompt_tokens: self.prompt_tokens.or(lower.prompt_tokens),
-            allow_hosts: list(self.allow_hosts, lower.allow_hosts),
-            allow_files: list(self.allow_files, lower.allow_files),
-            timeout: self.timeout.or(lower.timeout),
-            max_steps: self.max_steps.or(lower.max_steps),
-            token_limit: self.token_limit.or(lower.token_limit),
-            jobs: self.jobs.or(lower.jobs),
-            wait_up: self.wait_up.or(lower.wait_up),
-            idle_timeout: self.idle_timeout.or(lower.idle_timeout),
-            headed: self.headed || (lower.headed && !self.headless),
-            headless: self.headless,
-            browser: self.browser.or(lower.browser),
-            cdp_url: self.cdp_url.or(lower.cdp_url),
-            grid: self.grid.or(lower.grid),
-            proxy: self.proxy.or(lower.proxy),
-            ca_file: self.ca_file.or(lower.ca_file),
-            downloads: self.downloads.or(lower.downloads),
-            snapshot: self.snapshot.or(lower.snapshot),
-        }
+        lower.headed &= !self.headless;
+        self.or(lower)
     }
 
-    /// Which of the settings that could run a program, or send secrets or files elsewhere, are set.
-    pub fn sensitive(&self) -> Vec<&'static str> {
-        let leaves_folder = |path: &Option<PathBuf>| path.as_deref().is_some_and(|path| !stays_in_folder(path));
-        let all = [
-            ("browser", self.browser.is_some()),
-            ("cdp_url", self.cdp_url.is_some()),
-            ("grid", self.grid.is_some()),
-            ("proxy", self.proxy.is_some()),
-            ("ca_file", self.ca_file.is_some()),
-            ("model_url", self.model_url.is_some()),
-            ("secrets", !self.secrets.is_empty()),
-            ("trust_hosts", !self.trust_hosts.is_empty()),
-            ("allow_hosts", !self.allow_hosts.is_empty()),
-            ("allow_files", !self.allow_files.is_empty()),
-            ("a session outside the folder", leaves_folder(&self.session)),
-            ("knowledge outside the folder", leaves_folder(&self.knowledge)),
-            ("downloads outside the folder", leaves_folder(&self.downloads)),
-        ];
-        all.into_iter().filter_map(|(what, is_set)| is_set.then_some(what)).collect()
+    /// What is set here that a file which is merely found may not set.
+    pub fn needing_named_file(&self) -> Vec<String> {
+        let set = self.changes(&Self::default()).filter(|(_, properties)| properties.needs_named_file);
+        let mut options = self.clone();
+        let outside = options.paths().into_iter().filter(|(_, path)| !stays_in_folder(path));
+        set.map(|(key, _)| (*key).to_owned())
+            .chain(outside.map(|(key, _)| format!("{key} outside the folder")))
+            .collect()
+    }
+
+    /// Whether the setting with this key may hold a password.
+    pub fn is_private(key: &str) -> bool {
+        Self::ALL.iter().any(|(own, properties)| *own == key && properties.is_private)
+    }
+
+    /// Whether any setting that may hold a password is set.
+    pub fn has_private(&self) -> bool {
+        self.changes(&Self::default()).any(|(_, properties)| properties.is_private)
+    }
+
+    /// The first of these flags that a browser which was started with `running` can't obey.
+    pub fn needs_restart(&self, running: &Self) -> Option<String> {
+        let (key, _) = self.changes(running).find(|(_, properties)| properties.is_fixed_at_start)?;
+        let grammar = Self::augment_args(clap::Command::new(""));
+        let flag = grammar.get_arguments().find(|flag| flag.get_id() == key).and_then(clap::Arg::get_long);
+        Some(format!("--{}", flag.unwrap_or(key)))
     }
 
     /// Makes the paths of a file's options relative to that file's folder.
     pub fn relative_to(mut self, folder: &Path) -> Self {
-        // A bare program name is looked up on PATH.
-        let browser = self.browser.as_mut().filter(|program| program.components().count() > 1);
-        let single = [&mut self.session, &mut self.knowledge, &mut self.ca_file, &mut self.downloads];
-        for path in single.into_iter().flatten().chain(browser).chain(&mut self.allow_files) {
+        for (_, path) in self.paths() {
             *path = folder.join(&path);
         }
         self
     }
-}
-
-/// Whether the path leads to a place under the working folder, by whatever links it has.
-fn stays_in_folder(path: &Path) -> bool {
-    let is_plain = path.components().all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
-    let nearest = path.ancestors().find(|above| above.symlink_metadata().is_ok()).unwrap_or(Path::new("."));
-    let real = |path: &Path| path.canonicalize().ok();
-    is_plain && real(nearest).zip(real(Path::new("."))).is_some_and(|(place, folder)| place.starts_with(folder))
 }

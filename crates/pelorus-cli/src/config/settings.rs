@@ -2,7 +2,9 @@
 
 use std::{collections::BTreeMap, num::NonZero, path, time::Duration};
 
-use pelorus::{BrowserOptions, KnowledgeSources, ModelSettings, Pelorus, SecretString, Settings};
+use pelorus::{
+    BrowserOptions, KnowledgeSources, ModelSettings, Pelorus, Request, SecretString, Settings, SnapshotOptions,
+};
 use pelorus_plan::{ADDRESS_VARIABLES, KEY_VARIABLES};
 use url::Url;
 
@@ -21,7 +23,7 @@ impl Config {
     /// With no model or knowledge, which a plain click neither needs nor should fail over.
     pub fn unplanned_settings(&self) -> Result<Settings, ConfigError> {
         let options = self.options.clone();
-        let defaults = Settings::default();
+        let defaults = self.browser_settings();
         let secret = |name: &str| self.variable(name).map(SecretString::from);
         let named_secret = |name: String| match secret(&name) {
             Some(value) => Ok((name, value)),
@@ -35,8 +37,7 @@ impl Config {
         // The browser has a working folder of its own.
         let downloads = path::absolute(options.downloads.unwrap_or_else(runs::downloads_folder)).ok();
         Ok(Settings {
-            browser: self.browser(),
-            snapshot: options.snapshot.unwrap_or_default(),
+            snapshot: self.snapshot(),
             base_url: self.base_url()?,
             username: self.variable("PELORUS_USERNAME").map(str::to_owned),
             password: secret("PELORUS_PASSWORD"),
@@ -58,15 +59,27 @@ impl Config {
         })
     }
 
-    pub fn browser(&self) -> BrowserOptions {
+    /// Only which browser to use, which no other setting's fault can spoil.
+    pub fn browser_settings(&self) -> Settings {
         let options = self.options.clone();
-        BrowserOptions {
-            executable: options.browser,
+        let browser = BrowserOptions {
+            executable: options.browser.map(|program| program.0),
             headed: options.headed,
             cdp_url: options.cdp_url.map(|address| address.0),
             proxy: options.proxy.map(|address| address.0),
             ca_file: options.ca_file,
-        }
+        };
+        Settings { browser, grid: options.grid.map(|address| address.0), ..Settings::default() }
+    }
+
+    pub fn snapshot(&self) -> SnapshotOptions {
+        self.options.snapshot.clone().unwrap_or_default()
+    }
+
+    /// How long the request may take.
+    pub fn time_limit(&self, request: &Request) -> Duration {
+        let usual = Settings::usual_timeout(request.is_planned() && self.options.model.is_some());
+        self.options.timeout.map_or(usual, |seconds| seconds.0)
     }
 
     pub fn model(&self) -> Result<Option<ModelSettings>, ConfigError> {

@@ -1,13 +1,13 @@
 //! The kinds of value that a setting may have, read alike from flags, variables and TOML.
 
-use std::{str::FromStr, time::Duration};
+use std::{ffi::OsString, path::PathBuf, str::FromStr, time::Duration};
 
 use pelorus_core::parse_address;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
-#[derive(Clone, Copy, Deserialize)]
-#[serde(try_from = "f64")]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "f64", into = "f64")]
 pub struct Seconds(pub Duration);
 
 #[derive(Debug, thiserror::Error)]
@@ -22,7 +22,16 @@ impl TryFrom<f64> for Seconds {
     type Error = InvalidSeconds;
 
     fn try_from(seconds: f64) -> Result<Self, InvalidSeconds> {
-        Duration::try_from_secs_f64(seconds).ok().filter(|_| seconds <= Self::MOST).map(Self).ok_or(InvalidSeconds)
+        if seconds > Self::MOST {
+            return Err(InvalidSeconds);
+        }
+        Duration::try_from_secs_f64(seconds).map(Self).map_err(|_| InvalidSeconds)
+    }
+}
+
+impl From<Seconds> for f64 {
+    fn from(seconds: Seconds) -> Self {
+        seconds.0.as_secs_f64()
     }
 }
 
@@ -36,7 +45,7 @@ impl FromStr for Seconds {
 }
 
 /// Where a service listens.
-#[derive(Clone, PartialEq, Eq, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Address(pub Url);
 
@@ -53,5 +62,15 @@ impl TryFrom<String> for Address {
 
     fn try_from(text: String) -> Result<Self, url::ParseError> {
         text.parse()
+    }
+}
+
+/// A program's path, or its name on `PATH`.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Program(pub PathBuf);
+
+impl From<OsString> for Program {
+    fn from(path: OsString) -> Self {
+        Self(path.into())
     }
 }

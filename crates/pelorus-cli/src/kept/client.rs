@@ -1,9 +1,9 @@
-//! The caller's side. It runs for every command, so it has no async runtime and reads no settings.
+//! The caller's side. It runs for every command, so it has no async runtime.
 
 use std::{
     env,
     fs::{self, File, Permissions},
-    io::{self, Write},
+    io::{self, BufRead, BufReader, ErrorKind, Write},
     os::{
         fd::OwnedFd,
         unix::{
@@ -13,63 +13,109 @@ use std::{
     },
     path::Path,
     process::{Command, Stdio},
+    sync::Arc,
+    time::{Duration, SystemTime},
 };
 
+use pelorus::{EventSink, Failure, Request, Response, Session};
 use serde_json::json;
 
 use super::{
-    KeptError, socket,
-    wire::{Frame, Request},
+    error::KeptError,
+    socket,
+    wire::{self, Message, PULSE, Reply},
 };
 use crate::{
-    config::Environment,
-    failure::Exit,
-    output::{Colors, Printer, stdio},
+    cli::Call,
+    config::Config,
+    events::Views,
+    exit::{Exit, usage},
+    output::{Printer, Stream, render},
 };
 
 /// A keeper may end just as it is called, and then the next attempt starts another.
 const ATTEMPTS: usize = 3;
 
-/// Has this process's command line carried out by the browser of that name, starting it if need be.
-pub fn call(name: &str, is_close: bool, printer: &Printer) -> Result<Exit, KeptError> {
+/// Has the browser of that name carry out the call, starting it if need be, and prints the result.
+pub fn call(name: &str, call: Call, config: Config, verbosity: u8, printer: &Printer) -> Result<Exit, Failure> {
     let path = socket::path(name)?;
-    let socket_error = |cause| KeptError::Socket { path: path.clone(), cause };
-    let request = request().map_err(KeptError::Folder)?;
+    let exchange = Exchange::new(call.request, config, verbosity, printer)?;
     for _ in 0..ATTEMPTS {
-        let mut keeper = match UnixStream::connect(&path) {
-            Ok(keeper) => keeper,
-            Err(_) if is_close => {
-                printer.result(&format!("no browser named {name} is open"), &json!({"outcome": "done"}));
-                return Ok(Exit::Done);
-            }
-            Err(_) => start_keeper(&path, printer).map_err(socket_error)?,
+        let keeper = UnixStream::connect(&path).or_else(|_| start_keeper(&path, printer));
+        let keeper = keeper.map_err(|cause| KeptError::Socket { path: path.clone(), cause })?;
+        match exchange.run(keeper) {
+            Err(KeptError::Refused) => {}
+            result => return render(result??, call.file.as_deref(), printer),
+        }
+    }
+    Err(KeptError::Refused.into())
+}
+
+/// Ends the browser of that name, even if its keeper is stuck or of another version.
+pub fn close(name: &str, config: Config, printer: &Printer) -> Result<Exit, Failure> {
+    let path = socket::path(name)?;
+    let Ok(keeper) = UnixStream::connect(&path) else {
+        printer.result(&format!("no browser named {name} is open"), &json!({"outcome": "done"}));
+        return Ok(Exit::Done);
+    };
+    let socket = socket::Identity::of(&path);
+    match Exchange::new(Request::Close, config, 0, printer)?.run(keeper) {
+        Ok(result) => drop(result?),
+        Err(KeptError::Silent(_)) => {
+            socket.iter().for_each(socket::Identity::remove);
+            printer.note("the browser does not answer, so its name has been freed; it ends when it is next idle");
+        }
+        // A keeper of any version ends when it finds that its socket is gone.
+        Err(_) => socket.iter().for_each(socket::Identity::remove),
+    }
+    render(Response::Closed, None, printer)
+}
+
+/// One request, and where its replies go.
+struct Exchange<'a> {
+    message: Vec<u8>,
+    /// How long the keeper may say nothing: it is then busy with other callers, or stopped.
+    patience: Duration,
+    views: Arc<Views>,
+    printer: &'a Printer,
+}
+
+impl<'a> Exchange<'a> {
+    fn new(request: Request, config: Config, verbosity: u8, printer: &'a Printer) -> Result<Self, Failure> {
+        let views = Views::of_request(&request, false, &config, printer);
+        let patience = config.time_limit(&request) + 2 * PULSE;
+        let folder = env::current_dir().map_err(KeptError::Folder)?.into();
+        let message = wire::line(&Message { request, config, folder, verbosity, sent: SystemTime::now() });
+        Ok(Self { message: message.map_err(usage)?, patience, views, printer })
+    }
+
+    fn run(&self, mut keeper: UnixStream) -> Result<Result<Response, Failure>, KeptError> {
+        let broken = |error: io::Error, otherwise| match error.kind() {
+            ErrorKind::WouldBlock | ErrorKind::TimedOut => KeptError::Silent(self.patience),
+            _ => otherwise,
         };
-        if keeper.write_all(&request).and_then(|()| Frame::read(&mut keeper)).is_ok() {
-            return relay(&mut keeper);
+        keeper
+            .set_read_timeout(Some(self.patience))
+            .and_then(|()| keeper.set_write_timeout(Some(self.patience)))
+            .and_then(|()| keeper.write_all(&self.message))
+            .map_err(|error| broken(error, KeptError::Refused))?;
+        let mut replies = BufReader::with_capacity(1 << 16, keeper);
+        read(&mut replies).map_err(|error| broken(error, KeptError::Refused))?;
+        loop {
+            match read(&mut replies).map_err(|error| broken(error, KeptError::Gone))? {
+                Reply::Working => {}
+                Reply::Event(event) => self.views.emit(0, &event),
+                Reply::Log(line) => self.printer.plain(Stream::Err, &line),
+                Reply::Ended(result) => return Ok(result),
+            }
         }
     }
-    Err(KeptError::Gone)
 }
 
-fn request() -> io::Result<Vec<u8>> {
-    let mut line = serde_json::to_vec(&Request {
-        arguments: env::args_os().collect(),
-        folder: env::current_dir()?.into(),
-        environment: Environment::of_process(),
-        colors: Colors::detect(),
-    })?;
-    line.push(b'\n');
-    Ok(line)
-}
-
-fn relay(keeper: &mut UnixStream) -> Result<Exit, KeptError> {
-    loop {
-        match Frame::read(keeper).map_err(|_| KeptError::Gone)? {
-            Frame::Begun => {}
-            Frame::Text(stream, text) => stdio::write(stream, &String::from_utf8_lossy(&text)),
-            Frame::Ended(exit) => return Ok(exit),
-        }
-    }
+fn read(replies: &mut impl BufRead) -> io::Result<Reply> {
+    let mut line = Vec::new();
+    replies.read_until(b'\n', &mut line)?;
+    Ok(serde_json::from_slice(&line)?)
 }
 
 /// Binds the socket here and hands it to the keeper as its stdin, so nobody has to wait for it to listen.
@@ -81,7 +127,7 @@ fn start_keeper(path: &Path, printer: &Printer) -> io::Result<UnixStream> {
         return Ok(keeper);
     }
     if fs::remove_file(path).is_ok() {
-        printer.note(crate::execute::STARTING_AFRESH);
+        printer.note(Session::RESTARTED);
     }
     let listener = UnixListener::bind(path)?;
     fs::set_permissions(path, Permissions::from_mode(0o600))?;

@@ -1,8 +1,8 @@
 //! Why a kept-open browser could not be reached.
 
-use std::{io, path::PathBuf};
+use std::{io, path::PathBuf, time::Duration};
 
-use crate::failure::Failure;
+use pelorus::Failure;
 use pelorus_core::Code;
 
 #[derive(Debug, thiserror::Error)]
@@ -15,6 +15,14 @@ pub enum KeptError {
     Folder(io::Error),
     #[error("the kept-open browser died before it answered; run the command again to start a new one")]
     Gone,
+    #[error(
+        "the kept-open browser does not take the command, as if another version of pelorus had opened it; run `pelorus close` first"
+    )]
+    Refused,
+    #[error(
+        "the kept-open browser has not answered in {0:?}: it is busy with other commands, or stopped; allow more with --timeout, or run `pelorus close`"
+    )]
+    Silent(Duration),
     #[error("`keep` is only for pelorus itself to start ({0}); use `open URL`")]
     NoSocket(io::Error),
 }

@@ -1,55 +1,50 @@
-//! The keeper's side: it runs one command at a time, each in its caller's folder and environment.
+//! The keeper's side: it carries out one request at a time, each in its caller's folder and configuration.
 
 use std::{
     env, fs, io,
-    os::{fd::AsFd, unix::fs::MetadataExt},
-    path::PathBuf,
+    os::fd::AsFd,
+    sync::Arc,
     time::{Duration, Instant},
 };
 
+use pelorus::{Code, Event, EventSink, Failure, Remedy, Request, Response, Term, Trust};
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
     net::{UnixListener, UnixStream, unix::OwnedWriteHalf},
-    sync::mpsc,
+    sync::mpsc::{self, UnboundedReceiver, UnboundedSender},
     task::JoinHandle,
     time::timeout,
 };
 
 use super::{
-    KeptError,
-    wire::{Frame, Request},
+    error::KeptError,
+    socket::Identity,
+    wire::{self, Message, PULSE, Reply},
 };
-use crate::{
-    cli::{Cli, Mode},
-    config::Config,
-    execute::{Caller, Way, Workbench},
-    failure::{Exit, Failure},
-    output::{Printer, logs},
-    signals,
-};
+use crate::{config::Seconds, executor::Executor, exit::Exit, output::logs, signals};
 
 const DEFAULT_IDLE_LIMIT: Duration = Duration::from_mins(30);
-/// How often it asks itself whether it is still wanted.
-const PULSE: Duration = Duration::from_secs(1);
 /// How long a caller may take to send its request, or to read the last answer.
 const CALLER_TIME: Duration = Duration::from_secs(5);
-const LARGEST_REQUEST: u64 = 32 << 20;
+const LARGEST_MESSAGE: u64 = 32 << 20;
 
 /// Serves the socket on stdin until the browser is closed, idle or out of reach.
 pub async fn serve() -> Result<Exit, Failure> {
-    let socket = Socket::from_stdin().map_err(KeptError::NoSocket)?;
+    let (listener, socket) = listener_on_stdin().map_err(KeptError::NoSocket)?;
     // Out of the first caller's session, its Ctrl-C and hang-up no longer come here.
     let _ = rustix::process::setsid();
-    let mut keeper = Keeper { socket, workbench: Workbench::default(), idle_limit: DEFAULT_IDLE_LIMIT };
+    let executor = Executor::new(Trust::User, None)?;
+    let mut keeper = Keeper { listener, socket, executor, idle_limit: DEFAULT_IDLE_LIMIT };
     let result = signals::until_signal(keeper.serve_callers()).await;
     keeper.socket.remove();
-    keeper.workbench.close().await;
+    keeper.executor.session.close().await;
     result
 }
 
 struct Keeper {
-    socket: Socket,
-    workbench: Workbench,
+    listener: UnixListener,
+    socket: Identity,
+    executor: Executor,
     idle_limit: Duration,
 }
 
@@ -57,10 +52,12 @@ impl Keeper {
     async fn serve_callers(&mut self) -> Result<Exit, Failure> {
         let mut last_used = Instant::now();
         loop {
-            if let Ok(Ok((stream, _))) = timeout(PULSE, self.socket.listener.accept()).await {
+            if let Ok(Ok((stream, _))) = timeout(PULSE, self.listener.accept()).await {
                 let sending = self.serve_caller(stream).await;
                 last_used = Instant::now();
-                if let Some(sending) = sending.filter(|_| !self.workbench.is_open()) {
+                if let Some(sending) = sending
+                    && !self.executor.session.has_browser()
+                {
                     drop(timeout(CALLER_TIME, sending).await);
                     return Ok(Exit::Done);
                 }
@@ -75,80 +72,75 @@ impl Keeper {
     /// Gives the task that is still sending the answer, so that a slow reader holds nobody up.
     async fn serve_caller(&mut self, stream: UnixStream) -> Option<JoinHandle<()>> {
         let (reader, mut writer) = stream.into_split();
-        let mut reader = BufReader::new(reader).take(LARGEST_REQUEST);
+        let mut reader = BufReader::new(reader).take(LARGEST_MESSAGE);
         let mut line = Vec::new();
         timeout(CALLER_TIME, reader.read_until(b'\n', &mut line)).await.ok()?.ok()?;
-        let request: Request = serde_json::from_slice(&line).ok()?;
-        writer.write_all(&Frame::Begun.into_bytes()).await.ok()?;
+        let message: Message = serde_json::from_slice(&line).ok()?;
+        // This fails if the caller has given up in the queue, and its request is then never begun.
+        writer.write_all(&wire::line(&Reply::Working).ok()?).await.ok()?;
 
-        let (frames, outbox) = mpsc::unbounded_channel();
+        let (replies, outbox) = mpsc::unbounded_channel();
         let sending = tokio::spawn(send(outbox, writer));
-        let texts = frames.clone();
-        let mut printer =
-            Printer::new(false, request.colors, move |stream, text| drop(texts.send(Frame::Text(stream, text.into()))));
         let result = tokio::select! {
-            result = self.run(request, &mut printer) => result,
+            result = self.execute(message, &replies) => result,
             // A caller sends nothing more, so this ends only when it has been interrupted.
-            _ = reader.read_u8() => Ok(Exit::Interrupted),
+            _ = reader.read_u8() => Err(Failure::new(Code::Interrupted, "interrupted")),
         };
-        let exit = printer.conclude(result);
-        if !self.workbench.is_open() {
+        if !self.executor.session.has_browser() {
             // Before the answer, so that the caller's next command starts a new keeper.
             self.socket.remove();
         }
-        drop(frames.send(Frame::Ended(exit)));
+        drop(replies.send(Reply::Ended(result)));
         Some(sending)
     }
 
-    async fn run(&mut self, request: Request, printer: &mut Printer) -> Result<Exit, Failure> {
-        let Ok(Cli { globals, mode: Mode::Command(command) }) = Cli::read(request.arguments) else {
-            return Err(Failure::usage("another version of pelorus opened this browser; run `pelorus close` first"));
-        };
-        printer.json = globals.json;
-        if command.is_close() {
-            return Ok(self.workbench.close_for(printer).await);
+    async fn execute(&mut self, message: Message, replies: &UnboundedSender<Reply>) -> Result<Response, Failure> {
+        let Message { request, mut config, folder, verbosity, sent } = message;
+        let log = replies.clone();
+        logs::send_to(verbosity, move |line| drop(log.send(Reply::Log(line.to_owned()))));
+        if request != Request::Close {
+            env::set_current_dir(folder).map_err(KeptError::Folder)?;
+            let queued = Duration::from_secs(sent.elapsed().map_or(0, |time| time.as_secs()));
+            if !queued.is_zero() {
+                config.options.timeout = Some(time_left(config.time_limit(&request), queued)?);
+            }
         }
-        logs::send_to(printer, globals.verbose);
-        env::set_current_dir(request.folder).map_err(KeptError::Folder)?;
-        let config = Config::load(&globals, request.environment)?;
         self.idle_limit = config.options.idle_timeout.map_or(self.idle_limit, |seconds| seconds.0);
-        self.workbench.execute(command, &Caller { config, printer: printer.clone(), way: Way::CommandLine }).await
+        let events = Arc::new(Forward(replies.clone()));
+        self.executor.execute(request, &config, |pelorus| pelorus.with_events(events)).await
     }
 }
 
-async fn send(mut outbox: mpsc::UnboundedReceiver<Frame>, mut writer: OwnedWriteHalf) {
-    while let Some(frame) = outbox.recv().await {
-        let is_last = matches!(frame, Frame::Ended(_));
-        if writer.write_all(&frame.into_bytes()).await.is_err() || is_last {
+fn time_left(limit: Duration, queued: Duration) -> Result<Seconds, Failure> {
+    if queued < limit {
+        return Ok(Seconds(limit.saturating_sub(queued)));
+    }
+    let message = format!("timed out after {queued:?} behind other commands, and did nothing");
+    Err(Failure::new(Code::Timeout, message).with_remedy(Remedy::Raise(Term::Timeout)))
+}
+
+struct Forward(UnboundedSender<Reply>);
+
+impl EventSink for Forward {
+    fn emit(&self, _job: usize, event: &Event) {
+        drop(self.0.send(Reply::Event(Box::new(event.clone()))));
+    }
+}
+
+async fn send(mut outbox: UnboundedReceiver<Reply>, mut writer: OwnedWriteHalf) {
+    while let Some(reply) = timeout(PULSE, outbox.recv()).await.unwrap_or(Some(Reply::Working)) {
+        let Ok(line) = wire::line(&reply) else { return };
+        if writer.write_all(&line).await.is_err() || matches!(reply, Reply::Ended(_)) {
             return;
         }
     }
 }
 
-struct Socket {
-    listener: UnixListener,
-    path: PathBuf,
-    inode: u64,
-}
-
-impl Socket {
-    fn from_stdin() -> io::Result<Self> {
-        let listener = std::os::unix::net::UnixListener::from(io::stdin().as_fd().try_clone_to_owned()?);
-        let path = listener.local_addr()?.as_pathname().ok_or(io::ErrorKind::AddrNotAvailable)?.to_owned();
-        listener.set_nonblocking(true)?;
-        // A browser that inherited the socket would keep it open, unanswered, after this process.
-        rustix::stdio::dup2_stdin(fs::File::open("/dev/null")?)?;
-        Ok(Self { listener: UnixListener::from_std(listener)?, inode: fs::metadata(&path)?.ino(), path })
-    }
-
-    /// Whether callers can still find it. The path may be gone, or be another keeper's by now.
-    fn is_in_place(&self) -> bool {
-        fs::metadata(&self.path).is_ok_and(|file| file.ino() == self.inode)
-    }
-
-    fn remove(&self) {
-        if self.is_in_place() {
-            drop(fs::remove_file(&self.path));
-        }
-    }
+fn listener_on_stdin() -> io::Result<(UnixListener, Identity)> {
+    let listener = std::os::unix::net::UnixListener::from(io::stdin().as_fd().try_clone_to_owned()?);
+    let socket = Identity::of(listener.local_addr()?.as_pathname().ok_or(io::ErrorKind::AddrNotAvailable)?)?;
+    listener.set_nonblocking(true)?;
+    // A browser that inherited the socket would keep it open, unanswered, after this process.
+    rustix::stdio::dup2_stdin(fs::File::open("/dev/null")?)?;
+    Ok((UnixListener::from_std(listener)?, socket))
 }

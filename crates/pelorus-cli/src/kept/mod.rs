@@ -1,4 +1,4 @@
-//! The kept-open browser. A keeper process owns it, and runs the command lines that callers send.
+//! The kept-open browser. A keeper process owns it, and carries out the requests that callers send.
 
 mod client;
 mod error;
@@ -6,6 +6,5 @@ mod keeper;
 mod socket;
 mod wire;
 
-pub use client::call;
-use error::KeptError;
+pub use client::{call, close};
 pub use keeper::serve;

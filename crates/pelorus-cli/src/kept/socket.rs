@@ -9,7 +9,7 @@ use std::{
     path::{self, Path, PathBuf},
 };
 
-use super::KeptError;
+use super::error::KeptError;
 
 /// The shortest limit on a socket's path, that of macOS; Linux allows 107 bytes.
 const LONGEST_PATH: usize = 103;
@@ -43,4 +43,27 @@ fn private_folder(folder: &Path, user: u32) -> io::Result<bool> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
     let found = fs::symlink_metadata(folder)?;
     Ok(found.is_dir() && found.uid() == user && found.mode() & 0o777 == 0o700)
+}
+
+/// One socket file. Its path may be gone later, or be another keeper's.
+pub struct Identity {
+    path: PathBuf,
+    inode: u64,
+}
+
+impl Identity {
+    pub fn of(path: &Path) -> io::Result<Self> {
+        Ok(Self { path: path.to_owned(), inode: fs::metadata(path)?.ino() })
+    }
+
+    /// Whether callers can still find it.
+    pub fn is_in_place(&self) -> bool {
+        fs::metadata(&self.path).is_ok_and(|file| file.ino() == self.inode)
+    }
+
+    pub fn remove(&self) {
+        if self.is_in_place() {
+            drop(fs::remove_file(&self.path));
+        }
+    }
 }

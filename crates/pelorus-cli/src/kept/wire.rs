@@ -1,59 +1,42 @@
-//! What passes over the socket: one line of JSON from the caller, then frames back.
-//!
-//! A frame is a tag byte, a length and that many bytes, so a large snapshot is never re-encoded.
+//! What passes over the socket, as lines of JSON: one [`Message`] from the caller, then [`Reply`]s until the last.
 
 use std::{
     ffi::OsString,
-    io::{self, Read},
+    time::{Duration, SystemTime},
 };
 
+use pelorus::{Event, Failure, Request, Response};
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    config::Environment,
-    failure::Exit,
-    output::{Colors, Stream},
-};
+use crate::config::Config;
 
-/// A command line, with all that it means in the caller's process.
+/// How often a keeper at work shows that it is alive, and an idle one asks itself whether it is still wanted.
+pub const PULSE: Duration = Duration::from_secs(1);
+
+/// A request, with all that it means in the caller's process.
 #[derive(Serialize, Deserialize)]
-pub struct Request {
-    pub arguments: Vec<OsString>,
+pub struct Message {
+    pub request: Request,
+    pub config: Config,
+    /// What the paths in the request and the configuration are relative to.
     pub folder: OsString,
-    pub environment: Environment,
-    pub colors: Colors,
+    /// How much the caller wants logged.
+    pub verbosity: u8,
+    /// When the caller began to wait, since time in the queue counts against its timeout.
+    pub sent: SystemTime,
 }
 
-pub enum Frame {
-    /// The command is about to run. One that was never begun can safely be sent again.
-    Begun,
-    Text(Stream, Vec<u8>),
-    Ended(Exit),
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    /// The keeper is at work on the request. One that got no reply at all can safely be sent again.
+    Working,
+    Event(Box<Event>),
+    Log(String),
+    Ended(Result<Response, Failure>),
 }
 
-impl Frame {
-    pub fn into_bytes(self) -> Vec<u8> {
-        let (tag, body) = match self {
-            Self::Begun => (b'b', Vec::new()),
-            Self::Text(Stream::Out, text) => (b'o', text),
-            Self::Text(Stream::Err, text) => (b'e', text),
-            Self::Ended(exit) => (b'x', vec![exit as u8]),
-        };
-        [&[tag][..], &(body.len() as u64).to_le_bytes(), &body].concat()
-    }
-
-    pub fn read(socket: &mut impl Read) -> io::Result<Self> {
-        let mut header = [0; 9];
-        socket.read_exact(&mut header)?;
-        let [tag, length @ ..] = header;
-        let mut body = vec![0; usize::try_from(u64::from_le_bytes(length)).map_err(io::Error::other)?];
-        socket.read_exact(&mut body)?;
-        match (tag, body.as_slice()) {
-            (b'b', _) => Ok(Self::Begun),
-            (b'o', _) => Ok(Self::Text(Stream::Out, body)),
-            (b'e', _) => Ok(Self::Text(Stream::Err, body)),
-            (b'x', &[status]) => Ok(Self::Ended(status.into())),
-            _ => Err(io::ErrorKind::InvalidData.into()),
-        }
-    }
+pub fn line(value: &impl Serialize) -> serde_json::Result<Vec<u8>> {
+    let mut line = serde_json::to_vec(value)?;
+    line.push(b'\n');
+    Ok(line)
 }

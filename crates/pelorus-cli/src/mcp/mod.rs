@@ -2,5 +2,6 @@
 
 mod server;
 mod tools;
+mod vocabulary;
 
 pub use server::serve;

@@ -3,7 +3,7 @@
 use std::sync::{Arc, mpsc};
 
 use base64::{Engine, prelude::BASE64_STANDARD};
-use pelorus::Pelorus;
+use pelorus::{Failure, Pelorus, Response, Trust};
 use rmcp::{
     ErrorData, RoleServer, ServerHandler, ServiceExt,
     model::{
@@ -14,12 +14,13 @@ use rmcp::{
 };
 use tokio::sync::Mutex;
 
-use super::tools::{self, Call};
+use super::{tools, vocabulary::McpTerms};
 use crate::{
     config::Config,
-    execute::{Caller, Way, Workbench},
-    failure::{Exit, Failure},
-    output::{Colors, Printer},
+    events::Views,
+    executor::Executor,
+    exit::{Exit, usage},
+    output::{Printer, render},
     signals,
 };
 
@@ -36,18 +37,18 @@ pub async fn serve(url: Option<String>, mut config: Config) -> Result<Exit, Fail
         instructions = format!("{instructions} `navigate` signs in to {origin} with credentials that you never see.");
         config.options.base_url.get_or_insert(origin);
     }
-    let workbench = Arc::new(Mutex::new(Workbench::at_home(home.map(String::from))));
-    let server = Server { config, instructions, workbench: Arc::clone(&workbench) };
+    let executor = Arc::new(Mutex::new(Executor::new(Trust::Agent, home)?));
+    let server = Server { config, instructions, executor: Arc::clone(&executor) };
     let result = signals::until_signal(async {
         match Box::pin(server.serve(rmcp::transport::stdio())).await {
             Ok(running) => drop(running.waiting().await),
             Err(ServerInitializeError::ConnectionClosed(_)) => {}
-            Err(cause) => return Err(Failure::usage(format!("no MCP client spoke on stdin: {cause}"))),
+            Err(cause) => return Err(usage(format!("no MCP client spoke on stdin: {cause}"))),
         }
         Ok(Exit::Done)
     })
     .await;
-    workbench.lock().await.close().await;
+    executor.lock().await.session.close().await;
     result
 }
 
@@ -55,31 +56,28 @@ struct Server {
     config: Config,
     instructions: String,
     /// Calls take turns, in the order in which they came.
-    workbench: Arc<Mutex<Workbench>>,
+    executor: Arc<Mutex<Executor>>,
 }
 
 impl Server {
-    async fn answer(&self, request: CallToolRequestParams) -> CallToolResult {
+    async fn answer(&self, call: CallToolRequestParams) -> CallToolResult {
         let (texts, transcript) = mpsc::channel();
-        let printer = Printer::new(false, Colors::default(), move |_, text| drop(texts.send(text)));
-        let caller = Caller { config: self.config.clone(), printer, way: Way::Mcp };
-        let mut workbench = self.workbench.lock().await;
-        let result = match tools::read(&request.name, request.arguments.unwrap_or_default().into()) {
-            Ok(Call::Command(command)) => workbench.execute(*command, &caller).await,
-            Ok(Call::Picture { refs }) => match workbench.picture(refs, &caller).await {
-                Ok(png) => {
-                    return CallToolResult::success(vec![ContentBlock::image(
-                        BASE64_STANDARD.encode(png),
-                        "image/png",
-                    )]);
-                }
-                Err(failure) => Err(failure),
-            },
-            Err(failure) => Err(failure),
+        let printer = Printer::new(&McpTerms, move |_, text| drop(texts.send(text)));
+        let exit = match self.execute(call, &printer).await {
+            Ok(Response::Picture(png)) => {
+                return CallToolResult::success(vec![ContentBlock::image(BASE64_STANDARD.encode(png), "image/png")]);
+            }
+            result => printer.conclude(result.and_then(|response| render(response, None, &printer))),
         };
-        let exit = caller.printer.conclude(result);
         let content = vec![ContentBlock::text(transcript.try_iter().collect::<String>().trim_end())];
         if exit == Exit::Done { CallToolResult::success(content) } else { CallToolResult::error(content) }
+    }
+
+    async fn execute(&self, call: CallToolRequestParams, printer: &Printer) -> Result<Response, Failure> {
+        let mut executor = self.executor.lock().await;
+        let request = tools::read(&call.name, call.arguments.unwrap_or_default().into(), &self.config)?;
+        let events = Views::of_request(&request, false, &self.config, printer);
+        executor.execute(request, &self.config, |pelorus| pelorus.with_events(events)).await
     }
 }
 

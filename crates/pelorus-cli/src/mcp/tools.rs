@@ -1,22 +1,14 @@
-//! The tools, and the [`Command`] that a call stands for.
-//!
-//! A caller is a model that a page may have talked into anything. So no tool names a file to read or
-//! write, runs script or changes a setting, and none takes a task, whose words could name a file.
+//! The tools, and the request that a call stands for. The library decides what an agent may request.
 
 use std::sync::LazyLock;
 
-use pelorus_core::{
-    Action,
-    tools::{InvalidCall, ToolSpec},
-};
+use pelorus::{Action, Expectations, Failure, Request, SnapshotOptions, Trust};
+use pelorus_core::tools::ToolSpec;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::{
-    cli::{Command, Expectations, NavigateJob},
-    failure::Failure,
-};
+use crate::{cli::Command, config::Config, exit::usage};
 
 /// The actions that are tools of their own. Rarer ones go through `command`, to keep the list short.
 const ACTIONS: [&str; 12] =
@@ -51,59 +43,34 @@ enum OwnTool {
     Command { line: String },
 }
 
-pub enum Call {
-    Command(Box<Command>),
-    /// A screenshot that goes back to the caller, and into no file.
-    Picture {
-        refs: bool,
-    },
-}
-
 pub fn list() -> Vec<ToolSpec> {
     let actions = Action::tools().into_iter().filter(|tool| ACTIONS.contains(&tool.name.as_str()));
     actions.chain(OWN_TOOLS.iter().cloned()).collect()
 }
 
-pub fn read(name: &str, arguments: Value) -> Result<Call, Failure> {
+pub fn read(name: &str, arguments: Value, config: &Config) -> Result<Request, Failure> {
     let Some(tool) = OWN_TOOLS.iter().find(|tool| tool.name == name) else {
-        return Ok(Call::Command(Box::new(Command::Action(Action::from_tool(name, arguments)?))));
+        return Ok(Request::Action(Action::from_tool(name, arguments).map_err(usage)?));
     };
-    let command = match tool.read(arguments)? {
-        OwnTool::Screenshot { refs } => return Ok(Call::Picture { refs }),
+    Ok(match tool.read(arguments).map_err(usage)? {
         OwnTool::Navigate { url, expect_text } => {
-            let expectations =
-                Expectations { expect_text: expect_text.into_iter().collect(), ..Expectations::default() };
-            Command::Navigate(NavigateJob { urls: vec![url], expectations, ..NavigateJob::default() })
-        }
-        // Whether `[value^="a"]` matches would spell out a typed secret, letter by letter.
-        OwnTool::Snapshot { scope: Some(scope), .. } if scope.contains('=') => {
-            return Err(Failure::usage("a scope can't test an attribute's value here; use a ref, tag, id or class"));
+            let expect = Expectations { expect_text: expect_text.into_iter().collect(), ..Expectations::default() };
+            Request::Navigate { urls: vec![url], expect }
         }
         OwnTool::Snapshot { scope, interactive, offset } => {
-            let flags = [
-                Some(format!("--max-tokens={PAGE_TOKENS}")),
-                scope.map(|scope| format!("--scope={scope}")),
-                interactive.then(|| "--interactive".to_owned()),
-                offset.map(|offset| format!("--offset={offset}")),
-            ];
-            Command::from_words(["snapshot".to_owned()].into_iter().chain(flags.into_iter().flatten()))?
+            let configured = config.snapshot();
+            Request::Snapshot(Box::new(SnapshotOptions {
+                scope: scope.or(configured.scope),
+                interactive: interactive || configured.interactive,
+                offset: offset.unwrap_or(configured.offset),
+                max_tokens: Some(PAGE_TOKENS),
+                ..configured
+            }))
         }
+        OwnTool::Screenshot { refs } => Request::Screenshot { refs },
         OwnTool::Command { line } => {
-            match Command::from_words(shlex::split(&line).ok_or_else(|| Failure::usage("a quote is not closed"))?)? {
-                command @ (Command::Action(_) | Command::Tabs) => command,
-                _ => {
-                    return Err(Failure::usage(
-                        "only back, forward, reload, tabs, tab, drag and upload are open to MCP",
-                    ));
-                }
-            }
+            let words = shlex::split(&line).ok_or_else(|| usage("a quote is not closed"))?;
+            Command::from_words(words).map_err(usage)?.into_call(config, Trust::Agent, false)?.request
         }
-    };
-    Ok(Call::Command(Box::new(command)))
-}
-
-impl From<InvalidCall> for Failure {
-    fn from(error: InvalidCall) -> Self {
-        Self::usage(error)
-    }
+    })
 }

@@ -2,11 +2,11 @@
 
 use std::{path::Path, time::Duration};
 
+use pelorus::Failure;
 use pelorus_core::{Code, Verdict, write_atomic};
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{printable, verdict};
-use crate::failure::Failure;
 
 pub fn write(path: &Path, task: Option<&str>, verdicts: &[Verdict]) -> Result<(), Failure> {
     let name = if task.is_some() { "run" } else { "navigate" };

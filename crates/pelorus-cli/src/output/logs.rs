@@ -12,7 +12,7 @@ use tracing_subscriber::{Layer, filter::dynamic_filter_fn, fmt, layer::Subscribe
 use super::{Printer, Stream, one_line};
 
 struct Destination {
-    printer: Printer,
+    write: Box<dyn Fn(&str) + Send>,
     level: Level,
     /// Knows the secrets.
     runtime: Option<Pelorus>,
@@ -20,8 +20,14 @@ struct Destination {
 
 static DESTINATION: Mutex<Option<Destination>> = Mutex::new(None);
 
-/// Sends logs to `printer` from now on. A kept-open browser does so for each caller in turn.
-pub fn send_to(printer: &Printer, verbosity: u8) {
+/// Prints logs on stderr from now on.
+pub fn print_with(printer: &Printer, verbosity: u8) {
+    let printer = printer.clone();
+    send_to(verbosity, move |line| printer.plain(Stream::Err, line));
+}
+
+/// Passes each line to `write` from now on. A kept-open browser does so for each caller in turn.
+pub fn send_to(verbosity: u8, write: impl Fn(&str) + Send + 'static) {
     let level = match verbosity {
         0 => Level::WARN,
         1 => Level::DEBUG,
@@ -29,11 +35,8 @@ pub fn send_to(printer: &Printer, verbosity: u8) {
     };
     let mut destination = destination();
     let is_first = destination.is_none();
-    *destination = Some(Destination {
-        printer: printer.clone(),
-        level,
-        runtime: destination.take().and_then(|last| last.runtime),
-    });
+    *destination =
+        Some(Destination { write: Box::new(write), level, runtime: destination.take().and_then(|last| last.runtime) });
     drop(destination);
     if is_first {
         let lines = fmt::layer().without_time().with_target(false).with_writer(|| Line);
@@ -74,7 +77,7 @@ impl io::Write for Line {
             if let Some(runtime) = &destination.runtime {
                 runtime.mask(&mut line);
             }
-            destination.printer.plain(Stream::Err, &one_line(&line));
+            (destination.write)(&one_line(&line));
         }
         Ok(bytes.len())
     }

@@ -7,12 +7,14 @@ pub mod logs;
 
 mod printable;
 mod printer;
+mod response;
 pub mod stdio;
 mod steps;
 pub mod verdict;
 
 pub use excerpt::excerpt;
 pub use printable::{one_line, printable};
-pub use printer::{Colors, Printer};
+pub use printer::Printer;
+pub use response::render;
 pub use stdio::Stream;
 pub use steps::Steps;

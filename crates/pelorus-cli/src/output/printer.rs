@@ -4,51 +4,62 @@ use std::sync::Arc;
 
 use console::Style;
 use indicatif::ProgressBar;
+use pelorus::{Failure, Verdict, Vocabulary};
 use pelorus_aria::{Format, Snapshot, SnapshotOptions};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
 use super::{Stream, printable, stdio};
-use crate::failure::{Exit, Failure};
+use crate::{exit::Exit, vocabulary::CommandLineTerms};
 
 /// Which of the user's streams take colours.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Colors {
+#[derive(Clone, Copy, Debug, Default)]
+struct Colors {
     out: bool,
     err: bool,
 }
 
 impl Colors {
     /// Follows the terminal, `NO_COLOR` and `CLICOLOR_FORCE`.
-    pub fn detect() -> Self {
+    fn detect() -> Self {
         Self { out: console::colors_enabled(), err: console::colors_enabled_stderr() }
     }
 }
 
 type Destination = dyn Fn(Stream, String) + Send + Sync;
 
-/// Prints for one user, who may be in another process.
+/// Prints for the users of one interface.
 #[derive(Clone)]
 pub struct Printer {
     /// Results are JSON, one object a line.
     pub json: bool,
+    /// What these users call the settings and commands that a remedy names.
+    pub vocabulary: &'static (dyn Vocabulary + Sync),
     colors: Colors,
     destination: Arc<Destination>,
 }
 
 impl Printer {
-    pub fn new(json: bool, colors: Colors, destination: impl Fn(Stream, String) + Send + Sync + 'static) -> Self {
-        Self { json, colors, destination: Arc::new(destination) }
+    /// Passes plain text to `destination`.
+    pub fn new(
+        vocabulary: &'static (dyn Vocabulary + Sync),
+        destination: impl Fn(Stream, String) + Send + Sync + 'static,
+    ) -> Self {
+        Self { json: false, vocabulary, colors: Colors::default(), destination: Arc::new(destination) }
     }
 
     pub fn stdio(json: bool) -> Self {
-        Self::new(json, Colors::detect(), |stream, text| stdio::write(stream, &text))
+        Self {
+            json,
+            colors: Colors::detect(),
+            ..Self::new(&CommandLineTerms, |stream, text| stdio::write(stream, &text))
+        }
     }
 
     /// This printer, lifting the bar off the screen for each text.
     pub fn above(&self, bar: ProgressBar) -> Self {
         let destination = Arc::clone(&self.destination);
-        Self::new(self.json, self.colors, move |stream, text| bar.suspend(|| destination(stream, text)))
+        Self { destination: Arc::new(move |stream, text| bar.suspend(|| destination(stream, text))), ..self.clone() }
     }
 
     /// Prints the parts, each in its style, and ends the line.
@@ -111,14 +122,21 @@ impl Printer {
         self.styled(Stream::Err, &[(Style::new().cyan(), "note: "), (Style::new(), text)]);
     }
 
+    /// The verdict, with its remedy in its reason.
+    pub fn worded(&self, mut verdict: Verdict) -> Verdict {
+        verdict.word_remedy(self.vocabulary);
+        verdict
+    }
+
     /// Tells of the failure, if it is one, and gives the exit status.
     pub fn conclude(&self, result: Result<Exit, Failure>) -> Exit {
         result.unwrap_or_else(|failure| {
-            self.error(&failure.message);
+            let reason = failure.words(self.vocabulary);
+            self.error(&reason);
             if self.json {
-                self.value(&json!({"outcome": "failed", "code": failure.code, "reason": failure.message}));
+                self.value(&json!({"outcome": "failed", "code": failure.code, "reason": reason}));
             }
-            failure.exit
+            Exit::from(&failure)
         })
     }
 

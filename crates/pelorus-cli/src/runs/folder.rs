@@ -33,6 +33,13 @@ pub fn own_folder() -> io::Result<PathBuf> {
     Ok(folder)
 }
 
+/// The browser makes `.pelorus` for its first download, without the file that keeps it out of git.
+pub fn ignore_downloads() {
+    if downloads_folder().exists() {
+        drop(own_folder());
+    }
+}
+
 /// Makes the folder of a new run, and removes the oldest ones.
 pub fn new_run(started: Timestamp) -> io::Result<PathBuf> {
     own_folder()?;

@@ -5,7 +5,7 @@ use std::{
     io::{self, Write},
     os::unix::fs::OpenOptionsExt,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Mutex, PoisonError},
     time::Instant,
 };
 
@@ -15,7 +15,6 @@ use pelorus_core::{Event, EventSink};
 use serde::{Deserialize, Serialize};
 
 use super::folder;
-use crate::{config::Config, vocabulary::CommandLineTerms};
 
 pub const FILE_NAME: &str = "events.jsonl";
 /// Raised only when an older reader would misread the log. New events and fields don't raise it.
@@ -39,25 +38,8 @@ pub struct Entry {
     pub event: Event,
 }
 
-/// A sink that passes each event to all `views`, and to a new run log unless that is unwanted.
-pub fn recording(config: &Config, mut views: Vec<Arc<dyn EventSink>>) -> Arc<dyn EventSink> {
-    if !config.options.incognito {
-        views.push(Arc::new(RunLog { started: Timestamp::now(), clock: Instant::now(), state: Mutex::default() }));
-    }
-    Arc::new(All(views))
-}
-
-struct All(Vec<Arc<dyn EventSink>>);
-
-impl EventSink for All {
-    fn emit(&self, job: usize, event: &Event) {
-        let mut event = event.clone();
-        event.word_remedy(&CommandLineTerms);
-        self.0.iter().for_each(|view| view.emit(job, &event));
-    }
-}
-
-struct RunLog {
+/// The log of one run. Its folder is made at the first event.
+pub struct RunLog {
     started: Timestamp,
     clock: Instant,
     state: Mutex<State>,
@@ -69,6 +51,12 @@ enum State {
     Unopened,
     Open(Writer),
     Broken,
+}
+
+impl RunLog {
+    pub fn new() -> Self {
+        Self { started: Timestamp::now(), clock: Instant::now(), state: Mutex::default() }
+    }
 }
 
 impl EventSink for RunLog {

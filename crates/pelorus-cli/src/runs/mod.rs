@@ -4,6 +4,6 @@ mod folder;
 mod log;
 mod report;
 
-pub use folder::{downloads_folder, own_folder};
-pub use log::recording;
+pub use folder::{downloads_folder, ignore_downloads, own_folder};
+pub use log::RunLog;
 pub use report::report;

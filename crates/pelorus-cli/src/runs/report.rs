@@ -8,6 +8,7 @@ use std::{
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use minijinja::{Environment, value::Serde};
+use pelorus::Failure;
 use pelorus_core::{Code, Event, FileError, StopKind, Verdict, read_bytes, write_private};
 use serde::Serialize;
 use serde_json::json;
@@ -17,7 +18,7 @@ use super::{
     log::{Entry, FILE_NAME, Header, VERSION},
 };
 use crate::{
-    failure::{Exit, Failure},
+    exit::Exit,
     output::{Printer, printable, verdict},
 };
 

@@ -6,12 +6,13 @@ use std::{
     sync::Arc,
 };
 
+use pelorus::Failure;
 use pelorus_aria::Snapshot;
 use pelorus_core::Code;
 use rustyline::{CompletionType, Editor, config::Behavior, error::ReadlineError, history::FileHistory};
 
 use super::completion::Completion;
-use crate::{failure::Failure, runs};
+use crate::runs;
 
 type LineEditor = Editor<Completion, FileHistory>;
 

@@ -2,12 +2,13 @@
 
 use std::ffi::OsString;
 
+use pelorus::Failure;
 use pelorus_aria::Ref;
 use pelorus_core::Action;
 
 use crate::{
     cli::{Cli, Command, Globals, Mode, TaskJob},
-    failure::Failure,
+    exit::usage,
 };
 
 /// Commands whose one argument is the rest of the line, so that it needs no quotes.
@@ -39,7 +40,7 @@ impl Line {
             }
             _ => match shlex::split(text) {
                 Some(words) => words,
-                None if looks_like_command(text) => return Err(Failure::usage("a quote is not closed")),
+                None if looks_like_command(text) => return Err(usage("a quote is not closed")),
                 None => return Ok(Self::plain(text)),
             },
         };
@@ -48,7 +49,7 @@ impl Line {
                 Ok(Self::Command(Box::new((command, Some(globals)))))
             }
             Err(help) if !help.use_stderr() => Ok(Self::Help(help.to_string())),
-            Err(error) if looks_like_command(text) => Err(Failure::from(error)),
+            Err(error) if looks_like_command(text) => Err(usage(error)),
             _ => Ok(Self::plain(text)),
         }
     }

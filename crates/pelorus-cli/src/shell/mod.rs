@@ -3,6 +3,6 @@
 mod completion;
 mod input;
 mod line;
-mod session;
+mod repl;
 
-pub use session::run;
+pub use repl::run;

@@ -124,13 +124,13 @@ fn a_kept_open_browser_that_died_says_so_and_starts_afresh() {
 
 #[test]
 fn no_browser_outlives_ctrl_c_sigterm_or_sigkill() {
-    for signal in [Signal::INT, Signal::TERM, Signal::KILL] {
+    for (signal, status) in [(Signal::INT, Some(130)), (Signal::TERM, Some(143)), (Signal::KILL, None)] {
         let scene = Scene::new();
         let probe = scene.busy_probe();
         let family = scene.watch.browser().family();
         assert!(family.len() > 1, "a browser has child processes");
         probe.signal(signal);
-        assert_ne!(probe.finish().never_says("panicked").code, Some(0));
+        assert_eq!(probe.finish().never_says("panicked").code, status);
         family.into_iter().for_each(Process::wait_for_end);
     }
 }

@@ -36,7 +36,10 @@ fn every_command_is_one_that_the_binary_takes() {
     let commands: Vec<_> = blocks.flat_map(|block| commands(&block)).collect();
     assert!(commands.len() > 25, "{commands:?}");
     for command in commands {
-        pelorus.command(&[]).args(command).run().never_says("try '--help'");
+        let output = pelorus.command(&[]).args(&command).run().never_says("try '--help'").never_says("panicked");
+        // Whatever can't be done here is refused with a reason.
+        let has_reason = ["error: ", "failed "].iter().any(|word| output.mentions(word));
+        assert!(output.code == Some(0) || (output.code == Some(2) && has_reason), "{command:?}: {:?}", output.code);
     }
     pelorus.run(&["navigate", "--no-such-flag"]).says("try '--help'");
 }

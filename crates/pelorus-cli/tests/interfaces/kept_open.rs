@@ -165,3 +165,16 @@ fn a_timeout_limits_only_its_own_command() {
     pelorus.run(&["wait", "Never", "--timeout", "0.2"]).exits(1).says("timed out");
     pelorus.run(&["open", &site.url("/")]).exits(0).says("Here");
 }
+
+#[test]
+fn a_command_that_times_out_in_the_queue_is_never_run() {
+    let site = Site::builder().page("/", PAGE).never("/slow").start();
+    let pelorus = Pelorus::new();
+    pelorus.ok(&["open", &site.url("/")]);
+    let slow = pelorus.command(&["js", "fetch('/slow')", "--timeout", "600"]).spawn();
+    site.wait_for_request("/slow");
+    pelorus.run(&["js", "window.ran = true", "--timeout", "0.1"]).exits(2).says("has not answered");
+    slow.signal(Signal::INT);
+    slow.finish();
+    assert_eq!(pelorus.js("window.ran ?? false"), false);
+}

@@ -34,7 +34,7 @@ fn the_tool_list_is_short() {
     let list = Client::connect(&pelorus, &[]).ask(&Value::Null);
     assert!(list["tools"].as_array().unwrap().len() <= 16);
     let tokens = tiktoken_rs::o200k_base().unwrap().encode_ordinary(&list.to_string()).len();
-    assert!(tokens <= 2350, "{tokens} tokens");
+    assert!(tokens <= 1000, "{tokens} tokens");
 }
 
 #[test]
@@ -117,19 +117,24 @@ fn a_caller_cannot_touch_local_files_or_run_script() {
     let mut client = Client::connect(&pelorus, &["--allow-file", "public.txt"]);
     let photo = find_ref(&client.call("open", json!({"url": site.url("/")})).unwrap(), "Photo");
     for url in [private.as_str(), "chrome://version", "javascript:report('ran')", &format!("view-source:{private}")] {
-        client.call("open", json!({"url": url})).unwrap_err();
-        client.call("navigate", json!({"url": url})).unwrap_err();
+        for tool in ["open", "navigate"] {
+            let refusal = client.call(tool, json!({"url": url})).unwrap_err();
+            assert!(refusal.contains("only http and https addresses may be opened"), "{refusal}");
+        }
     }
     let upload = format!("upload {photo} private.txt");
-    for line in [
-        &upload,
-        "snapshot --from private.txt",
-        "js report('ran')",
-        "save out.json",
-        "screenshot out.png",
-        "act 'Upload private.txt'",
+    for (line, why) in [
+        (upload.as_str(), "not a file that the user named"),
+        ("snapshot --from private.txt", "may not name a file"),
+        ("js report('ran')", "may not run script"),
+        ("save out.json", "may not write a session file"),
+        ("screenshot out.png", "may not name a file"),
+        ("extract names --schema private.txt", "may not name a file"),
+        ("navigate localhost --junit out.xml", "may not name a file"),
+        ("act 'Upload private.txt'", "may not give a task"),
     ] {
-        client.call("command", json!({"line": line})).unwrap_err();
+        let refusal = client.call("command", json!({"line": line})).unwrap_err();
+        assert!(refusal.contains(why) && !refusal.contains("--"), "{line}: {refusal}");
     }
     client.call("command", json!({"line": format!("upload {photo} public.txt")})).unwrap();
     assert_eq!(site.events(), ["public.txt"]);

@@ -105,3 +105,14 @@ fn an_option_that_a_line_cannot_obey_is_refused() {
     let output = Pelorus::new().command(&["shell"]).stdin("tabs --config other.toml\n").run();
     output.exits(2).says("--config can't be given on a line");
 }
+
+#[test]
+fn navigate_sees_a_login_form_that_snapshots_are_set_to_leave_out() {
+    let form = "<h1>Sign in</h1><form><input aria-label=Email><input type=password><button>Sign in</button></form>";
+    let site = Site::pages(&[("/orders", form)]);
+    let pelorus = Pelorus::new();
+    pelorus.write("pelorus.toml", "[snapshot]\nexclude = ['form']");
+    let script = format!("navigate {} --session session.json\nsnapshot\n", site.url("/orders"));
+    pelorus.command(&["shell"]).stdin(&script).run().exits(1).says("stopped").never_says("textbox");
+    assert!(!pelorus.dir().join("session.json").exists());
+}

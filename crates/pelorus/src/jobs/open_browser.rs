@@ -5,6 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+use pelorus_aria::SnapshotOptions;
 use pelorus_browser::{Browser, Context};
 use pelorus_core::{Action, Driver, Goal, Reaction, Step, StorageState, Verdict};
 use pelorus_navigator::Attempts;
@@ -17,13 +18,13 @@ use super::{
     session_file,
     tabs::Tabs,
 };
-use crate::{Error, Pelorus};
+use crate::{Error, Pelorus, browsers::RunningBrowser};
 
 /// A browser that stays open between commands. After a stop its page stays as it is, and it
 /// remembers the sign-ins that did not get in, whoever submitted them.
 pub struct OpenBrowser {
     pelorus: Pelorus,
-    browser: Browser,
+    browser: RunningBrowser,
     tabs: Tabs,
     /// Made on first use, since a context must know the home that its headers go to.
     page: Option<(Context, Driver)>,
@@ -36,7 +37,7 @@ impl Pelorus {
     /// Starts a browser that stays open, with the session of the settings loaded.
     pub async fn start(&self) -> Result<OpenBrowser, Error> {
         let session = session_file::read(self.settings().session.as_deref())?;
-        let browser = Browser::start(&self.settings().browser).await?;
+        let browser = RunningBrowser::start(self.settings()).await?;
         Ok(OpenBrowser {
             pelorus: self.clone(),
             browser,
@@ -87,6 +88,7 @@ impl OpenBrowser {
                 )
             }
         };
+        driver.read_with(self.pelorus.settings().snapshot.clone());
         Ok(Parts {
             pelorus: &self.pelorus,
             browser: &self.browser,
@@ -163,6 +165,10 @@ impl OpenBrowser {
 
     async fn work_on(&mut self, errand: Errand) -> Result<Verdict, Error> {
         let Parts { pelorus, browser, tabs, driver, attempts } = self.parts().await?;
+        if matches!(errand.goal, Goal::Reach(_)) {
+            // A verdict must not depend on what a snapshot is set to leave out.
+            driver.read_with(SnapshotOptions::default());
+        }
         errand.announce(pelorus, tabs);
         let attended = pelorus.attend(&errand, driver, attempts, tabs).await;
         let mut verdict = attended.verdict;
@@ -198,6 +204,11 @@ impl OpenBrowser {
     pub async fn save(&mut self, path: &Path) -> Result<(), Error> {
         let state = self.driver().await?.storage_state().await?;
         Ok(session_file::write(path, &state)?)
+    }
+
+    /// Replaces every secret that the browser has been given or has met in `text` with its placeholder.
+    pub fn mask(&self, text: &mut String) {
+        self.tabs.secrets.mask(text);
     }
 
     /// Whether the browser is still there.

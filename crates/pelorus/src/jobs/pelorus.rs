@@ -17,9 +17,9 @@ type MakePlanner = dyn Fn() -> Box<dyn Planner> + Send + Sync;
 #[derive(Clone)]
 pub struct Pelorus {
     prepared: Arc<Prepared>,
-    pub(super) events: Arc<dyn EventSink>,
-    pub(super) user: Option<Arc<dyn User>>,
-    pub(super) plug_ins: Vec<Arc<MakePlanner>>,
+    pub(crate) events: Arc<dyn EventSink>,
+    pub(crate) user: Option<Arc<dyn User>>,
+    pub(crate) plug_ins: Vec<Arc<MakePlanner>>,
 }
 
 struct Unheard;
@@ -37,6 +37,11 @@ impl Pelorus {
             user: None,
             plug_ins: Vec::new(),
         })
+    }
+
+    /// This runtime's event sink, user and planners, with other settings.
+    pub(crate) fn with_settings(&self, settings: Settings) -> Result<Self, Error> {
+        Ok(Self { prepared: Arc::new(Prepared::new(settings)?), ..self.clone() })
     }
 
     /// Sends every event to `events` as it happens.
@@ -64,23 +69,23 @@ impl Pelorus {
         self.vault().mask(text);
     }
 
-    pub(super) fn settings(&self) -> &Settings {
+    pub(crate) fn settings(&self) -> &Settings {
         &self.prepared.settings
     }
 
-    pub(super) fn vault(&self) -> &Vault {
+    pub(crate) fn vault(&self) -> &Vault {
         &self.prepared.secrets
     }
 
-    pub(super) fn scope(&self) -> &Scope {
+    pub(crate) fn scope(&self) -> &Scope {
         &self.prepared.scope
     }
 
-    pub(super) fn rules(&self) -> &Rules {
+    pub(crate) fn rules(&self) -> &Rules {
         &self.prepared.rules
     }
 
-    pub(super) fn model(&self) -> Option<&Model> {
+    pub(crate) fn model(&self) -> Option<&Model> {
         self.prepared.model.as_ref()
     }
 }

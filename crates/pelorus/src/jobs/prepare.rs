@@ -36,11 +36,7 @@ impl Prepared {
             wants_in: settings.password.is_some() || settings.username.is_some() || settings.session.is_some(),
             has_session: settings.session.as_ref().is_some_and(|path| path.exists()),
             limits: Limits {
-                timeout: settings.timeout.unwrap_or(if settings.model.is_some() {
-                    Settings::TIMEOUT_WITH_MODEL
-                } else {
-                    Settings::TIMEOUT
-                }),
+                timeout: settings.timeout.unwrap_or(Settings::usual_timeout(settings.model.is_some())),
                 steps: settings.max_steps,
                 tokens: settings.token_limit,
                 wait_up: settings.wait_up,
@@ -70,7 +66,9 @@ fn secrets_of(settings: &Settings) -> Result<Vault, Error> {
         secrets.hide("basic_auth", password.expose_secret());
         secrets.hide("basic_auth", &BASE64_STANDARD.encode(format!("{name}:{}", password.expose_secret())));
     }
-    for url in [&settings.browser.proxy, &settings.browser.cdp_url, &settings.base_url].into_iter().flatten() {
+    for url in
+        [&settings.browser.proxy, &settings.browser.cdp_url, &settings.grid, &settings.base_url].into_iter().flatten()
+    {
         secrets.note_address(url);
     }
     // Of `Bearer abc`, the token may come back alone.

@@ -2,7 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use pelorus_browser::Browser;
 use pelorus_core::{Goal, Verdict};
 use pelorus_navigator::Attempts;
 
@@ -12,7 +11,7 @@ use super::{
     session_file,
     tabs::Tabs,
 };
-use crate::{Error, Pelorus};
+use crate::{Error, Pelorus, browsers::RunningBrowser};
 
 impl Pelorus {
     /// Starts a browser, carries out `task` from the page at `url`, and ends the browser.
@@ -26,7 +25,7 @@ impl Pelorus {
             Errand { number: 0, goal, url: Some(url), recipe: None, spent: Duration::ZERO }.with_recipe(self)?;
         let path = self.settings().session.as_deref();
         let session = session_file::read(path)?;
-        let browser = Browser::start(&self.settings().browser).await?;
+        let browser = RunningBrowser::start(self.settings()).await?;
         let work = async {
             let (_context, mut driver) =
                 tabs.first(&browser, session.as_ref()).await.map_err(|error| session_file::blame(path, error))?;

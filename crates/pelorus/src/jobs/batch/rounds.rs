@@ -14,6 +14,7 @@ use url::Url;
 use super::{probes::is_spoiled, results::Results};
 use crate::{
     Error, Pelorus,
+    browsers::RunningBrowser,
     jobs::{
         attend::Errand,
         capture::{Capture, Source},
@@ -38,7 +39,7 @@ impl Pelorus {
         }
         let first = Errand::reach(0, first, &tabs).with_recipe(self)?;
         let session = session_file::read(self.settings().session.as_deref())?;
-        let browser = Browser::start(&self.settings().browser).await?;
+        let browser = RunningBrowser::start(self.settings()).await?;
         let verdicts = match tabs.first(&browser, session.as_ref()).await {
             Ok((context, driver)) => {
                 let per_tab = session.as_ref().map(StorageState::per_tab);

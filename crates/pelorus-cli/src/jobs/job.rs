@@ -2,21 +2,21 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use pelorus::{Pelorus, Settings};
+use pelorus::{Expectations, Failure, Pelorus, Settings};
 use pelorus_core::Verdict;
 
-use super::{results::Results, url_list};
+use super::{progress::Progress, url_list};
 use crate::{
     cli::{NavigateJob, TaskJob},
     config::Config,
-    failure::{Exit, Failure},
-    grid::Lease,
-    output::{Printer, Steps, Stream, github, junit, logs, verdict},
-    runs, signals, stop_prompt,
+    events::Views,
+    exit::{Exit, usage},
+    output::{Printer, Stream, github, junit, logs, verdict},
+    signals, stop_prompt,
 };
 
 pub async fn navigate(arguments: NavigateJob, config: &Config, printer: &Printer) -> Result<Exit, Failure> {
-    let mut settings = arguments.expectations.apply(config.settings()?);
+    let mut settings = Expectations::from(arguments.expectations).over(config.settings()?);
     let resolver = Pelorus::new(config.unplanned_settings()?)?;
     let mut urls =
         arguments.urls.iter().map(|url| resolver.resolve(url).map(String::from)).collect::<Result<Vec<_>, _>>()?;
@@ -24,7 +24,7 @@ pub async fn navigate(arguments: NavigateJob, config: &Config, printer: &Printer
         urls.extend(url_list::read(list, &resolver)?);
     }
     let Some(first) = urls.first() else {
-        return Err(Failure::usage("the list has no URL; write one a line, with # before a comment"));
+        return Err(usage("the list has no URL; write one a line, with # before a comment"));
     };
     if let Some(shard) = arguments.shard {
         // Every shard gives the credentials to the same origin, whichever URL it starts with.
@@ -35,10 +35,10 @@ pub async fn navigate(arguments: NavigateJob, config: &Config, printer: &Printer
 }
 
 pub async fn run(arguments: TaskJob, config: &Config, printer: &Printer) -> Result<Exit, Failure> {
-    let settings = arguments.expectations.apply(config.settings()?);
+    let settings = Expectations::from(arguments.expectations).over(config.settings()?);
     let resolver = Pelorus::new(config.unplanned_settings()?)?;
     let url = arguments.url.or_else(|| settings.base_url.clone().map(String::from));
-    let url = url.ok_or_else(|| Failure::usage("say where the task starts, with --url URL"))?;
+    let url = url.ok_or_else(|| usage("say where the task starts, with --url URL"))?;
     let urls = vec![resolver.resolve(&url)?.into()];
     Job { urls, task: Some(arguments.task), junit: arguments.junit, resolver }
         .carry_out(settings, config, printer)
@@ -55,46 +55,38 @@ struct Job {
 
 impl Job {
     async fn carry_out(self, settings: Settings, config: &Config, printer: &Printer) -> Result<Exit, Failure> {
-        let results = Arc::new(Results::new(self.urls.len(), printer));
-        let mut lease = Lease::default();
-        let ended = signals::until_signal(self.drive(settings, config, &results, &mut lease)).await;
-        lease.release().await;
+        let progress = Arc::new(Progress::new(self.urls.len(), printer));
+        let ended = signals::until_signal(self.drive(settings, config, &progress)).await;
 
-        let verdicts = results.finish(|job| self.unfinished(job, ended.as_ref().err()));
+        let verdicts = progress.finish(|job| printer.worded(self.unfinished(job, ended.as_ref().err())));
         if let Err(failure) = &ended {
-            printer.error(&failure.message);
+            printer.error(&failure.words(printer.vocabulary));
         }
         if verdicts.len() != 1 {
             printer.plain(Stream::Err, &verdict::tally(&verdicts));
         }
         github::publish(&verdicts, printer);
-        let exit =
-            ended.map_or_else(|failure| failure.exit, |()| verdicts.iter().map(Exit::from).max().unwrap_or_default());
+        let exit = ended.map_or_else(
+            |failure| Exit::from(&failure),
+            |()| verdicts.iter().map(Exit::from).max().unwrap_or_default(),
+        );
         let task = self.task.as_ref().map(|task| self.masked(task));
         match self.junit.map_or(Ok(()), |path| junit::write(&path, task.as_deref(), &verdicts)) {
             Ok(()) => Ok(exit),
             Err(failure) => {
-                printer.error(&failure.message);
-                Ok(exit.max(failure.exit))
+                printer.error(&failure.words(printer.vocabulary));
+                Ok(exit.max(Exit::from(&failure)))
             }
         }
     }
 
-    /// The verdicts come to `results` as events.
-    async fn drive(
-        &self,
-        mut settings: Settings,
-        config: &Config,
-        results: &Arc<Results>,
-        lease: &mut Lease,
-    ) -> Result<(), Failure> {
+    /// The verdicts come to `progress` as events.
+    async fn drive(&self, settings: Settings, config: &Config, progress: &Arc<Progress>) -> Result<(), Failure> {
         if self.urls.is_empty() {
             return Ok(());
         }
-        let printer = results.printer();
-        *lease = Lease::take(config, &mut settings.browser).await?;
-        let steps = Steps { printer: printer.clone(), stream: Stream::Err, diffs: config.verbose };
-        let events = runs::recording(config, vec![Arc::new(steps), Arc::<Results>::clone(results)]);
+        let printer = progress.printer();
+        let events = Views::of_job(config, printer, Arc::<Progress>::clone(progress));
         let runtime = stop_prompt::attach(Pelorus::new(settings)?.with_events(events), printer);
         logs::mask_for(&runtime);
         match (&self.task, self.urls.first()) {
@@ -105,12 +97,11 @@ impl Job {
     }
 
     fn unfinished(&self, job: usize, failure: Option<&Failure>) -> Verdict {
-        Verdict {
-            url: self.urls.get(job).map(|url| self.masked(&without_password(url))).unwrap_or_default(),
-            reason: failure.map(|failure| failure.message.clone()),
-            code: failure.map(|failure| failure.code),
-            fault: failure.is_none_or(|failure| failure.exit != Exit::Refused),
-            ..Verdict::default()
+        let url = self.urls.get(job).map(|url| self.masked(&without_password(url))).unwrap_or_default();
+        let verdict = Verdict { url, fault: true, ..Verdict::default() };
+        match failure {
+            Some(failure) => verdict.failed(failure.clone()),
+            None => verdict,
         }
     }
 

@@ -7,7 +7,7 @@ use pelorus_core::{Event, EventSink, Verdict};
 
 use crate::output::{Printer, verdict};
 
-pub struct Results {
+pub struct Progress {
     printer: Printer,
     bar: ProgressBar,
     known: Mutex<Known>,
@@ -18,7 +18,7 @@ struct Known {
     printed: usize,
 }
 
-impl Results {
+impl Progress {
     pub fn new(count: usize, printer: &Printer) -> Self {
         // indicatif draws only on a terminal.
         let bar = if count > 1 { ProgressBar::new(count as u64) } else { ProgressBar::hidden() };
@@ -56,7 +56,7 @@ impl Results {
     }
 }
 
-impl EventSink for Results {
+impl EventSink for Progress {
     fn emit(&self, job: usize, event: &Event) {
         match event {
             // The bar would draw over the prompt.

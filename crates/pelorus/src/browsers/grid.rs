@@ -1,15 +1,16 @@
 //! Borrows a browser from a Selenium Grid or a WebDriver server: a session, then its CDP address.
 
-use std::time::Duration;
+use std::{
+    sync::atomic::{AtomicBool, Ordering},
+    time::Duration,
+};
 
-use pelorus::BrowserOptions;
-use pelorus_core::{Code, root_cause};
+use pelorus_browser::BrowserOptions;
+use pelorus_core::root_cause;
 use reqwest::{Client, RequestBuilder};
 use serde_json::{Value, json};
 use tokio::task::JoinHandle;
 use url::{Host, Url};
-
-use crate::{config::Config, failure::Failure};
 
 /// A busy grid queues a request for five minutes by default.
 const QUEUE_TIME: Duration = Duration::from_mins(5);
@@ -17,9 +18,11 @@ const RELEASE_TIME: Duration = Duration::from_secs(5);
 /// A grid ends a session that has had no WebDriver command for a while; CDP traffic may not count.
 const KEEP_ALIVE: Duration = Duration::from_mins(1);
 
+/// Why a grid gave no browser.
 #[derive(Debug, thiserror::Error)]
+#[expect(missing_docs, reason = "each message says what its variant means")]
 pub enum GridError {
-    #[error("no WebDriver answer came from the grid ({0}); check --grid")]
+    #[error("no WebDriver answer came from the grid ({0})")]
     Unreachable(String),
     #[error("the grid refused a Chrome session: {0}")]
     Refused(String),
@@ -27,66 +30,64 @@ pub enum GridError {
     NoAddress,
 }
 
-impl From<GridError> for Failure {
-    fn from(error: GridError) -> Self {
-        Self::new(Code::Grid, error)
-    }
-}
-
-/// A session on the grid, if one was asked for. It holds a slot until it is released.
-#[derive(Default)]
-pub struct Lease(Option<Session>);
-
-struct Session {
-    client: Client,
+/// A session on a grid. It holds a slot until it is closed or dropped.
+pub(super) struct GridSession {
     url: String,
     keep_alive: JoinHandle<()>,
+    is_closed: AtomicBool,
 }
 
-impl Lease {
-    /// With `--grid`, takes a session and points `browser` at it.
-    pub async fn take(config: &Config, browser: &mut BrowserOptions) -> Result<Self, GridError> {
-        let Some(grid) = &config.options.grid else { return Ok(Self(None)) };
-        let sessions = format!("{}/session", grid.0.as_str().trim_end_matches('/'));
-        let client = Client::builder().build().map_err(unreachable)?;
-        let wanted = json!({"capabilities": {"alwaysMatch": capabilities(browser, &grid.0)}});
+impl GridSession {
+    /// A new session, and its browser's CDP address.
+    pub async fn open(grid: &Url, browser: &BrowserOptions) -> Result<(Self, Url), GridError> {
+        let sessions = format!("{}/session", grid.as_str().trim_end_matches('/'));
+        let client = client()?;
+        let wanted = json!({"capabilities": {"alwaysMatch": capabilities(browser, grid)}});
         let answer = ask(client.post(&sessions).json(&wanted).timeout(QUEUE_TIME)).await?;
         let Some(id) = answer["sessionId"].as_str() else {
             return Err(GridError::Refused(answer["message"].as_str().unwrap_or("it gave no reason").to_owned()));
         };
         let url = format!("{sessions}/{id}");
-        let keep_alive = tokio::spawn(keep_alive(client.clone(), format!("{url}/timeouts")));
-        let lease = Self(Some(Session { client, url, keep_alive }));
-        browser.cdp_url = cdp_address(&answer["capabilities"]);
-        if browser.cdp_url.is_none() {
-            lease.release().await;
-            return Err(GridError::NoAddress);
-        }
-        Ok(lease)
+        let keep_alive = tokio::spawn(keep_alive(client, format!("{url}/timeouts")));
+        let session = Self { url, keep_alive, is_closed: AtomicBool::new(false) };
+        Ok((session, cdp_address(&answer["capabilities"]).ok_or(GridError::NoAddress)?))
     }
 
-    pub async fn release(self) {
-        let Some(session) = self.0 else { return };
-        session.keep_alive.abort();
-        if let Err(error) = ask(session.client.delete(session.url).timeout(RELEASE_TIME)).await {
-            tracing::warn!("the grid's session was not ended: {error}");
+    pub async fn close(&self) {
+        if !self.is_closed.load(Ordering::Relaxed) {
+            self.keep_alive.abort();
+            delete(&self.url).await;
+            self.is_closed.store(true, Ordering::Relaxed);
         }
     }
 }
 
-/// Chromium won't start as root with its sandbox, and a driver on this machine is likely root if we are.
-pub fn lacks_sandbox(grid: &Url) -> bool {
-    let is_here = match grid.host() {
+impl Drop for GridSession {
+    /// A job that is cancelled, as by Ctrl-C, is often its process's last act. A spawned task would never run then,
+    /// so this waits for the grid, on a thread of its own since it may itself be in a runtime.
+    fn drop(&mut self) {
+        if !*self.is_closed.get_mut() {
+            let close = || {
+                let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+                drop(runtime.map(|runtime| runtime.block_on(self.close())));
+            };
+            std::thread::scope(|scope| drop(scope.spawn(close)));
+        }
+    }
+}
+
+pub(super) fn is_local(address: &Url) -> bool {
+    match address.host() {
         Some(Host::Ipv4(address)) => address.is_loopback(),
         Some(Host::Ipv6(address)) => address.is_loopback(),
         host => host == Some(Host::Domain("localhost")),
-    };
-    is_here && rustix::process::geteuid().is_root()
+    }
 }
 
 fn capabilities(browser: &BrowserOptions, grid: &Url) -> Value {
     let headless = (!browser.headed).then_some("--headless");
-    let no_sandbox = lacks_sandbox(grid).then_some("--no-sandbox");
+    // Chromium won't start as root with its sandbox, and a driver on this machine is likely root if we are.
+    let no_sandbox = (is_local(grid) && rustix::process::geteuid().is_root()).then_some("--no-sandbox");
     let arguments: Vec<_> = headless.into_iter().chain(no_sandbox).collect();
     json!({"browserName": "chrome", "unhandledPromptBehavior": "ignore", "goog:chromeOptions": {"args": arguments}})
 }
@@ -102,6 +103,17 @@ async fn keep_alive(client: Client, url: String) {
         tokio::time::sleep(KEEP_ALIVE).await;
         drop(client.get(&url).timeout(KEEP_ALIVE).send().await);
     }
+}
+
+/// It takes a new client, because a pooled connection belongs to the runtime that made it.
+async fn delete(session: &str) {
+    if let Err(error) = async { ask(client()?.delete(session).timeout(RELEASE_TIME)).await }.await {
+        tracing::warn!("the grid's session was not ended: {error}");
+    }
+}
+
+fn client() -> Result<Client, GridError> {
+    Client::builder().build().map_err(unreachable)
 }
 
 async fn ask(request: RequestBuilder) -> Result<Value, GridError> {

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use pelorus::Pelorus;
+use pelorus::{Failure, Pelorus};
 
-use crate::{failure::Failure, offline::read_input};
+use crate::{exit::usage, offline::read_input};
 
 const LARGEST_LIST: u64 = 16 << 20;
 
@@ -13,7 +13,7 @@ pub fn read(path: &Path, runtime: &Pelorus) -> Result<Vec<String>, Failure> {
     let text = read_input(path, LARGEST_LIST)?;
     let entries = text.lines().map(entry).enumerate().filter(|(_, entry)| !entry.is_empty());
     let resolve = |(index, entry): (usize, &str)| {
-        let invalid = |cause: &str| Failure::usage(format!("{}, line {}: {cause}", path.display(), index + 1));
+        let invalid = |cause: &str| usage(format!("{}, line {}: {cause}", path.display(), index + 1));
         if entry.contains(char::is_whitespace) {
             return Err(invalid("write one URL a line, with %20 for a space in it, and # before a comment"));
         }

@@ -1,7 +1,7 @@
 //! `navigate` and `run` as jobs, which start a browser, end it, and leave results for CI.
 
 mod job;
-mod results;
+mod progress;
 mod url_list;
 
 pub use job::{navigate, run};

@@ -2,31 +2,34 @@
 
 use std::{sync::Arc, time::Duration};
 
+use pelorus::{Failure, Pelorus, Trust};
 use pelorus_aria::{Node, Snapshot};
 use pelorus_core::{Action, is_placeholder};
 
 use super::{input::Input, line::Line};
 use crate::{
-    cli::{Command, Globals},
+    cli::{Call, Command, Globals},
     config::Config,
-    execute::{Caller, Way, Workbench},
-    failure::{Exit, Failure},
-    output::{Printer, Stream},
-    signals,
+    events::Views,
+    executor::Executor,
+    exit::{Exit, usage},
+    offline,
+    output::{Printer, Stream, render},
+    signals, stop_prompt,
 };
 
 /// A page that takes longer to read goes without completion, rather than hold up the prompt.
-const GLANCE: Duration = Duration::from_secs(1);
+const COMPLETION_TIME: Duration = Duration::from_secs(1);
 
 pub async fn run(url: Option<String>, config: Config, printer: &Printer) -> Result<Exit, Failure> {
     let input = Input::new(!config.options.incognito)?;
-    let mut shell = Shell { config, printer: printer.clone(), input, workbench: Workbench::default() };
+    let mut shell = Shell { config, printer: printer.clone(), input, executor: Executor::new(Trust::User, None)? };
     let result = if shell.input.is_terminal() {
         signals::until_termination(shell.converse(url)).await
     } else {
         signals::until_signal(shell.converse(url)).await
     };
-    shell.workbench.close().await;
+    shell.executor.session.close().await;
     result
 }
 
@@ -34,7 +37,7 @@ struct Shell {
     config: Config,
     printer: Printer,
     input: Input,
-    workbench: Workbench,
+    executor: Executor,
 }
 
 impl Shell {
@@ -50,7 +53,7 @@ impl Shell {
             None => Exit::Done,
         };
         loop {
-            let page = if is_terminal { self.glance().await } else { Arc::default() };
+            let page = if is_terminal { self.page_for_completion().await } else { Arc::default() };
             let Some(mut text) = self.input.next(Arc::clone(&page)).await? else { break };
             match Line::parse(&text) {
                 Ok(Line::Blank) => {}
@@ -60,11 +63,12 @@ impl Shell {
                 }
                 Ok(Line::Command(line)) => {
                     let (command, globals) = *line;
-                    let is_private = may_hold_secret(&command, globals.as_ref(), &page);
+                    let has_private_flag = globals.as_ref().is_some_and(|globals| globals.options.has_private());
+                    let is_private = has_private_flag || may_hold_secret(&command, &page);
                     worst = worst.max(self.execute(command, globals).await);
                     // Unless a browser is open, nothing here knows the secrets.
-                    if !is_private && self.workbench.is_open() {
-                        self.workbench.mask(&mut text).await;
+                    if !is_private && self.executor.session.is_open() {
+                        self.executor.session.mask(&mut text);
                         self.input.remember(&text);
                     }
                 }
@@ -77,37 +81,47 @@ impl Shell {
     async fn execute(&mut self, command: Command, globals: Option<Globals>) -> Exit {
         let mut printer = self.printer.clone();
         printer.json |= globals.as_ref().is_some_and(|globals| globals.json);
-        if let Some(flag) = globals.as_ref().and_then(Globals::only_for_start) {
-            return printer
-                .conclude(Err(Failure::usage(format!("{flag} can't be given on a line; pass it to `pelorus shell`"))));
-        }
-        let config = self.config.under(globals.map(|globals| globals.options).unwrap_or_default());
-        let caller = Caller { config, printer, way: Way::Shell };
-        let result = signals::until_interrupt(self.workbench.execute(command, &caller)).await;
-        caller.printer.conclude(result)
+        let result = signals::until_interrupt(self.carry_out(command, globals, &printer)).await;
+        printer.conclude(result)
     }
 
-    async fn glance(&mut self) -> Arc<Snapshot> {
-        tokio::time::timeout(GLANCE, self.workbench.page()).await.ok().flatten().unwrap_or_default()
+    async fn carry_out(
+        &mut self,
+        command: Command,
+        globals: Option<Globals>,
+        printer: &Printer,
+    ) -> Result<Exit, Failure> {
+        if let Some(flag) = globals.as_ref().and_then(Globals::only_for_start) {
+            return Err(usage(format!("{flag} can't be given on a line; pass it to `pelorus shell`")));
+        }
+        let config = self.config.under(globals.map(|globals| globals.options).unwrap_or_default());
+        if let Command::Snapshot { from: Some(file), flags } = &command {
+            return offline::snapshot(file, &flags.apply(config.snapshot()), printer);
+        }
+        let Call { request, file } = command.into_call(&config, Trust::User, printer.json)?;
+        let events = Views::of_request(&request, true, &config, printer);
+        let equip = |pelorus: Pelorus| stop_prompt::attach(pelorus.with_events(events), printer);
+        render(self.executor.execute(request, &config, equip).await?, file.as_deref(), printer)
+    }
+
+    async fn page_for_completion(&mut self) -> Arc<Snapshot> {
+        tokio::time::timeout(COMPLETION_TIME, self.executor.session.page()).await.ok().flatten().unwrap_or_default()
     }
 }
 
 /// Whether the line may spell out a secret that pelorus has not been told of, and so can't mask.
-fn may_hold_secret(command: &Command, globals: Option<&Globals>, page: &Snapshot) -> bool {
-    let gives_access = globals.map(|globals| &globals.options).is_some_and(|flags| {
-        flags.basic_auth.is_some()
-            || !flags.headers.is_empty()
-            || flags.proxy.is_some()
-            || flags.cdp_url.is_some()
-            || flags.grid.is_some()
-    });
-    let is_typed_near_password = match command {
+fn may_hold_secret(command: &Command, page: &Snapshot) -> bool {
+    let has_user_info = |url: &String| url.contains('@');
+    let asks_password = || page.nodes.iter().any(Node::is_password);
+    match command {
         Command::Action(Action::Fill { r#ref, text } | Action::Type { r#ref, text }) => {
             !is_placeholder(text) && page.target(*r#ref).is_none_or(|target| target.node().is_password())
         }
         Command::Action(Action::Dialog { text, .. }) => text.is_some(),
-        Command::Run(_) | Command::Act { .. } | Command::Js { .. } => page.nodes.iter().any(Node::is_password),
+        Command::Open { url } => has_user_info(url),
+        Command::Navigate(job) => job.urls.iter().any(has_user_info),
+        Command::Run(job) => job.url.iter().any(has_user_info) || asks_password(),
+        Command::Act { .. } | Command::Js { .. } => asks_password(),
         _ => false,
-    };
-    gives_access || is_typed_near_password || command.first_url().is_some_and(|url| url.contains('@'))
+    }
 }

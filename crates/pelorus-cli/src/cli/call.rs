@@ -1,0 +1,78 @@
+//! Turns a parsed command into the library's request.
+
+use std::path::{Path, PathBuf};
+
+use pelorus::{Code, Failure, Format, Request, Trust};
+use pelorus_core::read_text;
+use serde_json::Value;
+
+use super::command::Command;
+use crate::{config::Config, exit::usage};
+
+const LARGEST_SCHEMA: u64 = 1 << 20;
+
+/// A request, and what the caller does with its response besides printing it.
+pub struct Call {
+    pub request: Request,
+    /// Where a picture goes, or the verdicts as JUnit XML.
+    pub file: Option<PathBuf>,
+}
+
+impl From<Request> for Call {
+    fn from(request: Request) -> Self {
+        Self { request, file: None }
+    }
+}
+
+impl Command {
+    /// The library decides what a caller may request. Files that only the command line reads or writes are checked here.
+    pub fn into_call(self, config: &Config, trust: Trust, json: bool) -> Result<Call, Failure> {
+        let admit = |file: PathBuf| if trust == Trust::User { Ok(file) } else { Err(Trust::refusal("name a file")) };
+        let mut output = None;
+        let request = match self {
+            Self::Navigate(job) if !job.lists.is_empty() || job.shard.is_some() => {
+                return Err(usage(
+                    "--urls and --shard are only for `pelorus navigate`, which has a browser of its own",
+                ));
+            }
+            Self::Navigate(job) => {
+                output = job.junit;
+                Request::Navigate { urls: job.urls, expect: job.expectations.into() }
+            }
+            Self::Run(job) => {
+                output = job.junit;
+                Request::Run { task: job.task, url: job.url, expect: job.expectations.into() }
+            }
+            // Only a flag loads the session again, since that undoes newer cookies.
+            Self::Open { url } if trust == Trust::User => Request::Open { url, session: config.flags.session.clone() },
+            Self::Open { url } => Request::open(url),
+            Self::Snapshot { from: Some(_), .. } => return Err(Trust::refusal("name a file")),
+            Self::Snapshot { from: None, flags } => {
+                let mut options = flags.apply(config.snapshot());
+                if json {
+                    options.format = Format::Json;
+                }
+                Request::Snapshot(Box::new(options))
+            }
+            Self::Action(action) => Request::Action(action),
+            Self::Act { instruction } => Request::Act { instruction },
+            Self::Extract { what, schema } => {
+                Request::Extract { what, schema: schema.map(|file| read_json(&admit(file)?)).transpose()? }
+            }
+            Self::Tabs => Request::Tabs,
+            Self::Js { code } => Request::Js { code },
+            Self::Screenshot { file, refs } => {
+                output = Some(file);
+                Request::Screenshot { refs }
+            }
+            Self::Save { file } => Request::Save { file },
+            Self::Close => Request::Close,
+        };
+        Ok(Call { request, file: output.map(admit).transpose()? })
+    }
+}
+
+fn read_json(file: &Path) -> Result<Value, Failure> {
+    let invalid = |cause| Failure::new(Code::File, format!("{} is not JSON: {cause}", file.display()));
+    serde_json::from_str(&read_text(file, LARGEST_SCHEMA)?).map_err(invalid)
+}

@@ -1,0 +1,126 @@
+//! What each request does in the browser.
+
+use std::{
+    path::{self, Path},
+    time::Duration,
+};
+
+use pelorus_aria::{Format, SnapshotOptions};
+use pelorus_core::{Action, Code, Failure, Location, Notice, PageError, Remedy, Term};
+
+use super::{request::Request, response::Response};
+use crate::{OpenBrowser, Pelorus, Settings};
+
+/// Lets the page give up first, since it knows what it was waiting for.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// Carries out the request within its time limit.
+pub(super) async fn execute(
+    browser: &mut OpenBrowser,
+    pelorus: &Pelorus,
+    request: Request,
+) -> Result<Response, Failure> {
+    let limit = pelorus.settings().timeout.unwrap_or(Settings::TIMEOUT);
+    let is_planned = request.is_planned();
+    let work = async {
+        browser.driver().await?.set_timeout(limit);
+        Command { browser, settings: pelorus.settings() }.dispatch(request).await
+    };
+    if is_planned {
+        // The loop keeps its own deadline, which stands still while the user is being asked.
+        return work.await;
+    }
+    tokio::time::timeout(limit.saturating_add(GRACE), work).await.map_err(|_| {
+        Failure::from(PageError::Timeout(format!("the page, after {limit:?}")))
+            .with_remedy(Remedy::Raise(Term::Timeout))
+    })?
+}
+
+/// One request's use of the browser.
+struct Command<'a> {
+    browser: &'a mut OpenBrowser,
+    settings: &'a Settings,
+}
+
+impl Command<'_> {
+    async fn dispatch(mut self, request: Request) -> Result<Response, Failure> {
+        Ok(match request {
+            Request::Open { url, session } => self.open(&url, session.as_deref()).await?,
+            Request::Action(Action::Open { url }) => self.open(&url, None).await?,
+            Request::Action(action) => self.perform(action).await?,
+            Request::Navigate { urls, .. } => self.navigate(&urls).await?,
+            Request::Run { mut task, url, .. } => {
+                let verdict = Box::new(self.browser.run(&task, url.as_deref()).await?);
+                self.browser.mask(&mut task);
+                Response::Ran { task, verdict }
+            }
+            Request::Act { instruction } => Response::Instructed(Box::new(self.browser.act(&instruction).await?)),
+            Request::Extract { what, schema } => Response::Extracted(self.browser.extract(&what, schema).await?),
+            Request::Snapshot(options) => {
+                Response::Snapshot(self.browser.driver().await?.snapshot(&options).await?.render(&options))
+            }
+            Request::Tabs => Response::Tabs(self.browser.driver().await?.tabs().await?),
+            Request::Js { code } => Response::Evaluated(self.browser.driver().await?.evaluate(&code).await?),
+            Request::Screenshot { refs } => self.screenshot(refs).await?,
+            Request::Save { file } => {
+                self.save(&file).await?;
+                Response::Saved(file)
+            }
+            Request::Close => Response::Closed,
+        })
+    }
+
+    async fn open(&mut self, url: &str, session: Option<&Path>) -> Result<Response, Failure> {
+        let mut notices = self.browser.open(url, session).await?.notices;
+        notices.retain(|notice| !matches!(notice, Notice::Redrawn { .. }));
+        // All of the page is new, so it reads better than its diff. A notice tells of a dialog that hides it.
+        let page = match self.page().await {
+            Err(failure) if failure.code == Code::DialogOpen => String::new(),
+            page => page?,
+        };
+        let Location { url, status, .. } = self.browser.driver().await?.location();
+        Ok(Response::Opened { url, status, notices, page })
+    }
+
+    async fn perform(&mut self, mut action: Action) -> Result<Response, Failure> {
+        // The browser has a working folder of its own.
+        if let Action::Upload { files, .. } = &mut action {
+            for file in files {
+                *file = path::absolute(&file)
+                    .map_err(|cause| Failure::new(Code::Usage, format!("no file to upload: {cause}")))?;
+            }
+        }
+        let step = Box::new(self.browser.perform(action).await?);
+        let Location { url, status, .. } = self.browser.driver().await?.location();
+        Ok(Response::Acted { url, status, step })
+    }
+
+    async fn navigate(&mut self, urls: &[String]) -> Result<Response, Failure> {
+        let mut verdicts = Vec::new();
+        for url in urls {
+            verdicts.push(self.browser.navigate(url).await?);
+        }
+        // If the page can't be read, its verdict has said why.
+        Ok(Response::Navigated { verdicts, page: self.page().await.ok() })
+    }
+
+    async fn screenshot(&mut self, refs: bool) -> Result<Response, Failure> {
+        let driver = self.browser.driver().await?;
+        let marks = if refs { Some(driver.current().await?) } else { None };
+        Ok(Response::Picture(driver.screenshot(marks.as_deref()).await?))
+    }
+
+    async fn save(&mut self, file: &Path) -> Result<(), Failure> {
+        // After a restart, this would replace a good session with an empty one.
+        if self.browser.driver().await?.location().url == "about:blank" {
+            return Err(Failure::new(Code::NothingToSave, "no page is open, so nothing was saved; open one first"));
+        }
+        Ok(self.browser.save(file).await?)
+    }
+
+    /// The page's snapshot, as the user has set it to be written.
+    async fn page(&mut self) -> Result<String, Failure> {
+        let page = self.browser.driver().await?.current().await?;
+        Ok(page.render(&SnapshotOptions { format: Format::Yaml, ..self.settings.snapshot.clone() }))
+    }
+}

@@ -1,0 +1,156 @@
+//! Everything that can be asked of a browser that stays open.
+
+use std::path::PathBuf;
+
+use pelorus_aria::SnapshotOptions;
+use pelorus_core::Action;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::Settings;
+
+/// One command. As JSON it is an object such as `{"command": "open", "url": "example.com"}`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "command", rename_all = "snake_case")]
+pub enum Request {
+    /// Goes to a URL, and reads the page.
+    Open {
+        /// A URL, or a path below the base URL.
+        url: String,
+        /// A session file to load first, if it exists.
+        session: Option<PathBuf>,
+    },
+    /// Reaches each URL in turn, logging in where needed.
+    Navigate {
+        /// URLs, or paths below the base URL.
+        urls: Vec<String>,
+        /// What must hold at each.
+        #[serde(default)]
+        expect: Expectations,
+    },
+    /// Carries out a task of many steps.
+    Run {
+        /// What to do, in plain words.
+        task: String,
+        /// The page to start on. Unset, it is the current one.
+        url: Option<String>,
+        /// What must hold at the end.
+        #[serde(default)]
+        expect: Expectations,
+    },
+    /// Carries out one instruction on the current page.
+    Act {
+        /// What to do, in plain words.
+        instruction: String,
+    },
+    /// Has the model read data from the page.
+    Extract {
+        /// What to read, in plain words.
+        what: String,
+        /// A JSON Schema that the answer must satisfy.
+        schema: Option<Value>,
+    },
+    /// Does one action.
+    Action(Action),
+    /// Reads the page.
+    Snapshot(Box<SnapshotOptions>),
+    /// Lists the open tabs.
+    Tabs,
+    /// Evaluates an expression in the page.
+    Js {
+        /// The expression.
+        code: String,
+    },
+    /// Takes a picture of the viewport.
+    Screenshot {
+        /// Draw each element's ref on it.
+        #[serde(default)]
+        refs: bool,
+    },
+    /// Writes the cookies and storage as a session file.
+    Save {
+        /// Where to write them.
+        file: PathBuf,
+    },
+    /// Ends the browser. The next request starts another.
+    Close,
+}
+
+/// What a job must bring about, and the way there if it is known. Each takes the place of the setting of its name.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Expectations {
+    /// Texts that the page must show at the end.
+    pub expect_text: Vec<String>,
+    /// A glob that the final URL must match.
+    pub expect_url: Option<String>,
+    /// The recipe file: replayed if it exists, and written after success.
+    pub recipe: Option<PathBuf>,
+}
+
+impl Expectations {
+    /// `settings`, with those of these expectations that are set.
+    pub fn over(self, mut settings: Settings) -> Settings {
+        if !self.expect_text.is_empty() {
+            settings.expect_text = self.expect_text;
+        }
+        settings.expect_url = self.expect_url.or(settings.expect_url);
+        settings.recipe = self.recipe.or(settings.recipe);
+        settings
+    }
+}
+
+impl Request {
+    /// Goes to a URL.
+    pub fn open(url: impl Into<String>) -> Self {
+        Self::Open { url: url.into(), session: None }
+    }
+
+    /// The URLs that it goes to, as they were typed.
+    pub fn urls(&self) -> &[String] {
+        match self {
+            Self::Open { url, .. } | Self::Action(Action::Open { url }) => std::slice::from_ref(url),
+            Self::Navigate { urls, .. } => urls,
+            Self::Run { url, .. } => url.as_slice(),
+            _ => &[],
+        }
+    }
+
+    /// Whether planners take part, so that the model and the knowledge files matter.
+    pub fn is_planned(&self) -> bool {
+        matches!(self, Self::Navigate { .. } | Self::Run { .. } | Self::Act { .. } | Self::Extract { .. })
+    }
+
+    pub(super) fn expectations(&self) -> Option<&Expectations> {
+        match self {
+            Self::Navigate { expect, .. } | Self::Run { expect, .. } => Some(expect),
+            _ => None,
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn a_request_reads_from_its_shortest_json_and_survives_a_round_trip() {
+        let interactive = SnapshotOptions { interactive: true, ..SnapshotOptions::default() };
+        let cases = [
+            (json!({"command": "open", "url": "example.com"}), Request::open("example.com")),
+            (json!({"command": "action", "verb": "back"}), Request::Action(Action::Back)),
+            (json!({"command": "snapshot", "interactive": true}), Request::Snapshot(Box::new(interactive))),
+            (
+                json!({"command": "navigate", "urls": ["/a"]}),
+                Request::Navigate { urls: vec!["/a".to_owned()], expect: Expectations::default() },
+            ),
+            (json!({"command": "close"}), Request::Close),
+        ];
+        for (json, request) in cases {
+            assert_eq!(serde_json::from_value::<Request>(json).unwrap(), request);
+            assert_eq!(serde_json::from_str::<Request>(&serde_json::to_string(&request).unwrap()).unwrap(), request);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! What a request gives.
+
+use std::path::PathBuf;
+
+use pelorus_core::{Notice, Step, TabInfo, Verdict};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// The result of a [`Request`](crate::Request). It holds no secret.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Response {
+    /// A page was opened.
+    Opened {
+        /// Where the tab is now.
+        url: String,
+        /// The HTTP status of that page.
+        status: Option<u16>,
+        /// What happened on the way.
+        notices: Vec<Notice>,
+        /// The page's snapshot; empty while a dialog blocks it.
+        page: String,
+    },
+    /// An action was done.
+    Acted {
+        /// Where the tab is now.
+        url: String,
+        /// The HTTP status of that page.
+        status: Option<u16>,
+        /// What was done, and how the page answered.
+        step: Box<Step>,
+    },
+    /// URLs were worked on.
+    Navigated {
+        /// One for each URL, in order.
+        verdicts: Vec<Verdict>,
+        /// The snapshot of the page where the last one ended, if it can be read.
+        page: Option<String>,
+    },
+    /// A task was worked on.
+    Ran {
+        /// The task.
+        task: String,
+        /// How it ended.
+        verdict: Box<Verdict>,
+    },
+    /// An instruction was worked on. Its steps have gone to the event sink.
+    Instructed(Box<Verdict>),
+    /// What the model read from the page.
+    Extracted(Value),
+    /// The page, in the format that was asked for.
+    Snapshot(String),
+    /// The open tabs, oldest first.
+    Tabs(Vec<TabInfo>),
+    /// The value of an expression.
+    Evaluated(Value),
+    /// A PNG. As JSON it is in base64.
+    Picture(#[serde(with = "as_base64")] Vec<u8>),
+    /// This file was written.
+    Saved(PathBuf),
+    /// The browser has ended.
+    Closed,
+}
+
+impl Response {
+    /// The verdicts that it holds.
+    pub fn verdicts(&self) -> &[Verdict] {
+        match self {
+            Self::Navigated { verdicts, .. } => verdicts,
+            Self::Ran { verdict, .. } | Self::Instructed(verdict) => std::slice::from_ref(verdict),
+            _ => &[],
+        }
+    }
+
+    /// The worst exit status of its verdicts; 0 if it has none.
+    pub fn exit_code(&self) -> u8 {
+        self.verdicts().iter().map(Verdict::exit_code).max().unwrap_or(0)
+    }
+}
+
+mod as_base64 {
+    use base64::{Engine, prelude::BASE64_STANDARD};
+    use serde::{Deserialize, Deserializer, Serializer, de::Error};
+
+    pub fn serialize<S: Serializer>(bytes: &[u8], serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&BASE64_STANDARD.encode(bytes))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<u8>, D::Error> {
+        BASE64_STANDARD.decode(String::deserialize(deserializer)?).map_err(D::Error::custom)
+    }
+}
