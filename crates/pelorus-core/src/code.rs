@@ -41,6 +41,12 @@ pub enum Code {
     UnexpectedUrl,
     /// The page does not show an expected text.
     TextMissing,
+    /// The page shows a text that it must not.
+    TextRejected,
+    /// The page arrived, and does not work.
+    PageBroken,
+    /// The site answered 200 for an address at which it has no page.
+    NotFound,
     /// The time was used up.
     Timeout,
     /// The page does not respond.

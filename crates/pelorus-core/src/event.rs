@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Code, Failure, PageLog, Reaction, Remedy, Stop, StopKind, Usage, Vault, Vocabulary, remedy::append_advice,
+    Action, Code, Failure, PageLog, Problem, Reaction, Remedy, Stop, StopKind, Usage, Vault, Vocabulary,
+    remedy::append_advice,
 };
 
 /// Something that happened in a job. No event holds a secret.
@@ -146,6 +147,12 @@ pub struct Verdict {
     /// How the page answered the last step, if it did not succeed.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub diff: Option<String>,
+    /// The trouble that the page had, with the most serious first.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub problems: Vec<Problem>,
+    /// The page on which a crawl found the link to it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub found_on: Option<String>,
     /// Remarks, such as that credentials went unused.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,

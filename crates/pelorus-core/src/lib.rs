@@ -8,6 +8,7 @@ mod address;
 mod bound;
 mod causes;
 mod code;
+mod crawl;
 mod dialog;
 mod driver;
 mod event;
@@ -18,11 +19,13 @@ mod page;
 mod page_error;
 mod pending;
 mod planner;
+mod problem;
 mod reaction;
 mod remedy;
 mod secrets;
 mod sign_in;
 mod storage;
+mod surface;
 pub mod tools;
 mod traffic;
 
@@ -31,6 +34,7 @@ pub use address::parse_address;
 pub use bound::BoundAction;
 pub use causes::{locate_in_toml, root_cause};
 pub use code::Code;
+pub use crawl::{CrawlSummary, Finding, SkipReason, SkippedLink, findings};
 pub use dialog::{Dialog, DialogKind};
 pub use driver::{ActError, Driver};
 pub use event::{Event, EventSink, Outcome, Step, Verdict};
@@ -41,6 +45,7 @@ pub use page::{Effects, Location, Page, PageLog, TabInfo};
 pub use page_error::PageError;
 pub use pending::Pending;
 pub use planner::{Decision, Goal, Plan, PlanError, Planner, Situation, Stop, StopKind, Usage};
+pub use problem::{Problem, ProblemKind};
 pub use reaction::{Notice, Reaction};
 pub use remedy::{LibraryTerms, Remedy, Term, Vocabulary};
 pub use secrets::{
@@ -49,6 +54,7 @@ pub use secrets::{
 };
 pub use sign_in::{Account, SignInForm};
 pub use storage::{Cookie, InvalidSession, OriginState, StorageItem, StorageState};
+pub use surface::{Link, Media, Surface};
 pub use traffic::{
     ConsoleMessage, Level, NetRequest, Realm, RequestState, ResourceKind, Since, SourceLocation, Traffic,
 };
