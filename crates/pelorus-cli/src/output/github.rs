@@ -1,6 +1,6 @@
 //! Annotations and the step summary of GitHub Actions.
 
-use std::{borrow::Cow, env, fmt::Write as _, fs::OpenOptions, io::Write as _};
+use std::{borrow::Cow, collections::HashSet, env, fmt::Write as _, fs::OpenOptions, io::Write as _};
 
 use pelorus_core::Verdict;
 
@@ -9,6 +9,8 @@ use super::{Printer, Stream, one_line, printable, stdio, verdict};
 /// GitHub drops a step's summary if it passes 1 MiB.
 const MOST_ROWS: usize = 500;
 const LONGEST_CELL: usize = 300;
+/// GitHub shows no more for one step.
+const MOST_WARNINGS: usize = 10;
 
 fn is_the_runner() -> bool {
     env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
@@ -32,10 +34,23 @@ pub fn publish(verdicts: &[Verdict], printer: &Printer) {
     if is_the_runner() {
         // The runner reads commands from both streams.
         let stream = if printer.json { Stream::Err } else { Stream::Out };
-        for failed in verdicts.iter().filter(|verdict| !verdict::is_success(verdict)) {
-            let message = one_line(&format!("{}: {}", failed.url, verdict::reason(failed))).replace('%', "%25");
-            let command = format!("::error title=pelorus {}::{}\n", verdict::word(failed.outcome), printable(&message));
+        let annotate = |level: &str, verdict: &Verdict, text: &str| {
+            let message = one_line(&format!("{}: {text}", verdict.url)).replace('%', "%25");
+            let command =
+                format!("::{level} title=pelorus {}::{}\n", verdict::word(verdict.outcome), printable(&message));
             stdio::write_as_it_is(stream, command.as_bytes());
+        };
+        for failed in verdicts.iter().filter(|verdict| !verdict::is_success(verdict)) {
+            annotate("error", failed, &explanation(failed));
+        }
+        // A problem that every page has is one warning.
+        let mut told = HashSet::new();
+        for verdict in verdicts {
+            for problem in verdict::other_problems(verdict) {
+                if told.len() < MOST_WARNINGS && told.insert(problem.clone()) {
+                    annotate("warning", verdict, &problem);
+                }
+            }
         }
     }
     if let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
@@ -46,6 +61,15 @@ pub fn publish(verdicts: &[Verdict], printer: &Printer) {
     }
 }
 
+/// Why it failed and where it is linked from, or the problems that it had in spite of its success.
+fn explanation(verdict: &Verdict) -> String {
+    match &verdict.found_on {
+        _ if verdict::is_success(verdict) => verdict::other_problems(verdict).collect::<Vec<_>>().join("; "),
+        Some(page) => format!("{} (linked from {page})", verdict::reason(verdict)),
+        None => verdict::reason(verdict),
+    }
+}
+
 fn summary(verdicts: &[Verdict]) -> String {
     let mut page = format!("### pelorus: {}\n\n", verdict::tally(verdicts));
     page += "| Outcome | URL | Status | Time | Reason |\n| --- | --- | --- | --- | --- |\n";
@@ -53,8 +77,7 @@ fn summary(verdicts: &[Verdict]) -> String {
     failures_first.sort_by_key(|verdict| verdict::is_success(verdict));
     for verdict in failures_first.into_iter().take(MOST_ROWS) {
         let status = verdict.status.map(|status| status.to_string()).unwrap_or_default();
-        let (outcome, url, reason) =
-            (verdict::word(verdict.outcome), cell(&verdict.url), cell(&verdict::reason(verdict)));
+        let (outcome, url, reason) = (verdict::word(verdict.outcome), cell(&verdict.url), cell(&explanation(verdict)));
         let _ = writeln!(page, "| {outcome} | {url} | {status} | {} ms | {reason} |", verdict.duration_ms);
     }
     if verdicts.len() > MOST_ROWS {

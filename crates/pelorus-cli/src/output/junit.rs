@@ -14,7 +14,9 @@ pub fn write(path: &Path, task: Option<&str>, verdicts: &[Verdict]) -> Result<()
     for verdict in verdicts {
         let mut case = TestCase::new(text(task.unwrap_or(&verdict.url)), status(verdict));
         case.set_classname(format!("pelorus.{name}")).set_time(Duration::from_millis(verdict.duration_ms));
-        let remarks: Vec<_> = verdict.answer.iter().chain(&verdict.notes).map(|remark| text(remark)).collect();
+        let problems = verdict.problems.iter().map(|problem| format!("problem: {problem}"));
+        let remarks = verdict.answer.iter().chain(&verdict.notes).cloned().chain(problems);
+        let remarks: Vec<_> = remarks.map(|remark| text(&remark)).collect();
         if !remarks.is_empty() {
             case.set_system_out(remarks.join("\n"));
         }
@@ -32,7 +34,9 @@ fn status(verdict: &Verdict) -> TestCaseStatus {
         return TestCaseStatus::success();
     }
     let reason = verdict::reason(verdict);
-    let details = format!("{reason}\nended at {}\n{}", verdict.final_url, verdict.diff.as_deref().unwrap_or_default());
+    let found_on = verdict.found_on.as_ref().map(|page| format!("linked from {page}\n")).unwrap_or_default();
+    let diff = verdict.diff.as_deref().unwrap_or_default();
+    let details = format!("{reason}\nended at {}\n{found_on}{diff}", verdict.final_url);
     let mut status =
         TestCaseStatus::non_success(if verdict.fault { NonSuccessKind::Error } else { NonSuccessKind::Failure });
     status.set_message(text(&reason)).set_description(text(details.trim_end()));

@@ -1,9 +1,12 @@
 //! A verdict in words.
 
 use console::Style;
-use pelorus_core::{Outcome, Verdict};
+use pelorus_core::{Code, Outcome, Verdict};
 
 use super::{Printer, Stream, excerpt, one_line};
+
+/// The JSON and the report have them all.
+const MOST_PROBLEMS_SHOWN: usize = 3;
 
 pub fn word(outcome: Outcome) -> &'static str {
     match outcome {
@@ -21,6 +24,12 @@ pub fn is_success(verdict: &Verdict) -> bool {
 /// Why it did not succeed, on one line; empty if it did.
 pub fn reason(verdict: &Verdict) -> String {
     one_line(verdict.reason.as_deref().unwrap_or_default())
+}
+
+/// A line for each problem but the one that the reason names.
+pub fn other_problems(verdict: &Verdict) -> impl Iterator<Item = String> {
+    let named = usize::from(verdict.code == Some(Code::PageBroken));
+    verdict.problems.iter().skip(named).map(|problem| one_line(&problem.to_string()))
 }
 
 /// Such as `3 of 4 succeeded`.
@@ -46,6 +55,16 @@ pub fn print(verdict: &Verdict, printer: &Printer) {
     }
     if !["", "about:blank", &verdict.url].contains(&verdict.final_url.as_str()) {
         printer.plain(stream, &format!("  ended at {}", one_line(&verdict.final_url)));
+    }
+    if let Some(page) = verdict.found_on.as_ref().filter(|_| !is_success(verdict)) {
+        printer.plain(stream, &format!("  linked from {}", one_line(page)));
+    }
+    let mut problems = other_problems(verdict);
+    for problem in problems.by_ref().take(MOST_PROBLEMS_SHOWN) {
+        printer.styled(stream, &[(Style::new().yellow(), "  problem: "), (Style::new(), &problem)]);
+    }
+    if let more @ 1.. = problems.count() {
+        printer.plain(stream, &format!("  and {more} more, which --json lists"));
     }
     for note in &verdict.notes {
         printer.plain(stream, &format!("  {}", one_line(note)));

@@ -81,7 +81,9 @@ struct Job {
     is_success: bool,
     advice: Option<&'static str>,
     timeline: Vec<Moment>,
-    problems: Vec<pelorus_core::PageLog>,
+    /// The verdict's problems, in words.
+    problems: Vec<String>,
+    page_log: Vec<pelorus_core::PageLog>,
 }
 
 #[derive(Serialize)]
@@ -121,11 +123,12 @@ impl Job {
     fn add(&mut self, mut entry: Entry, log: &Path) {
         let answer = match &mut entry.event {
             Event::Started { url, task } => return (self.url, self.task) = (url.clone(), task.take()),
-            Event::PageLog(problem) => return self.problems.push(problem.clone()),
+            Event::PageLog(entry) => return self.page_log.push(entry.clone()),
             Event::Finished(verdict) => {
                 self.url.clone_from(&verdict.url);
                 self.is_success = verdict::is_success(verdict);
                 self.advice = advice(verdict);
+                self.problems = verdict.problems.iter().map(ToString::to_string).collect();
                 return self.verdict = Some(verdict.clone());
             }
             Event::Screenshot { png } => {
