@@ -13,8 +13,8 @@ export default defineConfig([
   },
   { files: ["**/*.mjs"], languageOptions: { globals: globals.node } },
   {
-    files: ["crates/pelorus-browser/src/**/*.js"],
-    languageOptions: { sourceType: "script", globals: { pelorus: "readonly" } },
+    files: ["crates/pelorus-browser/src/scripts/**/*.js"],
+    languageOptions: { globals: { CHANNEL: "readonly" } },
   },
   { files: ["crates/pelorus-cli/tests/**", "evals/**"], languageOptions: { globals: { report: "readonly" } } },
   { files: ["evals/miniwob.js"], languageOptions: { globals: { core: "readonly" } } },

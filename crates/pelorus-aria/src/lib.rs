@@ -17,7 +17,7 @@ pub use diff::Diff;
 pub use input_kind::InputKind;
 pub use node::{Details, Field, Node, NodeId, Position, States, Toggle};
 pub use options::{Format, Indent, InvalidIndent, SnapshotOptions};
-pub use page::{Facts, Frame, Reading, Registry};
+pub use page::{Facts, Flag, Frame, Reading, Registry};
 pub use reference::{InvalidRef, Ref};
 pub use role::Role;
 pub use text::{ParseError, estimate_tokens, needs_escape, pieces};

@@ -1,4 +1,4 @@
-//! A browser, and its contexts.
+//! A browser that pelorus has started or attached to.
 
 use std::{sync::Arc, time::Duration};
 
@@ -8,34 +8,19 @@ use serde::{Deserialize, de::IgnoredAny};
 use tokio::sync::Mutex;
 
 use crate::{
-    BrowserOptions, BrowserPage, ContextOptions, LaunchError, events,
-    launch::{self, Process},
-    options::{PROXY_BYPASS, proxy_server},
-    state::{ContextState, Shared},
+    context::Context,
+    events,
+    launch::{self, LaunchError, Process},
+    options::{BrowserOptions, ContextOptions},
+    state::Shared,
 };
 
-const START_PATIENCE: Duration = Duration::from_secs(30);
+const START_TIMEOUT: Duration = Duration::from_secs(30);
 
 /// A Chromium that pelorus started, or one that it attached to.
 pub struct Browser {
     shared: Arc<Shared>,
     process: Mutex<Option<Process>>,
-}
-
-/// A cookie jar and storage of its own, held in memory. It ends with its last clone and page.
-#[derive(Clone)]
-pub struct Context(pub(crate) Arc<ContextHandle>);
-
-pub(crate) struct ContextHandle {
-    pub shared: Arc<Shared>,
-    pub id: String,
-    pub options: Arc<ContextOptions>,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct NewContext {
-    browser_context_id: String,
 }
 
 #[derive(Deserialize)]
@@ -52,7 +37,7 @@ impl Browser {
             None => Process::start(options).map(|(process, transport)| (Some(process), transport))?,
         };
         let shared = events::follow(transport, options.proxy.clone());
-        match (shared.browser.ask_within::<IgnoredAny, _>(START_PATIENCE, events::auto_attach()).await, process) {
+        match (shared.browser.ask_within::<IgnoredAny, _>(START_TIMEOUT, events::auto_attach()).await, process) {
             (Ok(_), process) => Ok(Self { shared, process: Mutex::new(process) }),
             (Err(_), Some(process)) => Err(process.failure().await),
             (Err(error), None) => {
@@ -88,42 +73,5 @@ impl Browser {
             tokio::time::timeout(Duration::from_secs(1), futures::future::join_all(disposals)).await.ok();
         }
         self.shared.connection.close();
-    }
-}
-
-impl Context {
-    pub(crate) async fn create(shared: &Arc<Shared>, options: ContextOptions) -> Result<Self, PageError> {
-        let create = target::CreateBrowserContextParams {
-            dispose_on_detach: Some(true),
-            // A browser that someone else started has not had the proxy on its command line.
-            proxy_server: shared.proxy.as_ref().map(proxy_server),
-            proxy_bypass_list: shared.proxy.as_ref().map(|_| PROXY_BYPASS.to_owned()),
-            ..Default::default()
-        };
-        let NewContext { browser_context_id: id } = shared.browser.ask(create).await?;
-        shared.browser.post(browser::SetDownloadBehaviorParams {
-            behavior: match options.downloads {
-                Some(_) => browser::SetDownloadBehaviorBehavior::AllowAndName,
-                None => browser::SetDownloadBehaviorBehavior::Deny,
-            },
-            browser_context_id: Some(id.clone().into()),
-            download_path: options.downloads.as_ref().map(|folder| folder.display().to_string()),
-            events_enabled: Some(true),
-        });
-        let options = Arc::new(options);
-        shared.state().contexts.insert(id.clone(), ContextState::new(Arc::clone(&options)));
-        Ok(Self(Arc::new(ContextHandle { shared: Arc::clone(shared), id, options })))
-    }
-
-    /// A new page with one blank tab. The pages of a context share its cookies and storage.
-    pub async fn page(&self) -> Result<BrowserPage, PageError> {
-        BrowserPage::open(self.clone()).await
-    }
-}
-
-impl Drop for ContextHandle {
-    fn drop(&mut self) {
-        self.shared.state().contexts.remove(&self.id);
-        self.shared.browser.post(target::DisposeBrowserContextParams::new(self.id.clone()));
     }
 }

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use chromiumoxide::cdp::js_protocol::runtime::{CallArgument, CallFunctionOnParams, ReleaseObjectParams};
 use pelorus_core::PageError;
 use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
 
-use crate::cdp::{Evaluated, Session};
+use crate::{
+    bridge::{Call, calls},
+    cdp::{Evaluated, Session},
+};
 
 const CALL: &str = "(name, args) => pelorus[name](...args)";
 
@@ -26,13 +28,9 @@ pub(crate) struct Document {
 }
 
 impl Document {
-    /// Calls `pelorus[function](...arguments)` and waits for its value.
-    pub fn call<T: DeserializeOwned>(
-        &self,
-        function: &str,
-        arguments: Value,
-    ) -> impl Future<Output = Result<T, PageError>> + use<T> {
-        let reply = self.session.ask::<Evaluated, _>(self.invocation(function, arguments));
+    /// Makes a call, and waits for its answer.
+    pub fn call<T: DeserializeOwned>(&self, call: &Call<T>) -> impl Future<Output = Result<T, PageError>> + use<T> {
+        let reply = self.session.ask::<Evaluated, _>(self.invocation(call));
         async { reply.await?.value() }
     }
 
@@ -41,17 +39,17 @@ impl Document {
     where
         F: Future<Output = Result<T, PageError>>,
     {
-        let lookup = CallFunctionOnParams { return_by_value: None, ..self.invocation("elementOf", json!([element])) };
+        let lookup = CallFunctionOnParams { return_by_value: None, ..self.invocation(&calls::element_of(element)) };
         let handle = self.session.ask::<Evaluated, _>(lookup).await?.result.object_id.unwrap_or_default();
         let outcome = work(handle.clone()).await;
         self.session.post(ReleaseObjectParams::new(handle));
         outcome
     }
 
-    pub fn invocation(&self, function: &str, arguments: Value) -> CallFunctionOnParams {
+    pub fn invocation<T>(&self, call: &Call<T>) -> CallFunctionOnParams {
         let by_value = |value| CallArgument { value: Some(value), ..CallArgument::default() };
         CallFunctionOnParams {
-            arguments: Some([function.into(), arguments].map(by_value).into()),
+            arguments: Some(call.parts().map(by_value).into()),
             unique_context_id: Some(self.unique_context.to_string()),
             return_by_value: Some(true),
             await_promise: Some(true),

@@ -4,24 +4,27 @@
 //! which implement [`pelorus_core::Page`].
 
 mod actions;
+mod bridge;
 mod browser;
 mod capture;
 mod cdp;
+mod context;
 mod document;
 mod events;
-mod holding;
+mod intercepting;
 mod launch;
 mod options;
 mod page;
+mod page_impl;
 mod screenshot;
-mod scripts;
 mod settle;
 mod state;
 mod step;
 mod storage;
 mod tab;
 
-pub use browser::{Browser, Context};
+pub use browser::Browser;
+pub use context::Context;
 pub use launch::{LaunchError, find_browser};
 pub use options::{BrowserOptions, ContextOptions, SiteAccess};
 pub use page::BrowserPage;

@@ -5,9 +5,8 @@ use chromiumoxide::cdp::browser_protocol::page::CaptureScreenshotParams;
 use pelorus_aria::Snapshot;
 use pelorus_core::PageError;
 use serde::Deserialize;
-use serde_json::json;
 
-use crate::tab::Tab;
+use crate::{bridge::calls, tab::Tab};
 
 #[derive(Deserialize)]
 struct Picture {
@@ -24,14 +23,15 @@ impl Tab {
         let picture = self.unless_blocked(async {
             for document in &documents {
                 let nodes = nodes.iter().filter(|node| node.depth > 0 && node.id.document == document.number);
-                let refs: Vec<_> = nodes.filter_map(|node| Some((node.id.element, node.reference?))).collect();
-                document.call::<()>("mark", json!([refs])).await.ok();
+                let refs: Vec<_> =
+                    nodes.filter_map(|node| Some((node.id.element, node.reference?.to_string()))).collect();
+                document.call(&calls::draw_refs(&refs)).await.ok();
             }
             self.session.ask::<Picture, _>(CaptureScreenshotParams::default()).await
         });
         let picture = picture.await;
         for document in &documents {
-            document.session.post(document.invocation("mark", json!([[]])));
+            document.session.post(document.invocation(&calls::draw_refs(&[])));
         }
         BASE64_STANDARD.decode(picture?.data).map_err(|error| PageError::Protocol {
             method: "Page.captureScreenshot".to_owned(),

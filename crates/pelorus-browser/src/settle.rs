@@ -1,18 +1,17 @@
 //! Waits for what a step caused, and for nothing else.
 //!
 //! The browser tells of navigations, scripts, style sheets and downloads. Timers, requests and
-//! animations are followed in the page (`scripts/work.js`), where their cause is known.
+//! animations are followed in the page (`work-account.js`), where their cause is known.
 
 use std::time::{Duration, Instant};
 
 use chromiumoxide::cdp::browser_protocol::page::StopLoadingParams;
 use futures::future::join_all;
 use pelorus_core::{Effects, NetError, Notice, PageError, Pending};
-use serde::Deserialize;
-use serde_json::json;
 use tokio::time::{timeout, timeout_at};
 
 use crate::{
+    bridge::{FailedRequest, WorkFilter, calls},
     cdp::Evaluated,
     state::{Navigation, TabState},
     tab::Tab,
@@ -24,79 +23,45 @@ const MOST_COMMITS: u32 = 12;
 
 /// How long a step waits.
 #[derive(Clone, Copy)]
-pub(crate) struct Patience {
+pub(crate) struct SettleLimits {
     /// For all of its work, counted anew with each new document.
     ceiling: Duration,
     /// The longest timer that counts as part of the step.
-    horizon: Duration,
+    longest_timer: Duration,
 }
 
-impl Patience {
-    pub const ACTION: Self = Self { ceiling: Duration::from_secs(5), horizon: Duration::from_secs(1) };
+impl SettleLimits {
+    pub const ACTION: Self = Self { ceiling: Duration::from_secs(5), longest_timer: Duration::from_secs(1) };
     pub const LOAD: Self = Self { ceiling: Duration::from_secs(3), ..Self::ACTION };
     /// In the middle of a gesture, as while the button is held before a drag.
     pub const GESTURE: Self = Self { ceiling: Duration::from_millis(1200), ..Self::ACTION };
 
     /// For a caller who knows that the page is not there yet: any timer that fits is waited for.
     pub fn extra(ceiling: Duration) -> Self {
-        Self { ceiling, horizon: ceiling.max(Self::ACTION.horizon) }
+        Self { ceiling, longest_timer: ceiling.max(Self::ACTION.longest_timer) }
     }
-}
-
-/// What one document saw during the step.
-#[derive(Deserialize)]
-struct Report {
-    unfinished: Option<Work>,
-    failures: Vec<FailedRequest>,
-    vanished: Vec<String>,
-    /// The page has called `window.close()`, which the browser acts on a moment later.
-    closing: bool,
-}
-
-#[derive(Deserialize)]
-struct Work {
-    kind: String,
-    url: Option<String>,
-}
-
-impl Work {
-    fn into_pending(self) -> Pending {
-        match (self.url, self.kind.as_str()) {
-            (Some(url), _) => Pending::Request(url),
-            (None, "timer" | "interval" | "frame") => Pending::Timer,
-            (None, "socket" | "worker" | "stream") => Pending::Message,
-            (None, _) => Pending::Activity,
-        }
-    }
-}
-
-#[derive(Deserialize)]
-struct FailedRequest {
-    url: String,
-    /// 0 if there was no answer.
-    status: u16,
 }
 
 impl Tab {
     /// Starts a step: whatever is already under way is background from here on.
     pub async fn begin_step(&self) -> Result<(), PageError> {
-        self.call_everywhere::<()>("beginStep", json!([])).await.map(drop)
+        self.call_everywhere(&calls::begin_step()).await.map(drop)
     }
 
     /// Waits until the step's work is over. Returns false if the ceiling came first.
-    pub async fn settle(&self, patience: Patience) -> Result<bool, PageError> {
+    pub async fn settle(&self, limits: SettleLimits) -> Result<bool, PageError> {
         // What never ends, as an image may not, has to leave time for a verdict.
-        let ceiling = patience.ceiling.min(self.navigation_timeout() / 2);
+        let ceiling = limits.ceiling.min(self.navigation_timeout() / 2);
         let mut deadline = Instant::now() + ceiling;
         let mut commits = self.with(|tab| tab.step.commits).unwrap_or_default();
         let mut draw = true;
         loop {
             let now_commits = self.finish_navigation().await?;
             if std::mem::replace(&mut commits, now_commits) != now_commits {
-                deadline = Instant::now() + ceiling.min(Patience::LOAD.ceiling.max(patience.horizon));
+                deadline = Instant::now() + ceiling.min(SettleLimits::LOAD.ceiling.max(limits.longest_timer));
                 draw = true;
             }
-            match timeout_at(deadline.into(), self.settle_once(deadline, patience.horizon, draw)).await {
+            match timeout_at(deadline.into(), self.settle_once(deadline, limits.longest_timer, draw)).await {
                 Ok(Ok(false)) => draw = false,
                 Ok(settled) => return settled,
                 Err(_) if self.with(is_navigating) == Some(true) => {}
@@ -146,7 +111,7 @@ impl Tab {
     }
 
     /// One round of waiting, in the browser and then in every document. Returns whether it was the last.
-    async fn settle_once(&self, deadline: Instant, horizon: Duration, draw: bool) -> Result<bool, PageError> {
+    async fn settle_once(&self, deadline: Instant, longest_timer: Duration, draw: bool) -> Result<bool, PageError> {
         let Some(revision) = self
             .wait_for(|tab| {
                 if is_navigating(tab) { Some(None) } else { tab.unfinished().is_none().then_some(Some(tab.revision)) }
@@ -158,10 +123,11 @@ impl Tab {
         let documents =
             self.documents().into_iter().filter(|document| self.is_responsive(document)).collect::<Vec<_>>();
         let ceiling = deadline.saturating_duration_since(Instant::now());
+        let filter = work_filter(longest_timer);
         let waits = documents.iter().map(|document| {
             // Frames that are off screen never draw, and the main frame's wait covers those on screen.
-            let arguments = json!([ceiling.as_millis() + 100, horizon.as_millis(), draw && document.frame == self.id]);
-            document.session.ask_within::<Evaluated, _>(ceiling + horizon, document.invocation("settle", arguments))
+            let call = calls::settle(milliseconds(ceiling) + 100, &filter, draw && document.frame == self.id);
+            document.session.ask_within::<Evaluated, _>(ceiling + longest_timer, document.invocation(&call))
         });
         let replies = tokio::select! {
             replies = join_all(waits) => replies,
@@ -177,18 +143,18 @@ impl Tab {
     }
 
     /// Adds what the documents saw to `effects`.
-    pub async fn report(&self, patience: Patience, settled: bool, effects: &mut Effects) -> Result<(), PageError> {
+    pub async fn report(&self, limits: SettleLimits, settled: bool, effects: &mut Effects) -> Result<(), PageError> {
         let mut unfinished = None;
-        for (_, report) in self.call_everywhere::<Report>("stepReport", json!([patience.horizon.as_millis()])).await? {
+        for (_, report) in self.call_everywhere(&calls::step_report(&work_filter(limits.longest_timer))).await? {
             effects.notices.extend(report.failures.into_iter().map(|FailedRequest { url, status }| match status {
                 0 => Notice::request_lost(url, "no answer"),
                 status => Notice::request_refused(url, status),
             }));
             effects.glimpses.extend(report.vanished);
             if report.closing {
-                timeout(Patience::LOAD.ceiling, self.wait_for(|_| None)).await.unwrap_or(Ok(()))?;
+                timeout(SettleLimits::LOAD.ceiling, self.wait_for(|_| None)).await.unwrap_or(Ok(()))?;
             }
-            unfinished = unfinished.or(report.unfinished.map(Work::into_pending));
+            unfinished = unfinished.or(report.unfinished.map(Pending::from));
         }
         if !settled {
             let waiting_for = unfinished.or_else(|| self.with(|tab| tab.unfinished()).flatten());
@@ -200,4 +166,12 @@ impl Tab {
 
 fn is_navigating(tab: &mut TabState) -> bool {
     tab.main_frame().navigation.is_pending()
+}
+
+fn work_filter(longest_timer: Duration) -> WorkFilter {
+    WorkFilter { longest_timer: milliseconds(longest_timer), long_polls: Vec::new() }
+}
+
+fn milliseconds(time: Duration) -> u32 {
+    time.min(Duration::from_hours(24)).as_millis().try_into().unwrap_or_default()
 }

@@ -3,13 +3,13 @@
 use chromiumoxide::cdp::browser_protocol::page::BringToFrontParams;
 use futures::future::OptionFuture;
 use pelorus_core::{Action, BoundAction, Effects, MouseButton, Notice, PageError};
-use serde_json::json;
 
 use crate::{
     BrowserPage,
-    holding::Holding,
-    settle::Patience,
-    state::{Hold, TabState},
+    bridge::calls,
+    intercepting::Intercepting,
+    settle::SettleLimits,
+    state::{InterceptAll, TabState},
     tab::Tab,
 };
 
@@ -21,7 +21,7 @@ impl BrowserPage {
         match action {
             // The step that raised the dialog goes on.
             Action::Dialog { .. } => {}
-            Action::Open { .. } | Action::Reload => self.revive_tab().await?,
+            Action::Open { .. } | Action::Reload => self.prepare_to_navigate().await?,
             Action::Tab { number } => self.choose_tab(*number)?,
             _ => {
                 self.tab.finish_navigation().await?;
@@ -37,8 +37,10 @@ impl BrowserPage {
             state.tabs_of(self.number).for_each(TabState::begin_step);
         }
         self.tab.with(|tab| tab.secret_filter.clone_from(&self.secret_filter));
-        let _holding =
-            OptionFuture::from(bound.without_resending.then(|| Holding::begin(&self.tab, Hold::ToDropRepeats))).await;
+        let _intercepting = OptionFuture::from(
+            bound.without_resending.then(|| Intercepting::begin(&self.tab, InterceptAll::DropRepeats)),
+        )
+        .await;
         let read_back = match self.perform(bound).await {
             // The action has had its effect, and that effect cut the rest of it short.
             Err(PageError::DialogOpen(_) | PageError::TabClosed) => None,
@@ -46,7 +48,8 @@ impl BrowserPage {
         };
         let stays = navigates
             || matches!(action, Action::Click { button, modifiers, .. } if *button == MouseButton::Middle || modifiers.iter().any(|key| key.opens_background_tab()));
-        let mut effects = self.finish_step(if navigates { Patience::LOAD } else { Patience::ACTION }, !stays).await?;
+        let mut effects =
+            self.finish_step(if navigates { SettleLimits::LOAD } else { SettleLimits::ACTION }, !stays).await?;
         if let Some(read_back) = read_back {
             effects.notices.extend(read_back.check(&self.tab).await);
         }
@@ -61,15 +64,15 @@ impl BrowserPage {
     /// Settles, in whichever tab ends up current, and gathers what happened.
     pub(crate) async fn finish_step(
         &mut self,
-        patience: Patience,
+        limits: SettleLimits,
         mut follow_popup: bool,
     ) -> Result<Effects, PageError> {
         let mut effects = Effects::default();
         let mut opened = Vec::new();
         loop {
             let settled = async {
-                let settled = self.tab.settle(patience).await?;
-                self.tab.report(patience, settled, &mut effects).await
+                let settled = self.tab.settle(limits).await?;
+                self.tab.report(limits, settled, &mut effects).await
             };
             let settled = settled.await;
             self.take_notices(&mut effects);
@@ -81,7 +84,7 @@ impl BrowserPage {
                 }
                 Err(PageError::TabClosed) => {
                     self.leave_closed_tab().await?;
-                    self.tab.call_everywhere::<()>("adoptTimers", json!([])).await.ok();
+                    self.tab.call_everywhere(&calls::adopt_timers()).await.ok();
                     let url = self.tab.with(|tab| tab.location.url.clone()).unwrap_or_default();
                     effects.notices.push(Notice::TabClosed { url });
                     continue;
@@ -95,9 +98,9 @@ impl BrowserPage {
             let new_tabs: Vec<Tab> = new_tabs.collect();
             opened.extend(new_tabs.iter().cloned());
             // Only the first popup is followed, so a flood of them can't lead the step astray.
-            match new_tabs.into_iter().next().filter(|_| follow_popup) {
-                Some(popup) => self.switch_to(popup),
-                None => break,
+            match new_tabs.into_iter().next() {
+                Some(popup) if follow_popup => self.switch_to(popup),
+                _ => break,
             }
             follow_popup = false;
         }

@@ -9,18 +9,17 @@ use chromiumoxide::cdp::{
 use futures::future::try_join_all;
 use pelorus_core::PageError;
 use serde::{Deserialize, de::DeserializeOwned};
-use serde_json::Value;
 
 use crate::{
+    bridge::{Call, WORLD},
     cdp::{Evaluated, RemoteValue, Session},
     document::Document,
-    scripts::WORLD,
     state::{Shared, TabState},
 };
 
-const FRAME_PATIENCE: Duration = Duration::from_secs(2);
+const FRAME_TIMEOUT: Duration = Duration::from_secs(2);
 /// For a frame that did not answer last time.
-const SECOND_CHANCE: Duration = Duration::from_millis(40);
+const HUNG_FRAME_TIMEOUT: Duration = Duration::from_millis(40);
 
 #[derive(Clone)]
 pub(crate) struct Tab {
@@ -161,8 +160,8 @@ impl Tab {
     }
 
     /// How long a child frame gets to answer. One that hangs must not use up the time of the page around it.
-    pub fn frame_patience(&self) -> Duration {
-        FRAME_PATIENCE.min(self.navigation_timeout() / 10)
+    pub fn frame_timeout(&self) -> Duration {
+        FRAME_TIMEOUT.min(self.navigation_timeout() / 10)
     }
 
     /// Whether a document is worth waiting for. The main one always is.
@@ -171,22 +170,18 @@ impl Tab {
             || self.with(|tab| tab.frames.get(&document.frame).map(|frame| frame.hung)) == Some(Some(false))
     }
 
-    /// Calls a function of our script in every document at once, and returns the answers that came.
+    /// Makes a call in every document at once, and returns the answers that came.
     /// A document may go, or a frame hang, at any time; only a main document that hangs is an error.
-    pub async fn call_everywhere<T: DeserializeOwned>(
-        &self,
-        function: &str,
-        arguments: Value,
-    ) -> Result<Vec<(Document, T)>, PageError> {
+    pub async fn call_everywhere<T: DeserializeOwned>(&self, call: &Call<T>) -> Result<Vec<(Document, T)>, PageError> {
         let calls = self.documents().into_iter().map(|document| {
-            let reply = document.call(function, arguments.clone());
+            let reply = document.call(call);
             async move {
                 let is_main = document.frame == self.id;
                 let reply = if is_main {
                     reply.await
                 } else {
-                    let patience = if self.is_responsive(&document) { self.frame_patience() } else { SECOND_CHANCE };
-                    tokio::time::timeout(patience, reply).await.unwrap_or(Err(PageError::Unresponsive))
+                    let timeout = if self.is_responsive(&document) { self.frame_timeout() } else { HUNG_FRAME_TIMEOUT };
+                    tokio::time::timeout(timeout, reply).await.unwrap_or(Err(PageError::Unresponsive))
                 };
                 let hung = matches!(reply, Err(PageError::Unresponsive));
                 self.with(|tab| tab.frames.get_mut(&document.frame).map(|frame| frame.hung = hung));

@@ -38,6 +38,8 @@ pub enum PageError {
     Script(String),
     #[error("the page has more than {limit} elements")]
     TooLarge { limit: usize },
+    #[error("the page nests more than {limit} elements")]
+    TooDeep { limit: usize },
     #[error("timed out waiting for {0}")]
     Timeout(String),
     #[error("the page does not respond; a script in it may be looping")]
@@ -63,7 +65,7 @@ impl PageError {
             Self::Inert(_) => Code::Inert,
             Self::Hidden(_) => Code::NotVisible,
             Self::Moving(_) => Code::Moving,
-            Self::Unsuitable(_) => Code::Unsuitable,
+            Self::Unsuitable(_) | Self::TooDeep { .. } => Code::Unsuitable,
             Self::NotTaken(_) => Code::NotTaken,
             Self::DialogOpen(_) => Code::DialogOpen,
             Self::Navigation { .. } => Code::NavigationFailed,
@@ -98,7 +100,7 @@ impl PageError {
         match self {
             Self::StaleRef(_) => Some(Remedy::TakeSnapshot),
             Self::DialogOpen(_) => Some(Remedy::AnswerDialog),
-            Self::TooLarge { .. } => Some(Remedy::ReadPart),
+            Self::TooLarge { .. } | Self::TooDeep { .. } => Some(Remedy::ReadPart),
             Self::Navigation { cause, .. } => cause.remedy(),
             _ => None,
         }

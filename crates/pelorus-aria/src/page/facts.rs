@@ -28,9 +28,11 @@ pub struct Frame {
     pub outside: bool,
 }
 
-/// What styles and settings say of an item. The numbers are those of `Flag` in `item.js`.
-#[derive(Clone, Copy)]
-pub(super) enum Flag {
+/// What styles and settings say of an item. The page script's `Flag` is generated from this.
+#[derive(Clone, Copy, strum::Display, strum::EnumIter)]
+#[strum(serialize_all = "camelCase")]
+#[expect(missing_docs, reason = "the rest are named after states in HTML")]
+pub enum Flag {
     /// Not part of a line of text.
     Block = 1,
     /// Has no box, as under `display: none`.

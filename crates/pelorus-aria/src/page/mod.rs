@@ -20,5 +20,5 @@ mod states;
 mod words;
 
 pub use assemble::Reading;
-pub use facts::{Facts, Frame};
+pub use facts::{Facts, Flag, Frame};
 pub use registry::Registry;

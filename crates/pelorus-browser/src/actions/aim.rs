@@ -4,37 +4,19 @@ use std::time::{Duration, Instant};
 
 use pelorus_aria::{Node, NodeId, Ref, SnapshotOptions, Target};
 use pelorus_core::PageError;
-use serde::{Deserialize, Serialize, de::DeserializeOwned};
-use serde_json::{Value, json};
+use serde::de::DeserializeOwned;
 
-use crate::{BrowserPage, document::Document, tab::Tab};
+use crate::{
+    BrowserPage,
+    bridge::{Aim, AimPurpose, Call, Point, calls},
+    document::Document,
+    tab::Tab,
+};
 
 /// How long the checks get to come true.
-const PATIENCE: Duration = Duration::from_secs(2);
+const ACTIONABLE_TIMEOUT: Duration = Duration::from_secs(2);
 /// The pauses between tries, in milliseconds; the last one repeats.
 const PAUSES: [u64; 4] = [0, 20, 50, 100];
-
-/// A place in a viewport, in CSS pixels.
-#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
-pub(super) struct Point {
-    pub x: f64,
-    pub y: f64,
-}
-
-/// What the pointer is aimed for, which decides the checks.
-#[derive(Clone, Copy, PartialEq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum Purpose {
-    Press,
-    /// A disabled element may be hovered.
-    Hover,
-    /// A field's own placeholder or frame may lie over it.
-    Edit,
-    /// Keys reach a field whatever lies over it.
-    Keys,
-    /// Only to learn where it is.
-    Locate,
-}
 
 /// An element of the current tab.
 #[derive(Clone)]
@@ -52,51 +34,33 @@ pub(super) struct Aimed {
     pub outer_documents: Vec<Document>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Aim {
-    At(Point),
-    /// By these elements, innermost first.
-    Covered(Vec<u32>),
-    Detached,
-    Hidden,
-    Inert,
-    Disabled,
-    Moving,
-}
-
 /// Why an element can't be acted on yet, and the number of the document that said so.
-struct Hindrance(Aim, u32);
+struct Obstacle(Aim, u32);
 
 impl Element {
-    /// Calls a function of our script with the element's number and then `arguments`.
-    pub async fn call<T: DeserializeOwned>(
-        &self,
-        function: &str,
-        arguments: impl IntoIterator<Item = Value>,
-    ) -> Result<T, PageError> {
-        let arguments = [self.id.into()].into_iter().chain(arguments).collect();
-        match self.tab.unless_blocked(self.document.call(function, arguments)).await {
+    /// Makes a call in the element's document.
+    pub async fn call<T: DeserializeOwned>(&self, call: &Call<T>) -> Result<T, PageError> {
+        match self.tab.unless_blocked(self.document.call(call)).await {
             // Its document has gone.
             Err(PageError::Protocol { .. }) => Err(PageError::StaleRef(self.reference)),
             reply => reply,
         }
     }
 
-    async fn try_aim(&self, purpose: Purpose, attempt: usize) -> Result<Result<Aimed, Hindrance>, PageError> {
-        let mut aim = self.call("aim", [json!(purpose), json!(attempt)]).await?;
+    async fn try_aim(&self, purpose: AimPurpose, attempt: usize) -> Result<Result<Aimed, Obstacle>, PageError> {
+        let mut aim = self.call(&calls::aim(self.id, purpose, attempt)).await?;
         let mut outer_documents: Vec<Document> = Vec::new();
         loop {
             let inner = outer_documents.last().unwrap_or(&self.document);
-            let Aim::At(point) = aim else { return Ok(Err(Hindrance(aim, inner.number))) };
+            let Aim::At(point) = aim else { return Ok(Err(Obstacle(aim, inner.number))) };
             if inner.frame == self.tab.id {
                 return Ok(Ok(Aimed { point, outer_documents }));
             }
             let through_frame = self.tab.unless_blocked(async {
                 let Some((outer, frame)) = self.tab.parent_document(inner).await? else { return Ok(None) };
                 // The browser sends a press to the frame that it last drew there, so let it draw.
-                outer.call::<()>("nextFrame", json!([])).await?;
-                Ok(Some((outer.call("aimThroughFrame", json!([frame, point, purpose])).await?, outer)))
+                outer.call(&calls::next_frame()).await?;
+                Ok(Some((outer.call(&calls::aim_through_frame(frame, point, purpose)).await?, outer)))
             });
             match through_frame.await {
                 Ok(Some((outer_aim, outer))) => {
@@ -119,10 +83,10 @@ impl BrowserPage {
     }
 
     /// Scrolls the element into reach and waits briefly for the checks to hold.
-    pub(super) async fn aim(&mut self, element: &Element, purpose: Purpose) -> Result<Aimed, PageError> {
+    pub(super) async fn aim(&mut self, element: &Element, purpose: AimPurpose) -> Result<Aimed, PageError> {
         let (started, reference) = (Instant::now(), element.reference);
         let mut attempt = 0;
-        let Hindrance(aim, document) = loop {
+        let Obstacle(aim, document) = loop {
             match element.try_aim(purpose, attempt).await? {
                 Ok(aimed) if attempt == 0 => return Ok(aimed),
                 // While we waited, the page may have put the element to another use.
@@ -134,8 +98,8 @@ impl BrowserPage {
                         .any(|node| node.id == element.node.id && node.reference.is_some_and(|now| now != reference));
                     return if renamed { Err(PageError::StaleRef(reference)) } else { Ok(aimed) };
                 }
-                Err(hindrance) if matches!(hindrance.0, Aim::Detached) || started.elapsed() > PATIENCE => {
-                    break hindrance;
+                Err(obstacle) if matches!(obstacle.0, Aim::Detached) || started.elapsed() > ACTIONABLE_TIMEOUT => {
+                    break obstacle;
                 }
                 Err(_) => tokio::time::sleep(Duration::from_millis(PAUSES[attempt.min(PAUSES.len() - 1)])).await,
             }
@@ -165,7 +129,7 @@ impl BrowserPage {
 
         let holder = self.tab.documents().into_iter().find(|candidate| candidate.number == document);
         let inside: Vec<u32> = match holder.zip(elements.last()) {
-            Some((holder, outermost)) => holder.call("knownIdsWithin", json!([outermost])).await.unwrap_or_default(),
+            Some((holder, outermost)) => holder.call(&calls::known_ids_within(*outermost)).await.unwrap_or_default(),
             None => Vec::new(),
         };
         let is_inside =

@@ -2,25 +2,16 @@
 
 use pelorus_aria::{Node, NodeId, Role, Snapshot, SnapshotOptions, Toggle};
 use pelorus_core::{MouseButton, PageError};
-use serde::Deserialize;
-use serde_json::json;
 
-use super::{
-    aim::{Element, Purpose},
-    edit::FieldKind,
-    pointer::Click,
+use super::{aim::Element, pointer::Click};
+use crate::{
+    BrowserPage,
+    bridge::{AimPurpose, Choice, FieldKind, calls},
+    settle::SettleLimits,
 };
-use crate::{BrowserPage, settle::Patience};
 
 /// How many options an error lists.
 const LISTED_OPTIONS: usize = 12;
-
-#[derive(Deserialize)]
-pub(super) struct Choice {
-    pub label: String,
-    pub value: String,
-    pub disabled: bool,
-}
 
 impl BrowserPage {
     /// Clicks, except on an option of a native select, which the page does not draw.
@@ -38,7 +29,7 @@ impl BrowserPage {
                 // The browser's own list would stay open over the page, and swallow the next input.
                 (FieldKind::Select, _) => {
                     self.click(element, click).await?;
-                    return element.call("closeList", []).await;
+                    return element.call(&calls::close_list(element.id)).await;
                 }
                 _ => {}
             }
@@ -66,7 +57,7 @@ impl BrowserPage {
                 return Ok(());
             }
             self.click(element, Click::default()).await?;
-            self.tab.settle(Patience::ACTION).await?;
+            self.tab.settle(SettleLimits::ACTION).await?;
             match self.look_at(element).await?.as_ref().and_then(state_of) {
                 // It was replaced or removed, as a finished to-do may be. The diff tells the rest.
                 None => return Ok(()),
@@ -108,15 +99,15 @@ impl BrowserPage {
                 element.reference
             )));
         }
-        let choices: Vec<Choice> = select.call("options", []).await?;
+        let choices: Vec<Choice> = select.call(&calls::list_options(select.id)).await?;
         let indexes =
             wanted.iter().map(|wanted| find_choice(element, &choices, wanted)).collect::<Result<Vec<_>, _>>()?;
         self.select_natively(&select, &indexes).await
     }
 
     async fn select_natively(&mut self, select: &Element, indexes: &[usize]) -> Result<(), PageError> {
-        self.aim(select, Purpose::Edit).await?;
-        select.call("selectOptions", [json!(indexes)]).await
+        self.aim(select, AimPurpose::Edit).await?;
+        select.call(&calls::select_options(select.id, indexes)).await
     }
 
     /// The widget that a library has built around a native select, and that heeds only its own options.

@@ -5,13 +5,14 @@ use chromiumoxide::cdp::browser_protocol::input::{
     SetInterceptDragsParams,
 };
 use pelorus_core::{MouseButton, PageError};
-use serde_json::json;
 
-use super::{
-    aim::{Element, Point, Purpose},
-    pointer::mouse_event,
+use super::{aim::Element, pointer::mouse_event};
+use crate::{
+    BrowserPage,
+    bridge::{AimPurpose, Point, calls},
+    settle::SettleLimits,
+    tab::Tab,
 };
-use crate::{BrowserPage, settle::Patience, tab::Tab};
 
 /// The first moves, in pixels. They pass the distances that pages want to see before a drag starts.
 const NUDGES: [f64; 3] = [4.0, 9.0, 16.0];
@@ -32,7 +33,7 @@ struct Gesture {
 impl BrowserPage {
     pub(super) async fn drag(&mut self, source: &Element, onto: &Element) -> Result<(), PageError> {
         // Checked now, since later the dragged element itself may lie over it.
-        let destination = self.aim(onto, Purpose::Hover).await?.point;
+        let destination = self.aim(onto, AimPurpose::Hover).await?.point;
         self.tab.session.send(SetInterceptDragsParams::new(true)).await?;
         let press = |at| {
             vec![
@@ -43,27 +44,25 @@ impl BrowserPage {
         let start = self.press_on(source, &[], press).await?;
         let mut gesture = Gesture { tab: self.tab.clone(), at: start, data: None, released: false };
         // A page that wants the button held first has set a timer for it.
-        self.tab.settle(Patience::GESTURE).await?;
+        self.tab.settle(SettleLimits::GESTURE).await?;
 
         let heading = direction(start, destination);
         for distance in NUDGES {
             gesture.move_to(step(start, heading, distance)).await?;
         }
-        if self.tab.unless_blocked(source.document.call::<bool>("isDragging", json!([]))).await?
-            && gesture.data.is_none()
-        {
+        if self.tab.unless_blocked(source.document.call(&calls::is_dragging())).await? && gesture.data.is_none() {
             let announced = self.tab.wait_for(|tab| tab.step.drag.is_some().then_some(()));
             tokio::time::timeout(std::time::Duration::from_secs(1), announced).await.unwrap_or(Ok(()))?;
         }
 
-        let (from, to) = (gesture.at, self.aim(onto, Purpose::Locate).await?.point);
+        let (from, to) = (gesture.at, self.aim(onto, AimPurpose::Locate).await?.point);
         for stride in 1..=STRIDES {
             let share = f64::from(stride) / f64::from(STRIDES);
             gesture.move_to(Point { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }).await?;
         }
         gesture.move_to(step(to, direction(start, to), OVERSHOOT)).await?;
         // Lists make room with an animation, and ignore the pointer until it ends.
-        self.tab.settle(Patience::GESTURE).await?;
+        self.tab.settle(SettleLimits::GESTURE).await?;
         gesture.move_to(step(to, direction(start, to), OVERSHOOT + 1.0)).await?;
         gesture.release().await
     }

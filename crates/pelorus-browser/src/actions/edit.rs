@@ -2,64 +2,31 @@
 
 use pelorus_aria::Role;
 use pelorus_core::{BoundAction, Notice, PageError};
-use serde::Deserialize;
-use serde_json::json;
 
-use super::{
-    aim::{Element, Purpose},
-    keyboard,
-    pointer::Click,
+use super::{aim::Element, keyboard, pointer::Click};
+use crate::{
+    BrowserPage,
+    bridge::{AimPurpose, Field, FieldKind, calls},
+    tab::Tab,
 };
-use crate::{BrowserPage, tab::Tab};
-
-/// The form control that an element is, labels or wraps.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-#[expect(clippy::struct_excessive_bools, reason = "the facts are independent of each other")]
-pub(super) struct Field {
-    /// For an option, its select.
-    pub id: u32,
-    pub kind: FieldKind,
-    pub read_only: bool,
-    pub disabled: bool,
-    /// Whether it may be the way into a code editor, which keeps the text and the selection to itself.
-    pub may_be_editor: bool,
-    pub multiple: bool,
-    pub option_index: Option<usize>,
-    /// The drop-down that the page draws in the place of this select.
-    pub widget: Option<u32>,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(super) enum FieldKind {
-    Text,
-    Number,
-    /// A date, time, colour or range input.
-    Picker,
-    Select,
-    Option,
-    File,
-    Other,
-}
 
 /// What is to be entered, and how.
 #[derive(Clone, Copy)]
-pub(super) struct Entry<'a> {
+pub(super) struct TextInput<'a> {
     text: &'a str,
     is_secret: bool,
-    purpose: Purpose,
+    purpose: AimPurpose,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> TextInput<'a> {
     /// `written` is the action's own text, which may hold placeholders.
     pub fn of(bound: &'a BoundAction, written: &'a str) -> Self {
-        let purpose = if bound.under_cover { Purpose::Keys } else { Purpose::Edit };
+        let purpose = if bound.under_cover { AimPurpose::Keys } else { AimPurpose::Edit };
         Self { text: bound.secret().unwrap_or(written), is_secret: bound.secret().is_some(), purpose }
     }
 
     pub fn plain(text: &'a str) -> Self {
-        Self { text, is_secret: false, purpose: Purpose::Edit }
+        Self { text, is_secret: false, purpose: AimPurpose::Edit }
     }
 }
 
@@ -73,14 +40,14 @@ pub(crate) struct ReadBack {
 impl Element {
     /// The control's facts, and the control as an element under this one's ref.
     pub(super) async fn field(&self) -> Result<(Field, Self), PageError> {
-        let field = self.call::<Option<Field>>("field", []).await?.ok_or(PageError::StaleRef(self.reference))?;
+        let field = self.call(&calls::describe_field(self.id)).await?.ok_or(PageError::StaleRef(self.reference))?;
         let control = Self { id: field.id, ..self.clone() };
         Ok((field, control))
     }
 
     /// Keys follow the focus, and a secret's must not follow it into another frame or a plainer field.
     async fn require_focus_nearby(&self) -> Result<(), PageError> {
-        if self.call("isFocusNearby", []).await? {
+        if self.call(&calls::is_focus_nearby(self.id)).await? {
             return Ok(());
         }
         Err(PageError::NotTaken(format!(
@@ -91,8 +58,12 @@ impl Element {
 }
 
 impl BrowserPage {
-    pub(super) async fn fill(&mut self, element: &Element, entry: Entry<'_>) -> Result<Option<ReadBack>, PageError> {
-        let Entry { text, is_secret, purpose } = entry;
+    pub(super) async fn fill(
+        &mut self,
+        element: &Element,
+        input: TextInput<'_>,
+    ) -> Result<Option<ReadBack>, PageError> {
+        let TextInput { text, is_secret, purpose } = input;
         let reference = element.reference;
         let unsuitable = |why: &str| Err(PageError::Unsuitable(format!("{reference} {why}")));
         let (field, control) = element.field().await?;
@@ -119,7 +90,7 @@ impl BrowserPage {
         };
         self.aim(&control, purpose).await?;
         if field.kind == FieldKind::Picker {
-            if !control.call::<bool>("setPicker", [json!(text)]).await? {
+            if !control.call(&calls::set_picker(control.id, text)).await? {
                 return unsuitable(
                     "can't hold that value; write a date as 2031-04-17, a time as 14:30, a month as 2031-04, \
                      a colour as #336699, or a number within the slider's range and step",
@@ -127,7 +98,7 @@ impl BrowserPage {
             }
             return Ok(None);
         }
-        if !control.call::<bool>("focus", [json!(true)]).await? {
+        if !control.call(&calls::focus_field(control.id, true)).await? {
             return Err(PageError::NotTaken(format!(
                 "the page keeps the focus away from {reference}; click it, then fill what has the focus"
             )));
@@ -136,7 +107,7 @@ impl BrowserPage {
             keyboard::press(&self.tab, "ControlOrMeta+a").await?;
         }
         // Editors learn of the selection from an event, which must come before the text.
-        element.document.call::<()>("nextTask", json!([])).await.ok();
+        element.document.call(&calls::next_task()).await.ok();
         if is_secret {
             control.require_focus_nearby().await?;
         }
@@ -149,19 +120,19 @@ impl BrowserPage {
         Ok(Some(ReadBack { field: control, text: text.to_owned(), is_secret }))
     }
 
-    pub(super) async fn type_into(&mut self, element: &Element, entry: Entry<'_>) -> Result<(), PageError> {
-        let Entry { text, is_secret, purpose } = entry;
+    pub(super) async fn type_into(&mut self, element: &Element, input: TextInput<'_>) -> Result<(), PageError> {
+        let TextInput { text, is_secret, purpose } = input;
         let (field, control) = element.field().await?;
         if field.read_only {
             return Err(PageError::ReadOnly(element.reference));
         }
         self.aim(&control, purpose).await?;
         // A widget that takes no focus itself hands it on when it is clicked.
-        if !control.call::<bool>("focus", [json!(false)]).await? {
+        if !control.call(&calls::focus_field(control.id, false)).await? {
             self.click(element, Click::default()).await?;
         }
         for character in text.chars().filter(|character| *character != '\r') {
-            match self.tab.unless_blocked(element.document.call::<()>("breathe", json!([]))).await {
+            match self.tab.unless_blocked(element.document.call(&calls::yield_to_page())).await {
                 Err(PageError::Protocol { .. }) => {
                     return Err(PageError::NotTaken("the page left before all of the text was typed".to_owned()));
                 }
@@ -182,7 +153,7 @@ impl ReadBack {
         if current.id != self.field.tab.id {
             return None;
         }
-        let value = self.field.call::<Option<String>>("fieldValue", []).await.ok()??;
+        let value = self.field.call(&calls::field_value(self.field.id)).await.ok()??;
         // Editors lay lines out their own way.
         let same = value.split_whitespace().eq(self.text.split_whitespace());
         (!same).then(|| Notice::ValueChanged { value: (!self.is_secret).then_some(value) })

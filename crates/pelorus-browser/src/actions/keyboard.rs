@@ -101,7 +101,7 @@ async fn insert_text(tab: &Tab, text: &str) -> Result<(), PageError> {
 async fn strike(tab: &Tab, key: &KeyDefinition, mut held: Vec<Modifier>) -> Result<(), PageError> {
     let is_character = key.key.len() == 1;
     let is_shortcut = held.iter().any(|modifier| *modifier != Modifier::Shift);
-    let text = key.text.or(is_character.then_some(key.key)).filter(|_| !is_shortcut).map(str::to_owned);
+    let text = if is_shortcut { None } else { key.text.or(is_character.then_some(key.key)).map(str::to_owned) };
     if is_character && key.key.chars().all(|character| character.is_ascii_uppercase() || SHIFTED.contains(character)) {
         held.push(Modifier::Shift);
     }

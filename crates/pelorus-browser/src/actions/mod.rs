@@ -7,7 +7,7 @@ mod drop_down;
 mod edit;
 mod keyboard;
 mod navigate;
-mod offer;
+mod options;
 mod pointer;
 mod scroll;
 mod slider;
@@ -16,7 +16,7 @@ mod upload;
 use pelorus_core::{Action, BoundAction, PageError};
 
 use self::{
-    edit::{Entry, ReadBack},
+    edit::{ReadBack, TextInput},
     pointer::Click,
 };
 use crate::BrowserPage;
@@ -39,8 +39,8 @@ impl BrowserPage {
             (Action::Hover { .. }, [element]) => self.hover(element).await,
             (Action::Check { .. }, [element]) => self.set_checked(element, true).await,
             (Action::Uncheck { .. }, [element]) => self.set_checked(element, false).await,
-            (Action::Fill { text, .. }, [element]) => return self.fill(element, Entry::of(bound, text)).await,
-            (Action::Type { text, .. }, [element]) => self.type_into(element, Entry::of(bound, text)).await,
+            (Action::Fill { text, .. }, [element]) => return self.fill(element, TextInput::of(bound, text)).await,
+            (Action::Type { text, .. }, [element]) => self.type_into(element, TextInput::of(bound, text)).await,
             (Action::Select { options, .. }, [element]) => self.select(element, options).await,
             (Action::Upload { files, .. }, [element]) => self.upload(element, files).await,
             (Action::Scroll { to, .. }, [element]) => self.scroll(element, *to).await,

@@ -10,7 +10,7 @@ use serde::Deserialize;
 use crate::{BrowserPage, state::Navigation, tab::Tab};
 
 /// How long a page gets to show that it still answers, before its tab is replaced.
-const SIGN_OF_LIFE: Duration = Duration::from_secs(3);
+const LIVENESS_TIMEOUT: Duration = Duration::from_secs(3);
 const TEXT_RECHECK: Duration = Duration::from_millis(25);
 
 #[derive(Deserialize)]
@@ -26,11 +26,11 @@ struct Started {
 #[serde(rename_all = "camelCase")]
 struct History {
     current_index: usize,
-    entries: Vec<Entry>,
+    entries: Vec<HistoryEntry>,
 }
 
 #[derive(Deserialize)]
-struct Entry {
+struct HistoryEntry {
     id: i64,
     url: String,
 }
@@ -38,7 +38,7 @@ struct Entry {
 impl BrowserPage {
     /// Gets the current tab ready to load a page, whatever state it is in. One that has crashed or
     /// hangs is replaced, since a navigation would wait for its process.
-    pub(crate) async fn revive_tab(&mut self) -> Result<(), PageError> {
+    pub(crate) async fn prepare_to_navigate(&mut self) -> Result<(), PageError> {
         self.leave_closed_tab().await?;
         let tab = self.tab.clone();
         let state = tab.with(|tab| {
@@ -52,7 +52,7 @@ impl BrowserPage {
         tab.stop_navigation();
         // A new tab runs no script, and its process may still be starting.
         let is_new = location.url == "about:blank" && tab.with(|tab| tab.crashed) == Some(false);
-        if is_new || matches!(tokio::time::timeout(SIGN_OF_LIFE, tab.begin_step()).await, Ok(Ok(()))) {
+        if is_new || matches!(tokio::time::timeout(LIVENESS_TIMEOUT, tab.begin_step()).await, Ok(Ok(()))) {
             return Ok(());
         }
         tab.close();
@@ -113,7 +113,8 @@ impl BrowserPage {
         let History { current_index, entries } =
             self.tab.session.ask(page::GetNavigationHistoryParams::default()).await?;
         // The blank pages that pelorus itself loaded are not the user's history.
-        let is_own = |entry: &&Entry| entry.url == "about:blank" || entry.url.ends_with(crate::storage::BLANK_PATH);
+        let is_own =
+            |entry: &&HistoryEntry| entry.url == "about:blank" || entry.url.ends_with(crate::storage::BLANK_PATH);
         let entry = current_index
             .checked_add_signed(distance)
             .and_then(|index| entries.get(index))

@@ -5,14 +5,12 @@ use std::time::Duration;
 use chromiumoxide::cdp::browser_protocol::input::{self, DispatchMouseEventParams, DispatchMouseEventType as Kind};
 use futures::future::{join_all, try_join_all};
 use pelorus_core::{Modifier, MouseButton, PageError};
-use serde::Deserialize;
-use serde_json::json;
 
-use super::{
-    aim::{Element, Point, Purpose},
-    keyboard,
+use super::{aim::Element, keyboard};
+use crate::{
+    BrowserPage,
+    bridge::{AimPurpose, HitResult, Point, calls},
 };
-use crate::BrowserPage;
 
 /// How often to aim again when the page moves between aiming and pressing.
 const PRESS_ATTEMPTS: u32 = 5;
@@ -24,15 +22,6 @@ pub(super) struct Click<'a> {
     pub double: bool,
     pub button: MouseButton,
     pub modifiers: &'a [Modifier],
-}
-
-/// What a document made of the first event of a press.
-#[derive(Deserialize, PartialEq)]
-#[serde(rename_all = "lowercase")]
-enum Landing {
-    None,
-    Hit,
-    Missed,
 }
 
 /// One mouse event. `button` is the one that it is about, or that is held during a move.
@@ -55,7 +44,7 @@ pub(super) fn mouse_event(kind: Kind, at: Point, button: Option<MouseButton>, co
 
 impl BrowserPage {
     pub(super) async fn hover(&mut self, element: &Element) -> Result<(), PageError> {
-        let point = self.aim(element, Purpose::Hover).await?.point;
+        let point = self.aim(element, AimPurpose::Hover).await?.point;
         // Menus that watch for intent want to see the pointer move once it is inside.
         let approach = Point { x: point.x - 1.0, ..point };
         self.mouse(vec![mouse_event(Kind::MouseMoved, approach, None, 0)]).await?;
@@ -83,11 +72,11 @@ impl BrowserPage {
     ) -> Result<Point, PageError> {
         let tab = self.tab.clone();
         for attempt in 1..=PRESS_ATTEMPTS {
-            let aimed = self.aim(element, Purpose::Press).await?;
-            let outer_guards = aimed.outer_documents.iter().map(|outer| outer.call::<bool>("guard", json!([null])));
-            let outer_guards = join_all(outer_guards);
-            let leaves_panel = element.call("guard", []).await?;
-            outer_guards.await;
+            let aimed = self.aim(element, AimPurpose::Press).await?;
+            let outer_checks = aimed.outer_documents.iter().map(|outer| outer.call(&calls::begin_hit_check(None)));
+            let outer_checks = join_all(outer_checks);
+            let leaves_panel = element.call(&calls::begin_hit_check(Some(element.id))).await?;
+            outer_checks.await;
 
             keyboard::hold(&tab, modifiers, true).await?;
             let sent = if leaves_panel {
@@ -96,18 +85,18 @@ impl BrowserPage {
                 self.mouse(events(aimed.point)).await
             };
             let released = keyboard::hold(&tab, modifiers, false);
-            // Asked before any error returns, so that no guard outlives a dialog.
+            // Asked before any error returns, so that no check outlives a dialog.
             let documents = [&element.document].into_iter().chain(&aimed.outer_documents);
-            let landings = join_all(documents.map(|document| document.call::<Landing>("dropGuard", json!([]))));
+            let results = join_all(documents.map(|document| document.call(&calls::end_hit_check())));
             sent?;
             released.await?;
-            let landings = tokio::select! {
-                landings = landings => landings,
+            let results = tokio::select! {
+                results = results => results,
                 // No answer comes while the page leaves, and nothing leaves for a swallowed press.
                 leaving = tab.wait_for(|tab| tab.main_frame().navigation.is_pending().then_some(aimed.point)) => return leaving,
             };
             // A press that no document saw went to a frame inside the element, or to the browser's own widget.
-            if !landings.contains(&Ok(Landing::Missed)) {
+            if !results.contains(&Ok(HitResult::Missed)) {
                 return Ok(aimed.point);
             }
             if events(aimed.point).last().is_some_and(|event| event.r#type == Kind::MousePressed) {
@@ -124,7 +113,7 @@ impl BrowserPage {
         let rest = events.split_off(release.unwrap_or(events.len()));
         self.mouse(events).await?;
         // A page that is leaving gives no answer.
-        self.tab.unless_blocked(element.document.call::<()>("breathe", json!([]))).await.ok();
+        self.tab.unless_blocked(element.document.call(&calls::yield_to_page())).await.ok();
         self.mouse(rest).await
     }
 

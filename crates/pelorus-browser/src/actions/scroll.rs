@@ -2,34 +2,26 @@
 
 use chromiumoxide::cdp::browser_protocol::input::{DispatchMouseEventParams, DispatchMouseEventType as Kind};
 use pelorus_core::{Notice, PageError, Scroll};
-use serde::Deserialize;
-use serde_json::json;
 
-use super::{
-    aim::{Element, Purpose},
-    pointer::mouse_event,
+use super::{aim::Element, pointer::mouse_event};
+use crate::{
+    BrowserPage,
+    bridge::{AimPurpose, ScrollPosition, calls},
 };
-use crate::BrowserPage;
 
 /// One turn of the wheel, in pixels.
 const WHEEL_TURN: f64 = 300.0;
 
-#[derive(Deserialize)]
-struct Position {
-    percent: u8,
-    moved: bool,
-}
-
 impl BrowserPage {
     pub(super) async fn scroll(&mut self, element: &Element, to: Option<Scroll>) -> Result<(), PageError> {
-        let Some(to) = to else { return element.call("scrollIntoView", []).await };
+        let Some(to) = to else { return element.call(&calls::scroll_into_view(element.id)).await };
         let inner = self.tab.child_document(&element.document, element.id).await.ok().flatten();
-        let position: Option<Position> = match inner {
-            Some(inner) => self.tab.unless_blocked(inner.call("scroll", json!([null, to]))).await?,
-            None => element.call("scroll", [json!(to)]).await?,
+        let position = match inner {
+            Some(inner) => self.tab.unless_blocked(inner.call(&calls::scroll_box(None, &to.to_string()))).await?,
+            None => element.call(&calls::scroll_box(Some(element.id), &to.to_string())).await?,
         };
-        if let Some(Position { percent, moved }) = position {
-            self.tab.with(|tab| tab.tell(Notice::Scrolled { percent, moved }));
+        if let Some(ScrollPosition { percent, moved }) = position {
+            self.tab.with(|tab| tab.add_notice(Notice::Scrolled { percent, moved }));
             return Ok(());
         }
         // Nothing scrolls by itself here, but a map or a virtual list may listen to the wheel.
@@ -40,7 +32,7 @@ impl BrowserPage {
             Scroll::Right => (WHEEL_TURN, 0.0),
             Scroll::Percent(_) => return Ok(()),
         };
-        let at = self.aim(element, Purpose::Hover).await?.point;
+        let at = self.aim(element, AimPurpose::Hover).await?.point;
         let wheel = DispatchMouseEventParams {
             delta_x: Some(x),
             delta_y: Some(y),

@@ -1,13 +1,13 @@
 //! Sets a slider that the page draws itself, with the arrow keys.
 
 use pelorus_core::PageError;
-use serde_json::json;
 
-use super::{
-    aim::{Element, Purpose},
-    keyboard,
+use super::{aim::Element, keyboard};
+use crate::{
+    BrowserPage,
+    bridge::{AimPurpose, calls},
+    settle::SettleLimits,
 };
-use crate::{BrowserPage, settle::Patience};
 
 const MOST_PRESSES: usize = 1000;
 
@@ -15,18 +15,18 @@ impl BrowserPage {
     pub(super) async fn slide(&mut self, slider: &Element, text: &str) -> Result<(), PageError> {
         let reference = slider.reference;
         let wanted = text.trim().parse().ok().filter(|number: &f64| number.is_finite());
-        let Some((wanted, mut value)) = wanted.zip(slider.call::<Option<f64>>("sliderValue", []).await?) else {
+        let Some((wanted, mut value)) = wanted.zip(slider.call(&calls::slider_value(slider.id)).await?) else {
             return Err(PageError::Unsuitable(format!(
                 "{reference} is a slider, which takes a number and must state its own; else drag it, or press arrow keys"
             )));
         };
-        self.aim(slider, Purpose::Keys).await?;
+        self.aim(slider, AimPurpose::Keys).await?;
         let rises = wanted > value;
         let is_short = |value: f64| if rises { value < wanted } else { value > wanted };
-        let has_focus = slider.call("focus", [json!(false)]).await?;
+        let has_focus = slider.call(&calls::focus_field(slider.id, false)).await?;
         // The pattern asks for both pairs of keys, but many sliders heed only one.
         let keys = if rises { ["ArrowUp", "ArrowRight"] } else { ["ArrowDown", "ArrowLeft"] };
-        for key in keys.into_iter().filter(|_| has_focus) {
+        for key in if has_focus { &keys[..] } else { &[] } {
             for _ in 0..MOST_PRESSES {
                 if !is_short(value) {
                     break;
@@ -49,13 +49,13 @@ impl BrowserPage {
 
     /// Presses the key, and returns the slider's value after it.
     async fn nudge(&self, slider: &Element, key: &str, before: f64) -> Result<f64, PageError> {
-        let read = async || Ok(slider.call::<Option<f64>>("sliderValue", []).await?.unwrap_or(before));
+        let read = async || Ok(slider.call(&calls::slider_value(slider.id)).await?.unwrap_or(before));
         keyboard::press(&self.tab, key).await?;
         let at_once: f64 = read().await?;
         if at_once.total_cmp(&before).is_ne() {
             return Ok(at_once);
         }
-        self.tab.settle(Patience::GESTURE).await?;
+        self.tab.settle(SettleLimits::GESTURE).await?;
         read().await
     }
 }

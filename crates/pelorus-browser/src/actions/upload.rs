@@ -9,8 +9,8 @@ use chromiumoxide::cdp::browser_protocol::{
 use futures::future::join_all;
 use pelorus_core::PageError;
 
-use super::{aim::Element, edit::FieldKind, pointer::Click};
-use crate::{BrowserPage, settle::Patience, state::FileChooser};
+use super::{aim::Element, pointer::Click};
+use crate::{BrowserPage, bridge::FieldKind, settle::SettleLimits, state::FileChooser};
 
 impl BrowserPage {
     pub(super) async fn upload(&mut self, element: &Element, files: &[PathBuf]) -> Result<(), PageError> {
@@ -63,7 +63,7 @@ impl BrowserPage {
             let take = |tab: &mut crate::state::TabState| tab.step.file_chooser.take();
             tokio::select! {
                 chooser = tab.wait_for(take) => chooser.map(Some),
-                settled = tab.settle(Patience::ACTION) => settled.map(|_| tab.with(take).flatten()),
+                settled = tab.settle(SettleLimits::ACTION) => settled.map(|_| tab.with(take).flatten()),
             }
         };
         let opened = opened.await;

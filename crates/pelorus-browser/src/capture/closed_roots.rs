@@ -11,11 +11,11 @@ use futures::future::try_join_all;
 use pelorus_core::PageError;
 use serde_json::{Value, json};
 
-use crate::document::Document;
+use crate::{bridge::calls, document::Document};
 
 const HANDLES: &str = "pelorus-roots";
 
-/// Asks the browser about the elements that the last walk suspected. Returns whether any was a host.
+/// Asks the browser about the elements that the last walk took for possible hosts. Returns whether any was a host.
 pub(super) async fn uncover(document: &Document) -> Result<bool, PageError> {
     let with_roots = SerializationOptions {
         serialization: SerializationOptionsSerialization::Deep,
@@ -26,7 +26,7 @@ pub(super) async fn uncover(document: &Document) -> Result<bool, PageError> {
         return_by_value: None,
         serialization_options: Some(with_roots),
         object_group: Some(HANDLES.to_owned()),
-        ..document.invocation("takeSuspects", json!([]))
+        ..document.invocation(&calls::take_possible_hosts())
     };
     let reply: Value = document.session.ask(ask).await?;
     let hosts = reply["result"]["deepSerializedValue"]["value"].as_array().into_iter().flatten();

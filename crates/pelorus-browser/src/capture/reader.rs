@@ -3,10 +3,9 @@
 use futures::future::join_all;
 use pelorus_aria::{Frame, FrameInfo, NodeId, Reading, Ref, Registry, Snapshot, SnapshotOptions};
 use pelorus_core::PageError;
-use serde_json::json;
 
 use super::request::{self, Scope};
-use crate::{document::Document, tab::Tab};
+use crate::{bridge::calls, document::Document, tab::Tab};
 
 /// Takes the snapshots of one page, and remembers its refs across tabs and navigations.
 #[derive(Default)]
@@ -20,7 +19,9 @@ impl Capture {
         let element = reference.map(|reference| self.registry.element(reference).ok_or(PageError::StaleRef(reference)));
         let reader = Reader { tab, registry: &self.registry, options, element: element.transpose()? };
         let (documents, readings): (Vec<_>, Vec<_>) = reader.read_all().await?.into_iter().unzip();
-        if let Some(scope) = options.scope.as_ref().filter(|_| !readings.iter().any(|reading| reading.facts.matched)) {
+        if let Some(scope) = &options.scope
+            && !readings.iter().any(|reading| reading.facts.matched)
+        {
             let unmatched =
                 || PageError::Unsuitable(format!("nothing that the page shows matches the scope {scope:?}"));
             return Err(reference.map_or_else(unmatched, PageError::StaleRef));
@@ -62,11 +63,13 @@ impl Reader<'_> {
         let read = async {
             let document = self.tab.child_document(parent, frame.element).await.ok()??;
             let owner = NodeId { document: parent.number, element: frame.element };
-            let document = Some(document).filter(|document| self.tab.is_responsive(document))?;
+            if !self.tab.is_responsive(&document) {
+                return None;
+            }
             self.read(document, Some(owner), frame.outside).await.ok()
         };
         // A frame that hangs or goes away is left empty, and the page is read all the same. A walk is no quick call.
-        tokio::time::timeout(2 * self.tab.frame_patience(), read).await.ok()?
+        tokio::time::timeout(2 * self.tab.frame_timeout(), read).await.ok()?
     }
 
     /// `searched` says that the document is outside the scope, unless it holds it.
@@ -76,7 +79,8 @@ impl Reader<'_> {
         owner: Option<NodeId>,
         searched: bool,
     ) -> Result<(Document, Reading), PageError> {
-        let scope = match (self.options.scope.as_deref().filter(|_| searched), self.element) {
+        let scope = match (self.options.scope.as_deref(), self.element) {
+            _ if !searched => Scope::Whole,
             (None, _) => Scope::Whole,
             (_, Some(id)) if id.document == document.number => Scope::Element(id.element),
             (_, Some(_)) => Scope::Nothing,
@@ -90,6 +94,6 @@ impl Reader<'_> {
 
 async fn inject_refs(document: &Document, snapshot: &Snapshot) -> Result<(), PageError> {
     let nodes = snapshot.nodes.iter().chain(&snapshot.aside).filter(|node| node.id.document == document.number);
-    let refs: Vec<_> = nodes.filter_map(|node| Some((node.id.element, node.reference?))).collect();
-    document.call("injectRefs", json!([refs])).await
+    let refs: Vec<_> = nodes.filter_map(|node| Some((node.id.element, node.reference?.to_string()))).collect();
+    document.call(&calls::inject_refs(&refs)).await
 }

@@ -3,10 +3,13 @@
 use pelorus_aria::{Facts, Format, SnapshotOptions};
 use pelorus_core::PageError;
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::closed_roots;
-use crate::document::Document;
+use crate::{
+    bridge::{WalkRefusal, WalkRequest, WalkScope, calls},
+    document::Document,
+};
 
 /// The most elements of one document that are read.
 const MOST_ELEMENTS: usize = 200_000;
@@ -26,12 +29,10 @@ pub(super) enum Scope<'a> {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum Outcome {
-    Read { suspects: usize, facts: Facts },
-    InvalidCss(String),
-    TooLarge,
-    TooDeep,
+    Read { possible_hosts: usize, facts: Facts },
+    Refused(WalkRefusal),
 }
 
 /// Reads the facts of a document. `requested` are elements to report even if they are hidden.
@@ -45,46 +46,44 @@ pub(super) async fn walk(
     let mut walks = 0;
     loop {
         walks += 1;
-        let text: String = document.call("walk", json!([request])).await?;
+        let text: String = document.call(&calls::read_document(&request)).await?;
         match serde_json::from_str(&text).map_err(|error| PageError::Script(error.to_string()))? {
-            Outcome::Read { suspects: 1.., .. } if walks < MOST_WALKS && closed_roots::uncover(document).await? => {}
+            Outcome::Read { possible_hosts: 1.., .. }
+                if walks < MOST_WALKS && closed_roots::uncover(document).await? => {}
             Outcome::Read { facts, .. } => return Ok(facts),
-            Outcome::TooLarge => return Err(PageError::TooLarge { limit: MOST_ELEMENTS }),
-            Outcome::TooDeep => {
-                let advice = "read another part of it with --scope";
-                return Err(PageError::Unsuitable(format!(
-                    "the page nests more than {MOST_LEVELS} elements; {advice}"
-                )));
+            Outcome::Refused(WalkRefusal::TooLarge) => return Err(PageError::TooLarge { limit: MOST_ELEMENTS }),
+            Outcome::Refused(WalkRefusal::TooDeep) => return Err(PageError::TooDeep { limit: MOST_LEVELS }),
+            Outcome::Refused(WalkRefusal::InvalidCss(css)) => {
+                return Err(PageError::Unsuitable(format!("{css:?} is not a CSS selector")));
             }
-            Outcome::InvalidCss(css) => return Err(PageError::Unsuitable(format!("{css:?} is not a CSS selector"))),
         }
     }
 }
 
 /// What a walk of the whole document answers, as the JSON that the page wrote.
 pub(crate) async fn raw_facts(document: &Document) -> Result<Value, PageError> {
-    let text: String = document.call("walk", json!([request(Scope::Whole, &[], &SnapshotOptions::default())])).await?;
+    let text: String =
+        document.call(&calls::read_document(&request(Scope::Whole, &[], &SnapshotOptions::default()))).await?;
     let outcome: Value = serde_json::from_str(&text).map_err(|error| PageError::Script(error.to_string()))?;
     outcome.pointer("/read/facts").cloned().ok_or(PageError::TooLarge { limit: MOST_ELEMENTS })
 }
 
-/// `WalkRequest` in `selection.js`.
-fn request(scope: Scope<'_>, requested: &[u32], options: &SnapshotOptions) -> Value {
-    let scope = match scope {
-        Scope::Whole => Value::Null,
-        Scope::Css(css) => css.into(),
-        Scope::Element(element) => element.into(),
-        // No element has this number.
-        Scope::Nothing => 0.into(),
-    };
-    json!({
-        "scope": scope,
-        "include": ([&options.include[..], &options.include_tags].concat().join(", ")),
-        "exclude": ([&options.exclude[..], &options.exclude_tags].concat().join(", ")),
-        "classes": [options.include_classes, options.exclude_classes],
-        "requested": requested,
-        "details": options.format == Format::Json,
-        "mostElements": MOST_ELEMENTS,
-        "mostLevels": MOST_LEVELS,
-    })
+fn request(scope: Scope<'_>, requested: &[u32], options: &SnapshotOptions) -> WalkRequest {
+    WalkRequest {
+        scope: match scope {
+            Scope::Whole => None,
+            Scope::Css(css) => Some(WalkScope::Css(css.to_owned())),
+            Scope::Element(element) => Some(WalkScope::Element(element)),
+            // No element has this number.
+            Scope::Nothing => Some(WalkScope::Element(0)),
+        },
+        include: [&options.include[..], &options.include_tags].concat().join(", "),
+        exclude: [&options.exclude[..], &options.exclude_tags].concat().join(", "),
+        include_classes: options.include_classes.clone(),
+        exclude_classes: options.exclude_classes.clone(),
+        requested: requested.to_vec(),
+        details: options.format == Format::Json,
+        most_elements: MOST_ELEMENTS,
+        most_levels: MOST_LEVELS,
+    }
 }

@@ -206,7 +206,7 @@ impl Session {
         let message = serde_json::to_string(&Call { id, session_id: &self.id, method: &method, params: &command });
         drop(command);
         let sent = !calls.closed && message.is_ok_and(|message| self.connection.outgoing.send(message).is_ok());
-        if let Some(caller) = caller.filter(|_| sent) {
+        if sent && let Some(caller) = caller {
             calls.waiting.insert(id, (Arc::clone(&self.id), caller));
         }
     }

@@ -39,6 +39,6 @@ pub(super) fn apply(tab: &mut TabState, event: &Incoming) -> Option<()> {
     }
     // A question is never agreed to on the user's behalf.
     event.session.post(HandleJavaScriptDialogParams::new(!kind.is_question()));
-    tab.tell(Notice::DialogAnswered { dialog });
+    tab.add_notice(Notice::DialogAnswered { dialog });
     Some(())
 }

@@ -47,7 +47,7 @@ pub(super) fn apply(state: &mut State, event: &Incoming) -> Option<()> {
         Some(_) if progress.state != "completed" => Err("the download was cut short".to_owned()),
         Some(folder) => give_name(folder, &progress.guid, &name).map_err(|error| error.to_string()),
     };
-    tab.tell(match saved {
+    tab.add_notice(match saved {
         Ok(path) => Notice::Downloaded { path: path.display().to_string() },
         Err(cause) => Notice::request_lost(name, cause),
     });

@@ -9,9 +9,9 @@ use pelorus_core::{Location, NetError};
 use serde::Deserialize;
 
 use crate::{
+    bridge::WORLD,
     cdp::{Incoming, Session},
     document::Document,
-    scripts::WORLD,
     state::{AnnouncedPopup, Navigation, Progress, State, TabState},
 };
 

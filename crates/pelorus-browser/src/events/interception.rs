@@ -15,7 +15,7 @@ use url::Url;
 use crate::{
     cdp::Incoming,
     options::{ContextOptions, SiteAccess},
-    state::{Hold, Shared, State},
+    state::{InterceptAll, Shared, State},
 };
 
 /// How many answered challenges are remembered. A refusal follows its answer closely.
@@ -66,7 +66,7 @@ pub(crate) fn intercept(shared: &Shared, options: &ContextOptions) -> Option<Ena
 pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Option<()> {
     let Held { request_id, request, auth_challenge } = event.parse()?;
     let tab = state.tab_of(&event.session)?;
-    if tab.hold == Some(Hold::ToServeBlanks) {
+    if tab.intercept_all == Some(InterceptAll::ServeBlanks) {
         event.session.post(FulfillRequestParams {
             response_headers: Some(vec![HeaderEntry::new("Content-Type", "text/html")]),
             body: Some(String::new().into()),
@@ -75,9 +75,14 @@ pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Opt
         return Some(());
     }
     let Some(challenge) = auth_challenge else {
-        if tab.hold == Some(Hold::ToDropRepeats) && tab.secret_requests.has(&request.url, &request.post_data) {
+        if tab.intercept_all == Some(InterceptAll::DropRepeats)
+            && tab.secret_requests.has(&request.url, &request.post_data)
+        {
             event.session.post(FailRequestParams::new(request_id, ErrorReason::Aborted));
-            tab.tell(Notice::request_lost(request.url, "held back, since it repeats a sign-in that did not get in"));
+            tab.add_notice(Notice::request_lost(
+                request.url,
+                "held back, since it repeats a sign-in that did not get in",
+            ));
             return Some(());
         }
         // The browser drops these headers at a redirect, and holds the next request afresh.

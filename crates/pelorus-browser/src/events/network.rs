@@ -8,7 +8,7 @@ use url::{Position, Url};
 
 use crate::{
     cdp::{Incoming, Session},
-    state::{Answer, Hold, LoggedRequest, Navigation, TabState, milliseconds_since},
+    state::{Answer, InterceptAll, LoggedRequest, Navigation, TabState, milliseconds_since},
 };
 
 const LONGEST_URL: usize = 8 << 10;
@@ -121,7 +121,7 @@ fn sent(tab: &mut TabState, sent: Sent, session: &Session) -> Option<()> {
     let Sent { request_id, loader_id, frame_id, r#type, request, redirect_response, initiator } = sent;
     let Content { url, method, post_data } = request;
     // A request that is being held may be reported before it is judged, and must not pass for its own repeat.
-    if let (None, Some(filter)) = (tab.hold, &tab.secret_filter) {
+    if let (None, Some(filter)) = (tab.intercept_all, &tab.secret_filter) {
         tab.secret_requests.note(filter.as_ref(), &url, &post_data);
     }
     if let Some((head, earlier_hop)) = redirect_response.zip(tab.requests.get_mut(&request_id)) {
@@ -159,7 +159,7 @@ fn log(tab: &mut TabState, summary: NetRequest, id: Arc<str>, frame: Arc<str>, s
         frame,
         epoch: tab.epoch,
         began: Instant::now(),
-        is_internal: !is_remote || tab.hold == Some(Hold::ToServeBlanks),
+        is_internal: !is_remote || tab.intercept_all == Some(InterceptAll::ServeBlanks),
         is_reported: false,
     });
 }
@@ -195,7 +195,7 @@ fn answered(tab: &mut TabState, Answered { request_id, response }: Answered) -> 
     if let Some(frame) = tab.frames.get_mut(&request.frame).filter(|frame| frame.answer.loader == request_id) {
         frame.answer.status = Some(response.status);
     }
-    tell_if_failed(tab, &request_id)
+    notify_if_failed(tab, &request_id)
 }
 
 /// An error page seldom has CORS headers, so the page and `responseReceived` never learn its status.
@@ -211,7 +211,7 @@ fn ended(tab: &mut TabState, ended: &Ended) -> Option<()> {
     let request = tab.requests.get_mut(id)?;
     request.end(ended.error().map_or(RequestState::Done, RequestState::Failed));
     let (frame, error) = (Arc::clone(&request.frame), request.summary.error().cloned());
-    tell_if_failed(tab, id);
+    notify_if_failed(tab, id);
     tab.step.loading_files.remove(id);
     if ended.error_text.is_some() {
         let frame = tab.frames.get_mut(&frame).filter(|frame| frame.answer.loader == id)?;
@@ -248,9 +248,9 @@ fn socket_ended(tab: &mut TabState, event: &SocketEvent) -> Option<()> {
 }
 
 /// Tells of a failed file that the step waits for.
-fn tell_if_failed(tab: &mut TabState, id: &str) -> Option<()> {
+fn notify_if_failed(tab: &mut TabState, id: &str) -> Option<()> {
     let request = &tab.requests.get(tab.step.loading_files.get(id)?)?.summary;
     let notice = Notice::RequestFailed { cause: request.failure()?, url: request.url.clone(), status: request.status };
-    tab.tell(notice);
+    tab.add_notice(notice);
     Some(())
 }

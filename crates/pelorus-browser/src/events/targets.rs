@@ -10,9 +10,9 @@ use serde::Deserialize;
 
 use super::interception::intercept;
 use crate::{
+    bridge::WORLD,
     cdp::{Incoming, Session},
     options::ContextOptions,
-    scripts::WORLD,
     state::{LONGEST_BODY, Navigation, Shared, State, TabState},
 };
 

@@ -10,7 +10,7 @@ use pelorus_core::NetError;
 use crate::{cdp::Session, document::Document};
 
 /// How long to wait for something that the page announced and that may never come.
-pub(super) const ANNOUNCEMENT_LIFE: Duration = Duration::from_secs(1);
+pub(super) const ANNOUNCEMENT_TIMEOUT: Duration = Duration::from_secs(1);
 
 #[derive(Default)]
 pub(crate) struct Frame {
@@ -55,7 +55,7 @@ impl Navigation {
     pub fn is_pending(&self) -> bool {
         match self {
             Self::None => false,
-            Self::Announced(at) => at.elapsed() < ANNOUNCEMENT_LIFE,
+            Self::Announced(at) => at.elapsed() < ANNOUNCEMENT_TIMEOUT,
             Self::Fetching(_) => true,
         }
     }

@@ -13,5 +13,5 @@ pub(crate) use self::{
     request_log::{LoggedRequest, milliseconds_since},
     resending::LONGEST_BODY,
     shared::{ContextState, Shared, State},
-    tab_state::{AnnouncedPopup, FileChooser, Hold, TabState},
+    tab_state::{AnnouncedPopup, FileChooser, InterceptAll, TabState},
 };

@@ -13,9 +13,9 @@ use url::Url;
 
 use super::tab_state::TabState;
 use crate::{
+    bridge::Scripts,
     cdp::{Connection, Session},
     options::ContextOptions,
-    scripts::Scripts,
 };
 
 /// Some expectations lapse with no event to say so; waiters look again this often.

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     console_log::ConsoleLog,
-    frame::{ANNOUNCEMENT_LIFE, Frame, Progress},
+    frame::{ANNOUNCEMENT_TIMEOUT, Frame, Progress},
     request_log::{Epoch, RequestLog},
     resending::SecretRequests,
 };
@@ -19,11 +19,11 @@ const MOST_LOG_ENTRIES: usize = 100;
 
 /// Why all requests of a tab are held for a while.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Hold {
+pub(crate) enum InterceptAll {
     /// To answer them with an empty page, which reaches an origin's storage without its server.
-    ToServeBlanks,
+    ServeBlanks,
     /// To drop those that repeat one with a secret in it.
-    ToDropRepeats,
+    DropRepeats,
 }
 
 pub(crate) struct TabState {
@@ -49,7 +49,7 @@ pub(crate) struct TabState {
     /// Counts new documents and addresses, in any frame.
     pub revision: u64,
     /// Why all of its requests are held on their way out, if they are.
-    pub hold: Option<Hold>,
+    pub intercept_all: Option<InterceptAll>,
     /// That of the page that owns it.
     pub secret_filter: Option<Arc<dyn SecretFilter>>,
     pub secret_requests: SecretRequests,
@@ -123,7 +123,7 @@ impl TabState {
             has_pointer: false,
             replaces: None,
             revision: 0,
-            hold: None,
+            intercept_all: None,
             secret_filter: None,
             secret_requests: SecretRequests::default(),
             step: StepState::default(),
@@ -157,9 +157,9 @@ impl TabState {
         };
         if step.loading_frames.iter().any(is_loading) {
             Some(Pending::PageLoad)
-        } else if step.popup.as_ref().is_some_and(|popup| popup.at.elapsed() < ANNOUNCEMENT_LIFE) {
+        } else if step.popup.as_ref().is_some_and(|popup| popup.at.elapsed() < ANNOUNCEMENT_TIMEOUT) {
             Some(Pending::NewTab)
-        } else if step.due.is_some_and(|due| due.elapsed() < ANNOUNCEMENT_LIFE) {
+        } else if step.due.is_some_and(|due| due.elapsed() < ANNOUNCEMENT_TIMEOUT) {
             Some(Pending::Redirect)
         } else {
             None
@@ -173,7 +173,7 @@ impl TabState {
         }
     }
 
-    pub fn tell(&mut self, notice: Notice) {
+    pub fn add_notice(&mut self, notice: Notice) {
         if self.step.notices.len() < MOST_NOTICES && !self.step.notices.contains(&notice) {
             self.step.notices.push(notice);
         }

@@ -67,7 +67,7 @@ fn for_browser(cookie: &Cookie) -> CookieParam {
         secure: Some(cookie.secure),
         http_only: Some(cookie.http_only),
         // A browser drops `SameSite=None` without `Secure`; such a cookie had no attribute at all.
-        same_site: cookie.same_site.parse().ok().filter(|_| cookie.secure || cookie.same_site != "None"),
+        same_site: if cookie.secure || cookie.same_site != "None" { cookie.same_site.parse().ok() } else { None },
         expires: (cookie.expires > 0.0).then(|| TimeSinceEpoch::new(cookie.expires)),
         partition_key: (cookie.partition_key.clone())
             .map(|site| CookiePartitionKey::new(site, cookie.has_cross_site_ancestor.unwrap_or(true))),

@@ -2,10 +2,11 @@
 
 use chromiumoxide::cdp::browser_protocol::page;
 use pelorus_core::{Location, OriginState, PageError};
-use serde_json::json;
 
 use super::BLANK_PATH;
-use crate::{BrowserPage, document::Document, holding::Holding, state::Hold, tab::Tab};
+use crate::{
+    BrowserPage, bridge::calls, document::Document, intercepting::Intercepting, state::InterceptAll, tab::Tab,
+};
 
 pub(super) async fn read(page: &BrowserPage) -> Result<Vec<OriginState>, PageError> {
     let context = &page.context.0;
@@ -54,10 +55,10 @@ pub(super) async fn write(page: &mut BrowserPage, origins: &[OriginState]) -> Re
     if origins.is_empty() {
         return Ok(());
     }
-    page.revive_tab().await?;
+    page.prepare_to_navigate().await?;
     for state in origins {
         let json = serde_json::to_string(state).unwrap_or_default();
-        let written = async { visit(&page.tab, &state.origin).await?.call::<()>("writeStorage", json!([json])).await };
+        let written = async { visit(&page.tab, &state.origin).await?.call(&calls::write_storage(&json)).await };
         written.await.map_err(|error| match error {
             PageError::BrowserGone => error,
             _ => PageError::Session(format!("the storage of {:?} could not be restored: {error}", state.origin)),
@@ -68,14 +69,14 @@ pub(super) async fn write(page: &mut BrowserPage, origins: &[OriginState]) -> Re
 }
 
 async fn read_from(document: &Document) -> Result<OriginState, PageError> {
-    let json: String = document.call("readStorage", json!([])).await?;
+    let json: String = document.call(&calls::read_storage()).await?;
     serde_json::from_str(&json)
         .map_err(|error| PageError::Script(format!("the storage of {} can't be saved: {error}", document.origin)))
 }
 
 /// Shows a blank document of `origin`, without a request to its server or its service worker.
 async fn visit(tab: &Tab, origin: &str) -> Result<Document, PageError> {
-    let _blanks = Holding::begin(tab, Hold::ToServeBlanks).await;
+    let _blanks = Intercepting::begin(tab, InterceptAll::ServeBlanks).await;
     let before = tab.with(|tab| {
         tab.step.leaving = true;
         tab.step.commits

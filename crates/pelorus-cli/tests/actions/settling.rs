@@ -165,3 +165,22 @@ fn wait_returns_when_a_text_shows_and_fails_when_it_never_does() {
     visit.command(&["wait", "has turned"]).says("Tide has turned");
     visit.pelorus.run(&["wait", "Slack water", "--timeout", "2"]).exits(1);
 }
+
+#[test]
+fn a_step_follows_a_chain_of_imports_through_modules_that_are_already_fetched() {
+    // Each level of a graph that is already fetched costs the browser a task, and no request.
+    let mut site = Site::builder();
+    let mut preloads = Vec::new();
+    for level in 0..20 {
+        let source = format!("import './{}.js'", level + 1);
+        site = site.file(&format!("/{level}.js"), "text/javascript", source);
+        preloads.push(format!("<link rel=modulepreload href=/{level}.js>"));
+    }
+    let chain = "for (const name of ['a', 'b', '0', 'c']) await import(`/${name}.js`); out.textContent = 'All loaded'";
+    for name in ["a", "b", "c", "20"] {
+        site = site.file(&format!("/{name}.js"), "text/javascript", "");
+    }
+    let page =
+        format!(r#"{}<button onclick="(async () => {{ {chain} }})()">Load</button><p id=out></p>"#, preloads.concat());
+    Visit::site(site.page("/", &page).start()).click("Load").says("All loaded");
+}

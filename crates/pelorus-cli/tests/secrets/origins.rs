@@ -101,6 +101,18 @@ fn a_secret_is_not_typed_on_into_a_foreign_frame_that_takes_the_focus() {
 }
 
 #[test]
+fn a_password_is_not_typed_on_from_a_field_that_css_masks_into_a_plain_one() {
+    let site = Site::page(
+        r#"<input aria-label=Key style="-webkit-text-security: disc" oninput="note.focus()">
+           <input id=note aria-label=Note oninput="report(this.value)">"#,
+    );
+    let pelorus = with_credentials();
+    pelorus.ok(&["open", &site.url("/")]);
+    pelorus.run(&["type", &pelorus.find_ref("Key"), "{{password}}"]).exits(1).says("moved the focus");
+    assert!(site.events().is_empty());
+}
+
+#[test]
 fn a_knowledge_file_reads_only_the_variables_that_the_user_offers() {
     let site = Site::page("<h1>Welcome to the home page</h1>");
     let pelorus = with_credentials().env("CLOUD_KEY", "ck-5520-binnacle");

@@ -1,0 +1,217 @@
+//! The values that cross the bridge.
+
+use pelorus_core::Pending;
+use serde::{Deserialize, Serialize};
+
+/// An element's number within its document.
+pub(crate) type ElementId = u32;
+
+/// An element, which the browser hands over as a remote object and not as JSON.
+#[cfg_attr(test, derive(ts_rs::TS), ts(type = "Element | undefined"))]
+pub(crate) struct Handle;
+
+/// A place in a viewport, in CSS pixels.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Point {
+    pub x: f64,
+    pub y: f64,
+}
+
+/// What the pointer is aimed for, which decides the checks.
+#[derive(Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum AimPurpose {
+    Press,
+    /// A disabled element may be hovered.
+    Hover,
+    /// A field's own placeholder or frame may lie over it.
+    Edit,
+    /// Keys reach a field whatever lies over it.
+    Keys,
+    /// Only to learn where it is.
+    Locate,
+}
+
+/// Where to point, or why an element can't be reached.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Aim {
+    At(Point),
+    /// By these elements, innermost first.
+    Covered(Vec<ElementId>),
+    Detached,
+    Hidden,
+    Inert,
+    Disabled,
+    Moving,
+}
+
+/// What a document made of the first event of a press.
+#[derive(Deserialize, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum HitResult {
+    None,
+    Hit,
+    Missed,
+}
+
+/// The form control that an element is, labels or wraps.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[expect(clippy::struct_excessive_bools, reason = "the facts are independent of each other")]
+pub(crate) struct Field {
+    /// For an option, its select.
+    pub id: ElementId,
+    pub kind: FieldKind,
+    pub read_only: bool,
+    pub disabled: bool,
+    /// Whether it may be the way into a code editor, which keeps the text and the selection to itself.
+    pub may_be_editor: bool,
+    pub multiple: bool,
+    pub option_index: Option<usize>,
+    /// The drop-down that the page draws in the place of this select.
+    pub widget: Option<ElementId>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum FieldKind {
+    Text,
+    Number,
+    /// A date, time, colour or range input.
+    Picker,
+    Select,
+    Option,
+    File,
+    Other,
+}
+
+/// One option of a drop-down.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Choice {
+    pub label: String,
+    pub value: String,
+    pub disabled: bool,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct ScrollPosition {
+    pub percent: u8,
+    pub moved: bool,
+}
+
+/// Which of a step's work is waited for.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct WorkFilter {
+    /// In milliseconds.
+    pub longest_timer: u32,
+    /// The addresses, without their queries, of requests that are known not to end.
+    pub long_polls: Vec<String>,
+}
+
+/// What one document saw during the step.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct StepReport {
+    pub unfinished: Option<UnfinishedJob>,
+    pub failures: Vec<FailedRequest>,
+    /// The texts that showed and are gone again.
+    pub vanished: Vec<String>,
+    /// The page has called `window.close()`, which the browser acts on a moment later.
+    pub closing: bool,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct UnfinishedJob {
+    pub kind: JobKind,
+    pub url: Option<String>,
+}
+
+/// The kinds of asynchronous work that the hooks follow.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum JobKind {
+    Timer,
+    Interval,
+    /// An animation frame, or an idle callback.
+    Frame,
+    /// Work of the browser that is sure to end, such as decoding or a database's.
+    Task,
+    Stream,
+    Request,
+    /// A `fetch` that is meant to outlive the page.
+    Beacon,
+    Socket,
+    Worker,
+    /// One that the page has posted to itself.
+    Message,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct FailedRequest {
+    pub url: String,
+    /// 0 if there was no answer.
+    pub status: u16,
+}
+
+/// What to read of a document.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct WalkRequest {
+    pub scope: Option<WalkScope>,
+    /// CSS.
+    pub include: String,
+    /// CSS.
+    pub exclude: String,
+    pub include_classes: Vec<String>,
+    pub exclude_classes: Vec<String>,
+    /// Elements to report even if they are hidden.
+    pub requested: Vec<ElementId>,
+    /// Whether the facts of the JSON form are wanted.
+    pub details: bool,
+    pub most_elements: usize,
+    pub most_levels: usize,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(untagged)]
+pub(crate) enum WalkScope {
+    Css(String),
+    Element(ElementId),
+}
+
+/// Why a document was not read.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) enum WalkRefusal {
+    InvalidCss(String),
+    TooLarge,
+    TooDeep,
+}
+
+impl From<UnfinishedJob> for Pending {
+    fn from(job: UnfinishedJob) -> Self {
+        match (job.url, job.kind) {
+            (Some(url), _) => Self::Request(url),
+            (None, JobKind::Timer | JobKind::Interval | JobKind::Frame) => Self::Timer,
+            (None, JobKind::Socket | JobKind::Worker | JobKind::Stream) => Self::Message,
+            (None, _) => Self::Activity,
+        }
+    }
+}

@@ -1,0 +1,144 @@
+// Written by the test in bridge/generate.rs. Change the Rust source, and run that test.
+
+type Aim = { "at": Point } | { "covered": Array<number> } | "detached" | "hidden" | "inert" | "disabled" | "moving";
+
+type AimPurpose = "press" | "hover" | "edit" | "keys" | "locate";
+
+type Choice = { label: string, value: string, disabled: boolean, };
+
+type FailedRequest = { url: string,
+/**
+ * 0 if there was no answer.
+ */
+status: number, };
+
+type Field = {
+/**
+ * For an option, its select.
+ */
+id: number, kind: FieldKind, readOnly: boolean, disabled: boolean,
+/**
+ * Whether it may be the way into a code editor, which keeps the text and the selection to itself.
+ */
+mayBeEditor: boolean, multiple: boolean, optionIndex: number | null,
+/**
+ * The drop-down that the page draws in the place of this select.
+ */
+widget: number | null, };
+
+type FieldKind = "text" | "number" | "picker" | "select" | "option" | "file" | "other";
+
+type Handle = Element | undefined;
+
+type HitResult = "none" | "hit" | "missed";
+
+type JobKind = "timer" | "interval" | "frame" | "task" | "stream" | "request" | "beacon" | "socket" | "worker" | "message";
+
+type Point = { x: number, y: number, };
+
+type ScrollPosition = { percent: number, moved: boolean, };
+
+type StepReport = { unfinished: UnfinishedJob | null, failures: Array<FailedRequest>,
+/**
+ * The texts that showed and are gone again.
+ */
+vanished: Array<string>,
+/**
+ * The page has called `window.close()`, which the browser acts on a moment later.
+ */
+closing: boolean, };
+
+type UnfinishedJob = { kind: JobKind, url: string | null, };
+
+type WalkRefusal = { "invalidCss": string } | "tooLarge" | "tooDeep";
+
+type WalkRequest = { scope: WalkScope | null,
+/**
+ * CSS.
+ */
+include: string,
+/**
+ * CSS.
+ */
+exclude: string, includeClasses: Array<string>, excludeClasses: Array<string>,
+/**
+ * Elements to report even if they are hidden.
+ */
+requested: Array<number>,
+/**
+ * Whether the facts of the JSON form are wanted.
+ */
+details: boolean, mostElements: number, mostLevels: number, };
+
+type WalkScope = string | number;
+
+type WorkFilter = {
+/**
+ * In milliseconds.
+ */
+longestTimer: number,
+/**
+ * The addresses, without their queries, of requests that are known not to end.
+ */
+longPolls: Array<string>, };
+
+interface Calls {
+  /** The facts of the document, as JSON text, which crosses the protocol several times as fast as objects do. */
+  readDocument: (request: WalkRequest) => string;
+  /** The elements that may have a closed shadow root which came with the markup. */
+  takePossibleHosts: () => Array<Handle>;
+  /** Writes these refs into the page as attributes. */
+  injectRefs: (refs: Array<[number, string]>) => void;
+  /** The element itself. */
+  elementOf: (id: number) => Handle;
+  /** The elements inside this one that have been read. */
+  knownIdsWithin: (id: number) => Array<number>;
+  /** Makes all work that is under way background. */
+  beginStep: () => void;
+  /** Waits at most `timeout` ms for the step's work, and tells whether there was any. */
+  settle: (timeout: number, filter: WorkFilter, drawFirst: boolean) => Promise<boolean>;
+  stepReport: (filter: WorkFilter) => StepReport;
+  /** Makes the next tick of each timer part of the step. A page learns by polling that its popup has closed. */
+  adoptTimers: () => void;
+  /** Whether the document may have changed since it was last read. */
+  hasChanged: () => boolean;
+  /** The elements that have changed for reasons of their own. */
+  backgroundIds: () => Array<number>;
+  /** Forgets the texts that have shown during the step. */
+  forgetGlimpses: () => void;
+  nextTask: () => Promise<void>;
+  nextFrame: () => Promise<void>;
+  /** Lets a handler's next task or frame run, as it would between a person's keys. */
+  yieldToPage: () => Promise<void>;
+  /** Scrolls the element into reach, and finds a point on it. Each `attempt` starts with another alignment. */
+  aim: (id: number, purpose: AimPurpose, attempt: number) => Promise<Aim>;
+  aimThroughFrame: (frame: number, point: Point, purpose: AimPurpose) => Aim;
+  /** Swallows a press that misses the element, and tells whether the press will close a field's panel. */
+  beginHitCheck: (id: number | null) => boolean;
+  endHitCheck: () => HitResult;
+  /** Whether the press has begun an HTML5 drag. */
+  isDragging: () => boolean;
+  describeField: (id: number) => Field | null;
+  fieldValue: (id: number) => string | null;
+  focusField: (id: number, selectAll: boolean) => boolean;
+  blurField: (id: number) => void;
+  isFocusNearby: (id: number) => boolean;
+  setPicker: (id: number, value: string) => boolean;
+  sliderValue: (id: number) => Promise<number | null>;
+  listOptions: (id: number) => Array<Choice>;
+  selectOptions: (id: number, indexes: Array<number>) => void;
+  closeList: (id: number) => void;
+  /** The elements in the popup that a widget names as its own. */
+  popupIds: (id: number) => Array<number>;
+  focusIfClosed: (id: number) => boolean;
+  opensDialog: (id: number) => boolean;
+  isChosen: (id: number, isShown: boolean) => boolean;
+  scrollPast: (id: number, down: boolean) => boolean;
+  scrollIntoView: (id: number) => void;
+  /** Scrolls the element's box, or the document. `to` is a direction or a percentage. */
+  scrollBox: (id: number | null, to: string) => ScrollPosition | null;
+  drawRefs: (refs: Array<[number, string]>) => void;
+  /** The origin's storage as JSON text, because CDP limits how deeply a value may nest. */
+  readStorage: () => Promise<string>;
+  writeStorage: (json: string) => Promise<void>;
+}

@@ -1,0 +1,117 @@
+// Reads style sheets for what computed styles are slow to tell, or can't.
+import { getAttribute } from "../dom/natives.js";
+
+/**
+ * @typedef {object} SheetFacts
+ * @property {number} length The number of rules when it was read.
+ * @property {CSSRule} [first] The first of them, which a sheet that is replaced whole does not keep.
+ * @property {string[]} generating What an element needs for a rule to give it text: `.class`, `#id`, a tag, or `*`.
+ * @property {string[]} revealing Selectors of elements that show something else while the pointer is over them.
+ */
+
+/** @type {WeakMap<CSSStyleSheet, SheetFacts>} */
+const sheetFacts = new WeakMap();
+
+/**
+ * The one part of a selector's last compound that is quickest to test.
+ * @param {string} selector
+ */
+function selectorKey(selector) {
+  const compound = selector.split(/[\s>+~]+/).at(-1) ?? "";
+  if (compound.includes("\\")) return "*";
+  return /[.#][^.#:&]+/.exec(compound)?.[0] ?? /^[\w-]+/.exec(compound)?.[0].toLowerCase() ?? "*";
+}
+
+/**
+ * @param {CSSStyleRule} rule
+ * @param {SheetFacts} facts
+ */
+function readStyleRule(rule, facts) {
+  const list = rule.selectorText;
+  if (/::(?:before|after)/.test(list) && !/^(?:|""|" "|none|normal)$/.test(rule.style.content)) {
+    let bare = list;
+    for (let nested = ""; nested !== bare; bare = bare.replace(/\([^()]*\)|\[[^[\]]*\]/g, "")) nested = bare;
+    facts.generating.push(
+      ...bare
+        .split(",")
+        .filter((selector) => selector.includes("::"))
+        .map(selectorKey),
+    );
+  }
+  if (list.includes(":hover ")) {
+    const { display, visibility, maxHeight } = rule.style;
+    if ((display === "" || display === "none") && visibility !== "visible" && maxHeight === "") return;
+    for (const [, trigger] of list.matchAll(/(?:^|, )([^,()&]*[^,()&\s]):hover /g))
+      if (trigger) facts.revealing.push(trigger);
+  }
+}
+
+/**
+ * @param {CSSRuleList} rules
+ * @param {SheetFacts} facts
+ */
+function readRules(rules, facts) {
+  for (let index = 0, count = rules.length; index < count; index++) {
+    const rule = rules[index];
+    if (rule instanceof CSSStyleRule) readStyleRule(rule, facts);
+    // An import may still be loading, and what is read here is kept.
+    else if (rule instanceof CSSImportRule) facts.generating.push("*");
+    if (rule instanceof CSSGroupingRule || rule instanceof CSSStyleRule) readRules(rule.cssRules, facts);
+  }
+}
+
+/**
+ * @param {CSSStyleSheet} sheet
+ * @returns {SheetFacts}
+ */
+function readSheet(sheet) {
+  let rules;
+  try {
+    rules = sheet.cssRules;
+  } catch {
+    // A sheet from another origin could say anything.
+    return { length: 0, generating: ["*"], revealing: [] };
+  }
+  let facts = sheetFacts.get(sheet);
+  if (facts?.length !== rules.length || facts.first !== rules[0]) {
+    facts = { length: rules.length, first: rules[0], generating: [], revealing: [] };
+    readRules(rules, facts);
+    sheetFacts.set(sheet, facts);
+  }
+  return facts;
+}
+
+/** What the style sheets of the roots in a walk say. */
+export class Styles {
+  /** @type {Set<string>} */
+  generating = new Set();
+  /** @type {Set<Element>} */
+  revealing = new Set();
+
+  /** @param {Document | ShadowRoot} root */
+  add(root) {
+    for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
+      const { generating, revealing } = readSheet(sheet);
+      for (const key of generating) this.generating.add(key);
+      if (revealing.length === 0) continue;
+      for (const element of root.querySelectorAll(`:is(${revealing.join()})`)) this.revealing.add(element);
+    }
+  }
+
+  /**
+   * Whether `::before` or `::after` may have text. To compute their styles costs more than all else in a walk.
+   * @param {Element} element
+   * @param {string} tag
+   */
+  mayGenerate(element, tag) {
+    const keys = this.generating;
+    if (keys.size === 0) return false;
+    if (keys.has("*") || keys.has(tag) || keys.has(`#${getAttribute.call(element, "id")}`)) return true;
+    return (
+      getAttribute
+        .call(element, "class")
+        ?.split(/\s+/)
+        .some((name) => keys.has(`.${name}`)) ?? false
+    );
+  }
+}

@@ -1,0 +1,64 @@
+// Runs in the isolated world of every document, and offers Rust the calls that `bridge/calls.rs` declares.
+import { aim, aimThroughFrame } from "./actions/aim.js";
+import { blurField, closeList, describeField, fieldValue, focusField, isFocusNearby, listOptions, selectOptions, setPicker, sliderValue } from "./actions/forms.js";
+import { beginHitCheck, endHitCheck, isDragging } from "./actions/hit-check.js";
+import { focusIfClosed, isChosen, opensDialog, popupIds, scrollPast } from "./actions/lists.js";
+import { scrollBox, scrollIntoView } from "./actions/scroll.js";
+import { injectRefs } from "./capture/details.js";
+import { takePossibleHosts } from "./capture/hosts.js";
+import { readDocument } from "./capture/report.js";
+import { elementOf, idOf, knownIdsWithin } from "./dom/ids.js";
+import { drawRefs } from "./pictures.js";
+import { backgroundIds, forgetGlimpses, hasChanged, watchRoot } from "./settle/changes.js";
+import { nextFrame, nextTask } from "./settle/event-loop.js";
+import { beginStep, settle, stepReport } from "./settle/settle.js";
+import { adoptTimers, yieldToPage } from "./settle/work.js";
+import { readStorage, writeStorage } from "./storage.js";
+
+/** @type {Calls} */
+const calls = {
+  adoptTimers,
+  aim,
+  aimThroughFrame,
+  backgroundIds,
+  beginHitCheck,
+  beginStep,
+  blurField,
+  closeList,
+  describeField,
+  drawRefs,
+  elementOf,
+  endHitCheck,
+  fieldValue,
+  focusField,
+  focusIfClosed,
+  forgetGlimpses,
+  hasChanged,
+  injectRefs,
+  isChosen,
+  isDragging,
+  isFocusNearby,
+  knownIdsWithin,
+  listOptions,
+  nextFrame,
+  nextTask,
+  opensDialog,
+  popupIds,
+  readDocument,
+  readStorage,
+  scrollBox,
+  scrollIntoView,
+  scrollPast,
+  selectOptions,
+  setPicker,
+  settle,
+  sliderValue,
+  stepReport,
+  takePossibleHosts,
+  writeStorage,
+  yieldToPage,
+};
+
+// Rust calls `idOf` and `watchRoot` on remote objects.
+// A new document may inherit this world from a blank one. Rust compares `document` to tell.
+Object.assign(globalThis, { pelorus: { ...calls, document, idOf, watchRoot } });

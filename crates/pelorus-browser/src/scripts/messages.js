@@ -1,0 +1,28 @@
+// How the two worlds talk. The page's own world can hook its built-ins, and the isolated one keeps what is learnt.
+//
+// A message is an event on `performance`: both worlds see that target, and `document.open()` leaves its listeners
+// alone. The browser copies an event's `detail` from one world to the other. A node crosses only as a related target.
+
+/** The names of the events. A page can't guess them. */
+export const Topic = {
+  /** From the page's world, with a `WorkMessage`. */
+  work: `${CHANNEL}work`,
+  /** From the page's world, with an element and the index in `POINTER_EVENTS` of what it listens to. */
+  listener: `${CHANNEL}listener`,
+  /** From the page's world, with a new shadow root. */
+  shadowRoot: `${CHANNEL}shadowRoot`,
+  /** From the page's world, with a custom element. `ariaDefaults` follows. */
+  customElement: `${CHANNEL}customElement`,
+  /** From the page's world, with that element's ARIA properties by name. */
+  ariaDefaults: `${CHANNEL}ariaDefaults`,
+  /** To the page's world: report what changes with no hook. */
+  refresh: `${CHANNEL}refresh`,
+  /** Within the page's world, where hooks that are already installed cancel it. */
+  hooked: `${CHANNEL}hooked`,
+};
+
+/** The events whose listeners show that an element takes the pointer. */
+export const POINTER_EVENTS = [
+  ..."click dblclick auxclick contextmenu mousedown mouseup pointerdown pointerup touchstart touchend".split(" "),
+  ..."mouseenter mouseover pointerenter pointerover dragenter dragover drop gotpointercapture".split(" "),
+];

@@ -1,0 +1,9 @@
+// Runs in the page's own world, before its scripts.
+import { hookElements } from "./element-hooks.js";
+import { claimWindow } from "./hooking.js";
+import { hookWork } from "./work-hooks.js";
+
+if (claimWindow()) {
+  hookWork();
+  hookElements();
+}
