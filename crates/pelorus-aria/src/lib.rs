@@ -2,19 +2,32 @@
 //!
 //! Nothing here does I/O. The browser hands over raw facts, and gets a [`Snapshot`] back.
 
+mod brief;
 mod diff;
+mod find;
 mod input_kind;
+mod layout;
+mod look;
+mod markdown;
+mod matching;
 mod node;
 mod options;
 mod page;
 mod reference;
 pub mod role;
+mod shown_text;
 mod text;
 mod tree;
 mod view;
 
+pub use brief::{Change, Content, Line, Mark};
 pub use diff::Diff;
+pub use find::{Found, FoundPlace};
 pub use input_kind::InputKind;
+pub use layout::Layout;
+pub use look::Look;
+pub use markdown::{Block, BlockKind, Paging};
+pub use matching::Identity;
 pub use node::{Details, Field, Node, NodeId, Position, States, Toggle};
 pub use options::{Format, Indent, InvalidIndent, SnapshotOptions};
 pub use page::{Facts, Flag, Frame, Reading, Registry};

@@ -1,8 +1,10 @@
 //! One node of a snapshot.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
-use crate::{InputKind, Ref, Role};
+use crate::{InputKind, Look, Ref, Role};
 
 /// Which DOM element a node came from. Unlike a ref, every node has one, and it outlives a renaming.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -161,6 +163,12 @@ pub struct Node {
     pub passive: bool,
     /// For text in a row: each block that is part of it, with a hash of its text.
     pub cells: Vec<(NodeId, u64)>,
+    /// Whether a modal dialog's backdrop lies over it. Its ref is then not written.
+    pub is_covered: bool,
+    /// How a control is drawn.
+    pub look: Look,
+    /// Which of the snapshot's [`blocks`](crate::Snapshot::blocks) it is in.
+    pub blocks: Range<usize>,
     /// Present in a live snapshot taken for the JSON form.
     pub details: Option<Box<Details>>,
 }
@@ -216,6 +224,24 @@ impl Node {
     /// Whether this is a password field.
     pub fn is_password(&self) -> bool {
         self.field.as_ref().is_some_and(|field| field.kind == InputKind::Password)
+    }
+
+    /// Lets `edit` rewrite every string that came from the page.
+    pub(crate) fn edit_text(&mut self, mut edit: impl FnMut(&mut String)) {
+        edit(&mut self.name);
+        let optional = [&mut self.label, &mut self.value, &mut self.url, &mut self.placeholder];
+        optional.into_iter().flatten().for_each(&mut edit);
+        if let Some(field) = &mut self.field {
+            edit(&mut field.form_action);
+        }
+        if let Some(details) = &mut self.details {
+            edit(&mut details.selector);
+            details.exact_name.iter_mut().for_each(&mut edit);
+            details.attributes.iter_mut().flat_map(|(name, value)| [name, value]).for_each(&mut edit);
+        }
+        if !self.look.marks.is_empty() {
+            edit(&mut self.look.marks);
+        }
     }
 
     /// Whether this is a password field with something in it.

@@ -86,14 +86,17 @@ pub struct SnapshotOptions {
     pub offset: usize,
     /// Write each ref into the page, as the attribute `data-pelorus-ref`.
     pub inject_refs: bool,
+    /// Also find out which text styles put out of sight, and keep the page's paragraphs. That takes longer.
+    #[serde(skip)]
+    pub for_reading: bool,
 }
 
 impl SnapshotOptions {
     /// Whether both give the same tree, and differ at most in how it is written.
     pub fn reads_like(&self, other: &Self) -> bool {
         let Self { interactive, depth, indent, max_name_length, flat, states, urls, max_tokens, offset, .. } = *other;
-        Self { interactive, depth, indent, max_name_length, flat, states, urls, max_tokens, offset, ..self.clone() }
-            == *other
+        let this = Self { for_reading: other.for_reading, ..self.clone() };
+        Self { interactive, depth, indent, max_name_length, flat, states, urls, max_tokens, offset, ..this } == *other
     }
 }
 
@@ -122,6 +125,7 @@ impl Default for SnapshotOptions {
             max_tokens: None,
             offset: 0,
             inject_refs: false,
+            for_reading: false,
         }
     }
 }

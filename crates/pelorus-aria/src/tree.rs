@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::{Node, Ref};
+use crate::{Block, Node, Ref};
 
 /// One document of the page.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -26,8 +26,12 @@ pub struct Snapshot {
     pub frames: Vec<FrameInfo>,
     /// Elements whose ref an earlier snapshot showed and this one doesn't: included on request, or inert now.
     pub aside: Vec<Node>,
-    /// The text of a live page in reading order, with the punctuation that the nodes leave out.
-    pub prose: String,
+    /// The text that a live page shows, with the punctuation that the nodes leave out.
+    pub visible_text: String,
+    /// The same piece by piece, if the snapshot was taken [for reading](crate::SnapshotOptions::for_reading).
+    pub blocks: Vec<Block>,
+    /// The position of the node that the fragment of the address points at.
+    pub anchor: Option<usize>,
 }
 
 impl Snapshot {
@@ -89,37 +93,13 @@ impl Snapshot {
         Some(dialog..self.descendants(dialog).end)
     }
 
-    /// Whether the page shows these words, however its markup splits or spaces them.
-    pub fn shows(&self, text: &str) -> bool {
-        let squeeze = |text: &str| text.split_whitespace().collect::<String>();
-        let parts = self.nodes.iter().flat_map(|node| [Some(&node.name), node.value.as_ref()]);
-        let page: String = parts.flatten().map(|part| squeeze(part)).collect();
-        let wanted = squeeze(text);
-        // Styles may show in capitals what was not written so.
-        let holds = |page: String| {
-            page.contains(&wanted) || (!wanted.contains(char::is_lowercase) && page.to_uppercase().contains(&wanted))
-        };
-        holds(page) || holds(squeeze(&self.prose))
-    }
-
     /// Lets `edit` rewrite every string that came from the page. This is how secrets leave the tree.
     pub fn edit_text(&mut self, mut edit: impl FnMut(&mut String)) {
         edit(&mut self.url);
         edit(&mut self.title);
-        edit(&mut self.prose);
-        for node in self.nodes.iter_mut().chain(&mut self.aside) {
-            edit(&mut node.name);
-            let optional = [&mut node.label, &mut node.value, &mut node.url, &mut node.placeholder];
-            optional.into_iter().flatten().for_each(&mut edit);
-            if let Some(field) = &mut node.field {
-                edit(&mut field.form_action);
-            }
-            if let Some(details) = &mut node.details {
-                edit(&mut details.selector);
-                details.exact_name.iter_mut().for_each(&mut edit);
-                details.attributes.iter_mut().flat_map(|(name, value)| [name, value]).for_each(&mut edit);
-            }
-        }
+        edit(&mut self.visible_text);
+        self.blocks.iter_mut().for_each(|block| edit(&mut block.text));
+        self.nodes.iter_mut().chain(&mut self.aside).for_each(|node| node.edit_text(&mut edit));
     }
 }
 

@@ -148,6 +148,16 @@ impl Action {
         }
     }
 
+    /// The control that it gives a value or a state, which the step's own line then tells.
+    pub fn field_set(&self) -> Option<Ref> {
+        match self {
+            Self::Check { r#ref } | Self::Uncheck { r#ref } | Self::Fill { r#ref, .. } | Self::Select { r#ref, .. } => {
+                Some(*r#ref)
+            }
+            _ => None,
+        }
+    }
+
     /// The refs that it acts on, in order.
     pub fn refs(&self) -> Vec<Ref> {
         match self {

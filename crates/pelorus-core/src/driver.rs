@@ -152,25 +152,33 @@ impl Driver {
         }
     }
 
-    /// Whether the last reading shows the text, or did before it was masked. This is for what the user expects:
-    /// any other caller could guess a secret with it.
+    /// The page as it is now, with its paragraphs, for [`Snapshot::find`] and [`Snapshot::markdown`].
+    pub async fn current_for_reading(&mut self) -> Result<Arc<Snapshot>, PageError> {
+        let snapshot = self.read_as(true).await?;
+        Ok(self.keep(snapshot))
+    }
+
+    /// Whether a person can see the text on the page, secrets included. This is for what the user expects: any other
+    /// caller could guess a secret with it.
     pub async fn shows_unmasked(&mut self, text: &str) -> Result<bool, PageError> {
-        match &self.last {
-            Some(last) if !last.had_secret => Ok(last.snapshot.shows(text)),
-            _ => {
-                let snapshot = self.read().await?;
-                let shows = snapshot.shows(text);
-                self.keep(snapshot);
-                Ok(shows)
-            }
-        }
+        let snapshot = self.read_as(true).await?;
+        let shows = snapshot.shows(text);
+        self.keep(snapshot);
+        Ok(shows)
     }
 
     async fn read(&mut self) -> Result<Snapshot, PageError> {
-        let read = match (self.page.snapshot(&self.options).await, &self.part) {
-            (Err(PageError::TooLarge { .. }), Some(part)) => self.page.snapshot(part).await,
-            (read, _) => read,
-        };
+        self.read_as(false).await
+    }
+
+    async fn read_as(&mut self, for_reading: bool) -> Result<Snapshot, PageError> {
+        let read =
+            match (self.page.snapshot(&SnapshotOptions { for_reading, ..self.options.clone() }).await, &self.part) {
+                (Err(PageError::TooLarge { .. }), Some(part)) => {
+                    self.page.snapshot(&SnapshotOptions { for_reading, ..part.clone() }).await
+                }
+                (read, _) => read,
+            };
         read.map_err(|error| self.masked(error))
     }
 
@@ -183,7 +191,8 @@ impl Driver {
         Arc::clone(&self.last.insert(self.reading_of(snapshot)).snapshot)
     }
 
-    fn last_snapshot(&self) -> Arc<Snapshot> {
+    /// The page as it was last read, which is empty if it has not been.
+    pub fn last_snapshot(&self) -> Arc<Snapshot> {
         self.last.as_ref().map(|last| Arc::clone(&last.snapshot)).unwrap_or_default()
     }
 
@@ -353,22 +362,20 @@ impl Driver {
                 // The answer to the dialog is compared with the page as it was before.
                 let revision = self.redactor.revision();
                 self.last = Some(Reading { snapshot: Arc::clone(before), had_secret: true, revision });
-                return Ok(Reaction { notices, diff: String::new(), sent });
+                return Ok(Reaction { notices, diff: Diff::default(), sent });
             }
             Err(error) => return Err(error),
         };
         for mut text in glimpses.into_iter().rev().take(MOST_GLIMPSES).rev() {
             self.vault().mask(&mut text);
-            if !after.shows(&text) && !before.shows(&text) {
+            // Of a panel that came and stayed, only the lines that went again are news.
+            let has_gone = |line: &&str| !after.mentions(line) && !before.mentions(line);
+            let text = text.lines().filter(has_gone).collect::<Vec<_>>().join(" ");
+            if !text.is_empty() {
                 notices.push(Notice::CameAndWent { text });
             }
         }
         let background = if all_changes { HashSet::new() } else { self.page.background().await };
-        let changes = Diff::between(before, &after, &background);
-        let mut diff = changes.to_string();
-        if changes.is_empty() && !diff.is_empty() {
-            notices.push(Notice::Redrawn { remarks: std::mem::take(&mut diff) });
-        }
-        Ok(Reaction { notices, diff, sent })
+        Ok(Reaction { notices, diff: Diff::between(before, &after, &background), sent })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use pelorus_aria::Diff;
 use serde::{Deserialize, Serialize};
 
 use crate::{dialog::Dialog, pending::Pending, secrets::PageText};
@@ -36,7 +37,7 @@ pub enum Notice {
     ValueChanged { value: Option<String> },
     /// A box is now this far along. If it did not move, it was at that end already.
     Scrolled { percent: u8, moved: bool },
-    /// The page looks the same, but was drawn anew with other refs.
+    /// The page was drawn anew with other refs. Only run logs of version 1 have this.
     Redrawn { remarks: String },
     /// The step reached its ceiling with this still under way.
     Unsettled { waiting_for: Pending },
@@ -100,7 +101,7 @@ pub struct Reaction {
     /// What happened on the way.
     pub notices: Vec<Notice>,
     /// The ARIA diff; empty if the tree did not change.
-    pub diff: String,
+    pub diff: Diff,
     /// Whether anything may have gone to a server during the step, for whatever cause.
     #[serde(default)]
     pub sent: bool,
@@ -126,7 +127,7 @@ impl Reaction {
 
 impl fmt::Display for Reaction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let diff = Some(self.diff.trim_end().to_owned()).filter(|diff| !diff.is_empty());
+        let diff = Some(self.diff.to_string()).filter(|diff| !diff.is_empty());
         let nothing = self.is_empty().then(|| "nothing changed".to_owned());
         let lines: Vec<String> = self.notices.iter().map(Notice::to_string).chain(diff).chain(nothing).collect();
         f.write_str(&lines.join("\n"))

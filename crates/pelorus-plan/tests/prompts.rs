@@ -34,7 +34,7 @@ fn message(request: &Value, index: usize) -> &str {
 fn after(diff: &str, error: Option<&str>) -> Value {
     let step = Step {
         line: r#"CLICK role:button "Continue""#.to_owned(),
-        reaction: Reaction { diff: diff.to_owned(), ..Reaction::default() },
+        reaction: Reaction { diff: diff.to_owned().into(), ..Reaction::default() },
         error: error.map(|message| Failure::new(Code::Covered, message)),
         ..Step::default()
     };

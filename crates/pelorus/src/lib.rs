@@ -32,8 +32,8 @@ pub use browsers::{BrowserInfo, GridError, Sandbox};
 pub use error::Error;
 pub use jobs::{OpenBrowser, Pelorus};
 pub use pelorus_aria::{
-    Details, Diff, Field, Format, Indent, InputKind, Node, NodeId, Position, Ref, Role, Snapshot, SnapshotOptions,
-    States, Target, Toggle,
+    Change, Content, Details, Diff, Field, Format, Indent, InputKind, Mark, Node, NodeId, Position, Ref, Role,
+    Snapshot, SnapshotOptions, States, Target, Toggle,
 };
 pub use pelorus_browser::{BrowserOptions, LaunchError};
 pub use pelorus_core::{

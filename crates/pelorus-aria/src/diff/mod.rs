@@ -1,44 +1,131 @@
 //! What changed between two snapshots.
 
-mod pairing;
+mod removed;
 mod report;
+mod status;
 
 use std::{collections::HashSet, fmt};
 
-use self::{pairing::Pairing, report::Report};
-use crate::{NodeId, Snapshot};
+use serde::{Deserialize, Serialize};
 
-/// The changes between two snapshots. It displays as the text that people and models read.
+use self::report::Report;
+use crate::{Change, Content, Mark, NodeId, Ref, Snapshot};
+
+/// The changes between two snapshots. It displays, and is serialised, as the text that people and models read.
 ///
-/// That text is the lines of a snapshot with a mark in place of the dash: `+` came, `-` went, `~` moved, and a space for the ancestors
-/// that place them. A node that changed is a `-` line and a `+` line. Remarks start with `#`.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+/// Each line starts with a mark: `+` came or is now so, `-` went, `~` moved, `#` for a remark, and a space for the row
+/// or container that places a change. A long diff is summed up, and says what it leaves out.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "String", into = "String")]
 pub struct Diff {
-    changes: Vec<String>,
-    remarks: Vec<String>,
+    changes: Vec<Change>,
+    has_changed: bool,
+    is_whole_page: bool,
 }
 
 impl Diff {
     /// The changes from `before` to `after`, less those to nodes that change by themselves.
     pub fn between(before: &Snapshot, after: &Snapshot, background: &HashSet<NodeId>) -> Self {
-        let pairing = Pairing::new(before, after);
-        let report = Report { before, after, pairing: &pairing };
-        if report.is_another_page() {
-            return Self { changes: report.whole_page(), remarks: Vec::new() };
-        }
-        Self { changes: report.changes(|id| background.contains(id)), remarks: report.remarks_on_refs() }
+        let (changes, has_changed, is_whole_page) = Report::between(before, after, background);
+        Self { changes, has_changed, is_whole_page }
+    }
+
+    /// A page as it stands, in brief. Bars and footers that `seen` has too take a line each.
+    pub fn of_page(page: &Snapshot, seen: Option<&Snapshot>) -> Self {
+        let changes = Report::of_page(page, seen.unwrap_or(&Snapshot::default()), Mark::Listed);
+        Self { changes, has_changed: true, is_whole_page: true }
     }
 
     /// Whether nothing changed. A move of the focus is no change, and neither is a redrawing of the same content.
     ///
-    /// An empty diff may still display the refs that a redrawing replaced.
+    /// An empty diff may still have lines, for controls that a redrawing gave new refs.
     pub fn is_empty(&self) -> bool {
-        self.changes.is_empty()
+        !self.has_changed
+    }
+
+    /// Whether it shows another page, and not the changes to one.
+    pub fn is_whole_page(&self) -> bool {
+        self.is_whole_page
+    }
+
+    /// Its lines.
+    pub fn changes(&self) -> &[Change] {
+        &self.changes
+    }
+
+    /// Adds what changed next.
+    pub fn append(&mut self, later: Self) {
+        if later.is_whole_page {
+            *self = later;
+        } else {
+            self.changes.extend(later.changes);
+            self.has_changed |= later.has_changed;
+        }
+    }
+
+    /// Leaves out the new values and states of these controls, for a reader who has just set them.
+    pub fn hide_echoes(&mut self, set: &[Ref]) {
+        self.changes.retain(|change| match &change.content {
+            Content::Changed { was, now } => !now.head.as_deref().is_some_and(|now| {
+                let is_rejected = now.states.invalid && !was.states.invalid;
+                now.reference.is_some_and(|it| set.contains(&it)) && now.reference == was.reference && !is_rejected
+            }),
+            _ => true,
+        });
+        // A line that placed only an echo now places nothing.
+        for at in (0..self.changes.len()).rev() {
+            let Change { mark, depth, content } = &self.changes[at];
+            let is_heading = *mark == Mark::Context && matches!(content, Content::Line(_));
+            if is_heading && self.has_changed && self.changes.get(at + 1).is_none_or(|next| next.depth <= *depth) {
+                self.changes.remove(at);
+            }
+        }
+    }
+
+    /// Lets `edit` rewrite every string that came from the page.
+    pub fn edit_text(&mut self, mut edit: impl FnMut(&mut String)) {
+        for change in &mut self.changes {
+            match &mut change.content {
+                Content::Line(line) | Content::Unchanged(line) | Content::MoreLines { headings: line, .. } => {
+                    line.nodes_mut().for_each(|node| node.edit_text(&mut edit));
+                }
+                Content::Changed { was, now } => {
+                    now.nodes_mut().chain([&mut **was]).for_each(|node| node.edit_text(&mut edit));
+                }
+                Content::Recorded(text) => edit(text),
+                Content::MoreRows(_) => {}
+            }
+        }
     }
 }
 
 impl fmt::Display for Diff {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&[&self.changes[..], &self.remarks].concat().join("\n"))
+        f.write_str(&self.changes.iter().map(Change::to_string).collect::<Vec<_>>().join("\n"))
+    }
+}
+
+impl From<Diff> for String {
+    fn from(diff: Diff) -> Self {
+        diff.to_string()
+    }
+}
+
+/// Reads a diff as a run log keeps it.
+impl From<String> for Diff {
+    fn from(text: String) -> Self {
+        let change = |line: &str| {
+            let mark = match line.chars().next() {
+                Some('+') => Mark::Added,
+                Some('-') => Mark::Removed,
+                Some('~') => Mark::Moved,
+                Some('#') => Mark::Remark,
+                _ => Mark::Context,
+            };
+            Change { mark, depth: 0, content: Content::Recorded(line.to_owned()) }
+        };
+        let changes: Vec<Change> = text.lines().map(change).collect();
+        let has_changed = changes.iter().any(|change| !matches!(change.mark, Mark::Context | Mark::Remark));
+        Self { changes, has_changed, is_whole_page: false }
     }
 }

@@ -1,222 +1,260 @@
-//! Writes the changes between two paired snapshots.
+//! Plans the lines that tell a reader what is new.
 
-use rustc_hash::FxHashMap;
+use std::collections::HashSet;
 
-use super::pairing::{Pairing, Side};
-use crate::{Node, NodeId, Role, Snapshot, SnapshotOptions, text::Writer, view::Shown};
+use rustc_hash::FxHashSet;
 
-/// The most lines of a diff. A reader who needs more needs a snapshot.
-const MOST_LINES: usize = 200;
-/// The most lines for one run of things that went; what is gone matters less than what came.
-const MOST_REMOVED: usize = 12;
-/// The most replaced refs that are listed.
-const MOST_REFS: usize = 30;
+use super::{
+    removed,
+    status::{self, Status},
+};
+use crate::{
+    Change, Content, Layout, Line, Mark, Node, NodeId, Role, Snapshot,
+    brief::{self, Entry, Form, is_silent, takes_one_line, text_of_label},
+    matching::Pairing,
+};
+
+/// Outside a bar or footer, this many controls that read as before are folded into a line.
+const FEWEST_FOLDED: usize = 8;
+/// A change of look alone is told only beside at most this many other changes. Beside more it is noise.
+const MOST_BESIDE_LOOKS: usize = 2;
+/// How many changes of look are told.
+const MOST_LOOKS: usize = 4;
+/// The bytes of text on a line that places a change, or that stands for a folded part.
+const SUMMARY: usize = 40;
 
 pub(super) struct Report<'a> {
-    pub before: &'a Snapshot,
-    pub after: &'a Snapshot,
-    pub pairing: &'a Pairing<'a>,
+    layout: Layout<'a>,
+    statuses: Vec<Status>,
+    /// The earlier page and how its nodes pair up, unless this is another page.
+    earlier: Option<(Layout<'a>, &'a Pairing<'a>)>,
+    /// The mark of what is new.
+    mark: Mark,
+    entries: Vec<Entry>,
+    /// The nodes whose line shows all that they hold now, so that what they lost needs no line.
+    told_whole: FxHashSet<usize>,
 }
 
-/// What happened to a node, by its position in the snapshot that has it.
-#[derive(Clone, Copy)]
-enum Entry {
-    Context(usize),
-    Added(usize),
-    Moved(usize),
-    /// An old node, and its depth among the new ones.
-    Removed(usize, u32),
-    /// This many more went.
-    MoreRemoved(usize),
-}
-
-impl Report<'_> {
-    /// Whether the reader is better served by the new page than by its differences from the old.
-    pub fn is_another_page(&self) -> bool {
-        let document = |snapshot: &Snapshot| snapshot.nodes.first().map(|root| root.id.document);
-        let kept = self.pairing.new.partners.iter().flatten().count();
-        let alike = (self.before.title == self.after.title || self.before.url == self.after.url)
-            && kept * 2 > self.after.nodes.len().max(self.before.nodes.len());
-        document(self.before) != document(self.after) && !alike
+impl<'a> Report<'a> {
+    /// The lines, whether anything changed, and whether they show another page.
+    pub fn between(before: &Snapshot, after: &Snapshot, background: &HashSet<NodeId>) -> (Vec<Change>, bool, bool) {
+        let pairing = Pairing::new(before, after);
+        if is_another_page(before, after, &pairing) {
+            return (Self::of_page(after, before, Mark::Added), true, true);
+        }
+        let mut statuses = status::of_changes(&pairing, background);
+        let mut gone = removed::gone(&pairing.old, &Snapshot::ends(&pairing.new.parents), background);
+        let is_restyled = |status: &Status| matches!(status, Status::Restyled(_));
+        let others = gone.len() + statuses.iter().filter(|it| !it.reads_as_before() && !is_restyled(it)).count();
+        let told = if others > MOST_BESIDE_LOOKS { 0 } else { MOST_LOOKS };
+        for (at, status) in statuses.iter_mut().enumerate().filter(|(_, status)| is_restyled(status)).skip(told) {
+            let was = pairing.new.partners[at].and_then(|was| before.nodes[was].reference);
+            *status = if was == after.nodes[at].reference { Status::Same } else { Status::Renewed };
+        }
+        if gone.is_empty() && statuses.iter().all(|status| *status == Status::Same) {
+            return (Vec::new(), false, false);
+        }
+        let has_changed = others > 0 || statuses.iter().any(is_restyled);
+        let mark = if has_changed { Mark::Added } else { Mark::Context };
+        let mut report = Report::new(after, statuses, Some((Layout::new(before), &pairing)), mark);
+        report.plan(&gone.iter().map(|gone| gone.parent).collect());
+        gone.retain(|gone| !report.is_told_whole(gone.parent));
+        report.entries.extend(removed::entries(gone, before, &report.layout));
+        if has_changed {
+            report.place_changes();
+        }
+        (report.finish(None), has_changed, false)
     }
 
-    pub fn whole_page(&self) -> Vec<String> {
-        self.write(&(0..self.after.nodes.len()).map(Entry::Added).collect::<Vec<_>>())
+    /// The lines of a page that is shown by itself.
+    pub fn of_page(page: &Snapshot, seen: &Snapshot, mark: Mark) -> Vec<Change> {
+        let mut report = Report::new(page, status::of_page(page, seen), None, mark);
+        report.plan(&FxHashSet::default());
+        report.finish(page.anchor)
     }
 
-    pub fn changes(&self, is_background: impl Fn(&NodeId) -> bool) -> Vec<String> {
-        let Pairing { old, new } = self.pairing;
-        let moved = self.pairing.moved();
-        let mut removed = self.removed(&is_background);
-        let mut entries = Vec::new();
-        let mut written = vec![false; self.after.nodes.len()];
-        for at in 0..=self.after.nodes.len() {
-            for (parent, gone) in removed.remove(&at).unwrap_or_default() {
-                self.place(Some(parent), &mut written, &mut entries);
-                entries.extend(gone);
-            }
-            let Some(node) = self.after.nodes.get(at) else { continue };
-            if changed_by_itself(new.partners[at].map(|was| &self.before.nodes[was]), node, &is_background) {
-                continue;
-            }
-            // What moved is known by its first line, which a bare `listitem` doesn't have.
-            let tells_what_moved =
-                at > 0 && moved[at - 1] && new.parents[at] == Some(at - 1) && self.after.nodes[at - 1].name.is_empty();
-            let change = match new.partners[at] {
-                None if only_wraps(self.after, new, at) => continue,
-                None => vec![Entry::Added(at)],
-                Some(was) if old.contents[was] != new.contents[at] => {
-                    vec![Entry::Removed(was, node.depth), Entry::Added(at)]
+    fn new(
+        page: &'a Snapshot,
+        statuses: Vec<Status>,
+        earlier: Option<(Layout<'a>, &'a Pairing<'a>)>,
+        mark: Mark,
+    ) -> Self {
+        Self {
+            layout: Layout::new(page),
+            statuses,
+            earlier,
+            mark,
+            entries: Vec::new(),
+            told_whole: FxHashSet::default(),
+        }
+    }
+
+    fn finish(mut self, anchor: Option<usize>) -> Vec<Change> {
+        brief::sort_by_importance(&mut self.entries, &self.layout, anchor);
+        let is_tight = brief::condense(&mut self.entries, &self.layout);
+        brief::write(self.entries, &self.layout, is_tight)
+    }
+
+    fn is_told_whole(&self, position: usize) -> bool {
+        position < self.layout.nodes.len()
+            && self.layout.ancestors(position).chain([position]).any(|at| self.told_whole.contains(&at))
+    }
+
+    /// Plans a line for each node that needs one. `lost_children` are the parents of what went.
+    fn plan(&mut self, lost_children: &FxHashSet<usize>) {
+        let (mut at, mut unfoldable) = (0, 0);
+        while at < self.layout.nodes.len() {
+            if at >= unfoldable {
+                match self.fold(at) {
+                    Ok(end) => {
+                        at = end;
+                        continue;
+                    }
+                    Err(end) => unfoldable = end,
                 }
-                Some(_) if moved[at] || tells_what_moved => vec![Entry::Moved(at)],
-                Some(_) => continue,
-            };
-            self.place(new.parents[at], &mut written, &mut entries);
-            written[at] = true;
-            entries.extend(change);
-        }
-        self.write(&entries)
-    }
-
-    /// Adds the ancestors that have not been written yet. The root places nothing.
-    fn place(&self, parent: Option<usize>, written: &mut [bool], entries: &mut Vec<Entry>) {
-        let start = entries.len();
-        let mut next = parent;
-        while let Some(above) = next.filter(|above| *above > 0 && !written[*above]) {
-            written[above] = true;
-            // The first line of a row with no name says which row it is.
-            let (node, first) = (&self.after.nodes[above], above + 1);
-            if is_wrapper(node)
-                && self.pairing.new.parents.get(first) == Some(&Some(above))
-                && !written[first]
-                && self.is_unchanged(first)
-            {
-                written[first] = true;
-                entries.push(Entry::Context(first));
             }
-            entries.push(Entry::Context(above));
-            next = self.pairing.new.parents[above];
+            at = self.plan_node(at, lost_children.contains(&at));
         }
-        entries[start..].reverse();
     }
 
-    fn is_unchanged(&self, at: usize) -> bool {
-        let Pairing { old, new } = self.pairing;
-        new.partners[at].is_some_and(|was| old.contents[was] == new.contents[at])
-    }
-
-    /// The runs of nodes that went, each with its parent, by the position of the new node that they come before.
-    fn removed(&self, is_background: impl Fn(&NodeId) -> bool) -> FxHashMap<usize, Vec<(usize, Vec<Entry>)>> {
-        let old = &self.pairing.old;
-        let ends = Snapshot::ends(&self.pairing.new.parents);
-        // For each old node: its nearest lasting ancestor, and the last of its children that it still has.
-        let mut lasting = vec![0; self.before.nodes.len()];
-        let mut last_child: Vec<Option<usize>> = vec![None; self.before.nodes.len()];
-        let mut runs: FxHashMap<usize, Vec<(usize, Vec<Entry>)>> = FxHashMap::default();
-        for (at, node) in self.before.nodes.iter().enumerate() {
-            let Some(parent) = old.parents[at] else { continue };
-            let above = if old.partners[parent].is_some() { parent } else { lasting[parent] };
-            lasting[at] = above;
-            let Some(new_parent) = old.partners[above] else { continue };
-            if let Some(partner) = old.partners[at] {
-                last_child[above] = Some(partner)
-                    .filter(|_| (new_parent + 1..ends[new_parent]).contains(&partner))
-                    .or(last_child[above]);
-            } else if !is_background(&node.id) && !only_wraps(self.before, old, at) {
-                let before = runs.entry(last_child[above].map_or(new_parent + 1, |child| ends[child])).or_default();
-                if before.last().is_none_or(|(parent, _)| *parent != new_parent) {
-                    before.push((new_parent, Vec::new()));
-                }
-                let depth = self.after.nodes[new_parent].depth + node.depth - self.before.nodes[above].depth;
-                before.last_mut().into_iter().for_each(|(_, run)| run.push(Entry::Removed(at, depth)));
-            }
-        }
-        for (_, run) in runs.values_mut().flatten().filter(|(_, run)| run.len() > MOST_REMOVED + 1) {
-            let more = run.drain(MOST_REMOVED..).count();
-            run.push(Entry::MoreRemoved(more));
-        }
-        runs
-    }
-
-    fn write(&self, entries: &[Entry]) -> Vec<String> {
-        let options = SnapshotOptions::default();
-        let shown = |entry: &Entry| {
-            let (mark, nodes, position, depth) = match *entry {
-                Entry::Context(at) => (' ', &self.after.nodes, at, None),
-                Entry::Added(at) => ('+', &self.after.nodes, at, None),
-                Entry::Moved(at) => ('~', &self.after.nodes, at, None),
-                Entry::Removed(at, depth) => ('-', &self.before.nodes, at, Some(depth)),
-                Entry::MoreRemoved(_) => return None,
-            };
-            let node = &nodes[position];
-            Some((mark, Shown { node, position, depth: depth.unwrap_or(node.depth).saturating_sub(1) }))
+    /// Plans the node's line, if it needs one, and returns the position of the next node that may need one.
+    fn plan_node(&mut self, at: usize, lost_child: bool) -> usize {
+        let layout = &self.layout;
+        let (node, end) = (&layout.nodes[at], layout.subtree(at).end);
+        let status = if self.earlier.is_some() { self.statuses[at] } else { Status::Added };
+        let is_line = || takes_one_line(layout, at);
+        let below = || self.statuses[at + 1..end].iter().zip(&layout.nodes[at + 1..end]);
+        let is_relabelled = || {
+            text_of_label(layout, at).is_some() && (lost_child || below().any(|(status, _)| !status.reads_as_before()))
         };
-        let mut lines = Vec::new();
-        let mut rest = entries;
-        while let [entry, others @ ..] = rest {
-            if lines.len() >= MOST_LINES {
-                lines.push(format!("# and {} more lines; take a snapshot to read on", rest.len()));
-                break;
-            }
-            rest = others;
-            let Some((mark, first)) = shown(entry) else {
-                if let Entry::MoreRemoved(count) = entry {
-                    lines.push(format!("- # and {count} more lines"));
+        let new_controls = || {
+            below().filter(|(it, node)| matches!(it, Status::Added | Status::Renewed) && node.is_interactive()).count()
+        };
+        let (form, mark) = match status {
+            Status::Added | Status::Renewed | Status::Moved => {
+                let mark = if status == Status::Moved { Mark::Moved } else { self.mark };
+                match () {
+                    () if is_line() => (Form::Whole, mark),
+                    () if is_silent(node) && status != Status::Moved => return at + 1,
+                    () => (Form::Single, mark),
                 }
-                continue;
-            };
-            // Text goes on its parent's line only if the same happened to both.
-            let below = others.iter().map_while(shown).take(2).map(|(other, next)| {
-                if next.node.is_text() && other != mark { Shown { node: first.node, ..next } } else { next }
-            });
-            let mut text = String::new();
-            let taken = Writer { options: &options }.write(&mut text, &[vec![first], below.collect()].concat());
-            rest = others.get(taken - 1..).unwrap_or_default();
-            lines.extend(text.lines().map(|line| format!("{mark} {}", line.replacen("- ", "", 1))));
-        }
-        lines
+            }
+            Status::Changed(was) if node.is_text() && node.cells.is_empty() => {
+                let old = self.earlier.as_ref().map(|(old, _)| Line::of_texts([&old.nodes[was].name], 3 * SUMMARY));
+                let removed = old.map(|old| Entry::new(layout, at, Mark::Removed, Form::Ready(Content::Line(old))));
+                self.entries.extend(removed);
+                (Form::Whole, Mark::Added)
+            }
+            Status::Same if !is_relabelled() => {
+                if !(layout.is_item(at) && is_line() && new_controls() > 1) {
+                    return at + 1;
+                }
+                (Form::Whole, self.mark)
+            }
+            Status::Same | Status::Changed(_) | Status::Restyled(_) => {
+                let Some((old, was)) = self.earlier.as_ref().and_then(|(old, it)| Some((old, it.new.partners[at]?)))
+                else {
+                    return at + 1;
+                };
+                let Some(was) = Line::single(old, was).head else { return at + 1 };
+                let now = self.summary(at);
+                // The options of a native drop-down change with its value, and say no more than that.
+                let is_same_select =
+                    node.is_native_select() && !lost_child && below().all(|(it, _)| *it != Status::Added);
+                let is_whole = is_same_select || text_of_label(layout, at).is_some();
+                if node.is_native_select() && !is_same_select {
+                    (Form::Whole, Mark::Added)
+                } else {
+                    self.entries.push(Entry::new(layout, at, Mark::Added, Form::Ready(Content::Changed { was, now })));
+                    self.told_whole.extend(is_whole.then_some(at));
+                    return if is_whole { end } else { at + 1 };
+                }
+            }
+        };
+        let is_whole = matches!(form, Form::Whole);
+        self.entries.push(Entry::new(layout, at, mark, form));
+        self.told_whole.extend(is_whole.then_some(at));
+        if is_whole { end } else { at + 1 }
     }
 
-    /// What the reader has to know of refs that changed while their nodes did not.
-    pub fn remarks_on_refs(&self) -> Vec<String> {
-        let unchanged = (0..self.after.nodes.len()).filter(|at| self.is_unchanged(*at));
-        let pairs = unchanged
-            .filter_map(|at| Some((&self.before.nodes[self.pairing.new.partners[at]?], &self.after.nodes[at])));
-        let (mut replaced, mut lost, mut regained) = (Vec::new(), 0, 0);
-        for (Node { reference: old, .. }, Node { reference: new, .. }) in pairs {
-            match (old, new) {
-                (Some(old), Some(new)) if old != new => replaced.push(format!("{old} is now {new}")),
-                (Some(_), None) => lost += 1,
-                (None, Some(_)) => regained += 1,
-                _ => {}
+    /// Makes one line of a bar, or of a long run of controls, that reads as before and has other refs.
+    /// Returns where it ends, or else the first position at which another may start.
+    fn fold(&mut self, start: usize) -> Result<usize, usize> {
+        let layout = &self.layout;
+        let is_known = |at: &usize| self.statuses[*at].reads_as_before();
+        let is_bar = layout.role(start).is_page_chrome();
+        let end = if is_bar {
+            layout.subtree(start).end
+        } else {
+            // On another page, the same fields and rows are about something else.
+            let is_content = |at: usize| {
+                let role = layout.role(at);
+                self.earlier.is_none() && (role == Role::Main || role == Role::Row || role == Role::Form)
+            };
+            let stays = |at: &usize| is_known(at) && !layout.role(*at).is_page_chrome() && !is_content(*at);
+            if layout.ancestors(start).any(is_content) || start == 0 {
+                return Err(start + 1);
+            }
+            (start..layout.nodes.len()).find(|at| !stays(at)).unwrap_or(layout.nodes.len())
+        };
+        let renewed: Vec<usize> = (start..end).filter(|at| self.statuses[*at] == Status::Renewed).collect();
+        let news: Vec<usize> = (start + 1..end).filter(|at| !is_known(at)).collect();
+        let is_mostly_known = news.len() * 5 <= end - start;
+        if is_bar && !(is_mostly_known && renewed.len() > 1) {
+            return Err(start + 1);
+        }
+        if !is_bar && renewed.len() < FEWEST_FOLDED {
+            return Err(end.max(start + 1));
+        }
+        let names = renewed.iter().filter(|at| !layout.role(**at).is_page_chrome()).map(|at| layout.title(*at));
+        let mut line = Line::of_texts(names, SUMMARY);
+        line.head = is_bar.then(|| Box::new(Node { role: layout.role(start), ..Node::default() }));
+        self.entries.push(Entry::new(layout, start, Mark::Remark, Form::Ready(Content::Unchanged(line))));
+        let mut next = 0;
+        for at in news {
+            if at >= next {
+                next = self.plan_node(at, false);
             }
         }
-        let remarks = [
-            (replaced.len() > MOST_REFS).then(|| format!("# {} refs were replaced; take a snapshot", replaced.len())),
-            (1..=MOST_REFS).contains(&replaced.len()).then(|| format!("# new refs: {}", replaced.join(", "))),
-            (lost > 0).then(|| format!("# elements now out of reach, with no ref: {lost}")),
-            (regained > 0).then(|| format!("# elements now within reach, with refs in the snapshot: {regained}")),
-        ];
-        remarks.into_iter().flatten().collect()
+        Ok(end)
+    }
+
+    /// The node, with the first words of a row or card that has no name.
+    fn summary(&self, position: usize) -> Line {
+        let layout = &self.layout;
+        let mut line = Line::single(layout, position);
+        if line.head.as_ref().is_some_and(|head| head.name.is_empty()) && !layout.role(position).is_field() {
+            line.cells = Line::of_texts(layout.texts_in(position), SUMMARY).cells;
+        }
+        line
+    }
+
+    /// Adds, above each change, the nearest row, named container or dialog that holds it.
+    fn place_changes(&mut self) {
+        let layout = &self.layout;
+        let is_own_line = |entry: &&Entry| !matches!(entry.mark, Mark::Removed | Mark::Remark);
+        let told: FxHashSet<usize> = self.entries.iter().filter(is_own_line).map(|entry| entry.at).collect();
+        let places = |at: &usize| {
+            let node = &layout.nodes[*at];
+            node.role != Role::Root && (layout.is_item(*at) || node.role.is_dialog() || !node.name.is_empty())
+        };
+        let mut holders = FxHashSet::default();
+        for parent in self.entries.iter().filter(|entry| entry.mark != Mark::Remark).filter_map(|entry| entry.parent) {
+            let mut around = std::iter::once(parent).chain(layout.ancestors(parent));
+            holders.extend(around.find(|at| told.contains(at) || places(at)).filter(|at| !told.contains(at)));
+        }
+        for at in holders {
+            let form = Form::Ready(Content::Line(self.summary(at)));
+            self.entries.push(Entry::new(&self.layout, at, Mark::Context, form));
+        }
     }
 }
 
-fn is_wrapper(node: &Node) -> bool {
-    node.name.is_empty()
-        && matches!(node.role, Role::Row | Role::ListItem | Role::Group | Role::Article | Role::Generic)
-}
-
-/// Whether a node that only one snapshot has merely gathers what the other has too.
-fn only_wraps(snapshot: &Snapshot, side: &Side<'_>, at: usize) -> bool {
-    let node = &snapshot.nodes[at];
-    let holds_lasting = side.parents.get(at + 1) == Some(&Some(at)) && side.partners[at + 1].is_some();
-    is_wrapper(node) && node.reference.is_none() && !node.states.busy && holds_lasting
-}
-
-/// In the line of a row, only the cells that differ count.
-fn changed_by_itself(old: Option<&Node>, new: &Node, is_background: impl Fn(&NodeId) -> bool) -> bool {
-    let Some(old) = old.filter(|old| old.cells != new.cells && old.cells.len() == new.cells.len()) else {
-        return is_background(&new.id);
-    };
-    old.cells.iter().zip(&new.cells).all(|(old, new)| old.1 == new.1 || is_background(&new.0))
+/// Whether the reader is better served by the new page than by its differences from the old.
+fn is_another_page(before: &Snapshot, after: &Snapshot, pairing: &Pairing<'_>) -> bool {
+    let document = |snapshot: &Snapshot| snapshot.nodes.first().map(|root| root.id.document);
+    let kept = pairing.new.partners.iter().flatten().count();
+    let is_alike = (before.title == after.title || before.url == after.url)
+        && kept * 2 > after.nodes.len().max(before.nodes.len());
+    document(before) != document(after) && !is_alike
 }

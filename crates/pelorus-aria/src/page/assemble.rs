@@ -7,6 +7,7 @@ use super::{
     element::Document,
     facts::{Facts, Flag},
     outline::{Line, outline},
+    prose::{self, Blocks},
     registry::{Claim, Registry},
     words,
 };
@@ -27,6 +28,7 @@ pub struct Reading {
 struct Placed {
     line: Line,
     inert: bool,
+    is_anchor: bool,
 }
 
 impl Registry {
@@ -42,22 +44,24 @@ impl Registry {
             snapshot.frames.push(frame);
         }
         let mut placed = join(documents);
-        if let Some(Placed { line: root, inert }) = placed.first_mut() {
+        if let Some(Placed { line: root, inert, .. }) = placed.first_mut() {
             (root.element.node.role, root.element.node.name) = (Role::Root, snapshot.title.clone());
             (root.element.wants_ref, root.element.node.states.scrollable, *inert) = (true, false, false);
         }
-        let whole = options.scope.is_none();
+        snapshot.anchor = placed.iter().position(|placed| placed.is_anchor);
+        let is_whole = options.scope.is_none();
         let mut claims = Vec::new();
-        for Placed { line, inert } in placed.iter_mut().filter(|placed| placed.line.element.wants_ref) {
-            if *inert {
-                snapshot.aside.push(line.element.node.clone());
-            } else {
-                let context = whole.then(|| std::mem::take(&mut line.context));
-                claims.push(Claim { node: &mut line.element.node, context, on_request: line.element.on_request });
+        for (position, Placed { line, inert, .. }) in placed.into_iter().enumerate() {
+            let Line { element, context, fingerprint, .. } = line;
+            if element.wants_ref && inert {
+                snapshot.aside.push(element.node.clone());
+            } else if element.wants_ref {
+                let context = is_whole.then_some(context);
+                claims.push(Claim { position, context, fingerprint, on_request: element.on_request });
             }
+            snapshot.nodes.push(element.node);
         }
-        self.issue(claims);
-        snapshot.nodes = placed.into_iter().map(|placed| placed.line.element.node).collect();
+        self.issue(&mut snapshot, claims, is_whole);
         snapshot.aside.retain_mut(|node| {
             node.reference = self.earlier(node);
             node.reference.is_some()
@@ -70,7 +74,15 @@ impl Registry {
         let mut lines = outline(&mut document);
         let dom = &document.dom;
         let requested = self.requested(number).into_iter().filter_map(|id| dom.find(id));
-        snapshot.prose.extend([&words::shown_text(dom, 0, usize::MAX), "\n"]);
+        snapshot.visible_text.push_str(&prose::visible_text(dom, &document.roles));
+        if options.for_reading {
+            let (blocks, first) = (Blocks::read(dom, &document.roles), snapshot.blocks.len());
+            for line in &mut lines {
+                let own = blocks.of(line.items.clone());
+                line.element.node.blocks = first + own.start..first + own.end;
+            }
+            snapshot.blocks.extend(blocks.list);
+        }
         snapshot.aside.extend(requested.map(|at| document.node(at).0));
         if let Some(root) = lines.first_mut() {
             root.element.node.states.scrollable = dom[0].is(Flag::Scrolls) && !dom[0].is(Flag::Outside);
@@ -78,8 +90,19 @@ impl Registry {
         // A modal dialog escapes an inert ancestor.
         let in_modal = dom.any_around(|at| Some(dom[at].id) == facts.modal);
         let inert = dom.any_around(|at| dom[at].has("inert") && (facts.modal.is_none() || in_modal[at]));
-        let place =
-            |line: Line| Placed { inert: inert[line.at] || (facts.modal.is_some() && !in_modal[line.at]), line };
+        let anchor = facts.anchor.and_then(|id| dom.find(id));
+        // A heading may hold the anchor that names it.
+        let is_anchor = |line: &Line, anchor: usize| {
+            line.items.start >= anchor || (line.element.node.role == Role::Heading && line.items.contains(&anchor))
+        };
+        let place = |mut line: Line| {
+            line.element.node.modal |= Some(dom[line.at].id) == facts.modal && line.element.node.role.is_dialog();
+            Placed {
+                inert: inert[line.at] || (facts.modal.is_some() && !in_modal[line.at]),
+                is_anchor: anchor.is_some_and(|anchor| is_anchor(&line, anchor)),
+                line,
+            }
+        };
         lines.into_iter().map(place).collect()
     }
 }

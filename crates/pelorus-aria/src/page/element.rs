@@ -5,6 +5,7 @@ use super::{
     dom::Dom,
     facts::Flag,
     label::Labeller,
+    look,
     name::{self, Name},
     roles, states, words,
 };
@@ -164,6 +165,9 @@ impl<'a> Document<'a> {
             guess: affordance.clickable.then(|| states::guess(item)).flatten(),
             ..self.bare_node(at)
         };
+        if affordance.control || affordance.clickable {
+            node.look = look::look(&self.dom, at, role, |below| self.is_target(below));
+        }
         node.states.disabled |= affordance.control && self.disabled[at];
         node.states.scrollable = affordance.scrollable;
         node.states.draggable = affordance.draggable;
@@ -190,7 +194,12 @@ impl<'a> Document<'a> {
         (node, sources)
     }
 
-    fn holds_targets_below(&self, at: usize) -> bool {
+    /// Whether the item is a control, by its role or by its listeners.
+    pub fn is_target(&self, at: usize) -> bool {
+        self.affordances[at].control || self.affordances[at].clickable
+    }
+
+    pub fn holds_targets_below(&self, at: usize) -> bool {
         self.dom.children(at).any(|child| self.holds_target[child])
     }
 

@@ -13,6 +13,9 @@ pub struct Facts {
     pub(super) items: Vec<Item>,
     /// The modal dialog that makes all else inert.
     pub(super) modal: Option<u32>,
+    /// The element that the fragment of the address names.
+    #[serde(default)]
+    pub(super) anchor: Option<u32>,
     /// The frames that are shown.
     pub frames: Vec<Frame>,
     /// Whether anything matched the scope.
@@ -85,6 +88,7 @@ pub(super) struct Item {
 /// The facts that few elements have.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
+#[expect(clippy::struct_excessive_bools, reason = "the facts are independent of each other")]
 pub(super) struct Extra {
     /// The `type` property of a form control; `password` also while a password is revealed.
     pub kind: Option<InputKind>,
@@ -106,6 +110,10 @@ pub(super) struct Extra {
     pub listens: Vec<String>,
     /// The text of an SVG element's `title` child.
     pub title: Option<String>,
+    /// How many characters are selected in the field that has the focus.
+    pub selected_length: u32,
+    /// Whether styles put its own text out of sight. Known only in a snapshot for reading.
+    pub unseen: bool,
     pub text_transform: String,
     pub details: Option<Box<Details>>,
 }

@@ -6,14 +6,17 @@
 
 mod affordance;
 mod assemble;
+mod card;
 mod dom;
 mod element;
 mod facts;
 mod generated;
 mod label;
+mod look;
 mod look_alike;
 mod name;
 mod outline;
+mod prose;
 mod registry;
 mod roles;
 mod states;

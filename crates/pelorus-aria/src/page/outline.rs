@@ -1,10 +1,11 @@
 //! Lays out the described elements of a document among its text, and drops the wrappers that add nothing.
 
-use std::{hash::BuildHasher, mem};
+use std::{hash::BuildHasher, mem, ops::Range};
 
 use rustc_hash::FxBuildHasher;
 
 use super::{
+    card::Cards,
     element::{Described, Document},
     facts::Flag,
     generated::Generated,
@@ -19,9 +20,13 @@ const LONGEST_JOINED: usize = 100;
 pub(super) struct Line {
     /// Its item in the document; for text, the block that holds it.
     pub at: usize,
+    /// The items that it is made of.
+    pub items: Range<usize>,
     pub element: Described,
     /// The words by which it differs from its look-alikes.
     pub context: String,
+    /// See [`Cards::fingerprint`].
+    pub fingerprint: u64,
 }
 
 /// The lines of a document, the root first.
@@ -45,10 +50,13 @@ pub(super) fn outline(document: &mut Document<'_>) -> Vec<Line> {
     if let Some(root) = described.first_mut() {
         *root = Some(Box::new(Described::plain(document.bare_node(0))));
     }
-    let mut layout = Layout { document, lines: Vec::new(), open: Vec::new(), run: Run::default() };
-    layout.lay_out(&mut described);
-    let mut lines = layout.finish();
+    let mut builder = Builder { document, lines: Vec::new(), open: Vec::new(), run: Run::default() };
+    builder.lay_out(&mut described);
+    let mut lines = builder.finish();
+    let is_leaf = |at: usize| document.is_target(at) && !document.holds_targets_below(at);
+    let cards = Cards::new(&document.dom, &document.roles, is_leaf);
     for line in lines.iter_mut().filter(|line| line.element.wants_ref) {
+        line.fingerprint = cards.fingerprint(line.at);
         line.context = mem::take(&mut contexts[line.at]);
     }
     lines
@@ -90,6 +98,8 @@ struct Open {
 #[derive(Default)]
 struct Run {
     text: String,
+    /// The items that its words came from.
+    items: Option<Range<usize>>,
     /// Whether a link or other inline element with a line comes just before.
     after_inline: bool,
     /// The cells that began since the last line.
@@ -103,14 +113,14 @@ struct Pending {
     dropped: bool,
 }
 
-struct Layout<'a> {
+struct Builder<'a> {
     document: &'a Document<'a>,
     lines: Vec<Pending>,
     open: Vec<Open>,
     run: Run,
 }
 
-impl Layout<'_> {
+impl Builder<'_> {
     fn lay_out(&mut self, described: &mut [Option<Box<Described>>]) {
         let Document { dom, roles, repeated, options, .. } = self.document;
         let mut at = 0;
@@ -134,6 +144,9 @@ impl Layout<'_> {
             } else {
                 self.run.text.push_str(&item.data);
             }
+            if item.is_text() && !repeated[at] && !item.data.trim_ascii().is_empty() {
+                self.run.items.get_or_insert(at..at).end = at + 1;
+            }
             at += 1;
         }
         self.close_before(at);
@@ -147,7 +160,12 @@ impl Layout<'_> {
         }
         self.run.cells += usize::from(self.document.roles[at].is_cell());
         let around = self.open.last().copied().unwrap_or(Open { at, block: at, line: 0, preformatted: false });
-        let line = element.map_or(around.line, |element| self.push(at, *element));
+        // Empty cells keep their places before a link too, so that columns line up.
+        let is_in_row = self.lines.get(around.line).is_some_and(|row| row.line.element.node.role == Role::Row);
+        if element.is_some() && is_in_row && self.run.cells > 1 {
+            self.keep_empty_cells(around);
+        }
+        let line = element.map_or(around.line, |element| self.push(at, at..self.document.dom.end(at), *element));
         let preformatted = around.preformatted || item.tag() == "pre";
         self.open.push(Open { at, block: if is_block { at } else { around.block }, line, preformatted });
     }
@@ -167,13 +185,13 @@ impl Layout<'_> {
         }
     }
 
-    fn push(&mut self, at: usize, element: Described) -> usize {
+    fn push(&mut self, at: usize, items: Range<usize>, element: Described) -> usize {
         let parent = self.open.last().map_or(0, |open| open.line);
         if let Some(above) = self.lines.get_mut(parent) {
             above.children += 1;
         }
         self.run.cells = 0;
-        let line = Line { at, element, context: String::new() };
+        let line = Line { at, items, element, context: String::new(), fingerprint: 0 };
         self.lines.push(Pending { line, parent, children: 0, dropped: false });
         self.lines.len() - 1
     }
@@ -199,6 +217,7 @@ impl Layout<'_> {
     /// Ends the run of text. `before_inline` says that a link or the like follows on the same line.
     fn flush(&mut self, before_inline: bool) {
         let after_inline = mem::take(&mut self.run.after_inline);
+        let items = self.run.items.take().unwrap_or_default();
         let Some(open) = self.open.last().copied().filter(|_| !self.run.text.is_empty()) else { return };
         let mut text = if open.preformatted { self.run.text.trim().to_owned() } else { words::tidy(&self.run.text) };
         self.run.text.clear();
@@ -223,8 +242,20 @@ impl Layout<'_> {
         }
         // Empty cells keep their places, so that columns line up.
         node.name = "| ".repeat(self.run.cells.saturating_sub(1)) + &text;
+        self.push(open.block, items, Described::plain(node));
+    }
 
-        self.push(open.block, Described::plain(node));
+    /// Gives the empty cells before the current one a bar each: after the row's text so far, or on a line of their own.
+    fn keep_empty_cells(&mut self, row: Open) {
+        let empty = mem::replace(&mut self.run.cells, 1) - 1;
+        let last = self.lines.last_mut().filter(|last| last.parent == row.line).map(|last| &mut last.line.element.node);
+        if let Some(text) = last.filter(|last| last.is_text()) {
+            text.name.push_str(&" |".repeat(empty));
+        } else {
+            let at = self.lines[row.line].line.at;
+            let node = Node { role: Role::Text, name: vec!["|"; empty].join(" "), ..self.document.bare_node(at) };
+            self.push(at, row.at..row.at, Described::plain(node));
+        }
     }
 
     /// Adds the text of a cell to that of the cells before it.

@@ -8,18 +8,23 @@ use std::{
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::look_alike;
-use crate::{Node, NodeId, Ref, Role};
+use crate::{Node, NodeId, Ref, Role, Snapshot, matching};
 
 /// How many pages keep their refs, among the open tabs and those left behind.
 const PAGES: usize = 32;
 /// How many refs of elements that are gone a page keeps, in case they come back.
 const ABSENT: usize = 20_000;
 
+/// Marks a node as a control until it is known which ref it gets. Issued refs count from 1.
+const UNISSUED: Ref = Ref { frame: 0, element: 0 };
+
 /// The refs of all tabs of one browser page.
 #[derive(Debug, Default)]
 pub struct Registry {
     /// The most recently read comes first.
     pages: VecDeque<PageRefs>,
+    /// The last whole snapshot of that page, whose refs may pass to what the page draws in their place.
+    previous: Snapshot,
     main_elements: u32,
     frames: u32,
 }
@@ -37,16 +42,19 @@ struct PageRefs {
 struct Entry {
     reference: Ref,
     /// A hash of the role and the name.
-    identity: u64,
+    kind: u64,
     context: String,
+    fingerprint: u64,
     had_look_alikes: bool,
 }
 
 /// A node that is to have a ref.
-pub(super) struct Claim<'a> {
-    pub node: &'a mut Node,
+pub(super) struct Claim {
+    pub position: usize,
     /// The words of its row; `None` if the row was not read whole.
     pub context: Option<String>,
+    /// How it is built into the page.
+    pub fingerprint: u64,
     pub on_request: bool,
 }
 
@@ -54,9 +62,9 @@ fn hash(value: impl Hash) -> u64 {
     FxBuildHasher.hash_one(value)
 }
 
-fn identity(node: &Node) -> u64 {
+fn kind(node: &Node) -> u64 {
     // A page stays the same page under a new title.
-    hash((&node.role, if node.role == Role::Root { "" } else { &node.name }))
+    hash((node.role, if node.role == Role::Root { "" } else { &node.name }))
 }
 
 impl Registry {
@@ -75,6 +83,9 @@ impl Registry {
     /// Makes the page of this main document the one that refs are issued for.
     pub(super) fn turn_to(&mut self, document: u32) {
         let known = self.pages.iter().position(|page| page.document == document);
+        if known != Some(0) {
+            self.previous = Snapshot::default();
+        }
         let page = known.and_then(|at| self.pages.remove(at)).unwrap_or(PageRefs { document, ..PageRefs::default() });
         self.pages.push_front(page);
         self.pages.truncate(PAGES);
@@ -83,61 +94,102 @@ impl Registry {
     /// The ref that a node was given earlier, if it still is what it was.
     pub(super) fn earlier(&self, node: &Node) -> Option<Ref> {
         let entry = self.pages.front()?.entries.get(&node.id)?;
-        (entry.identity == identity(node)).then_some(entry.reference)
+        (entry.kind == kind(node)).then_some(entry.reference)
     }
 
-    /// Gives each node the ref that it had, or a new one if it is new or has become something else.
-    pub(super) fn issue(&mut self, claims: Vec<Claim<'_>>) {
+    /// Gives each claim the ref that its element had, or that of the element that it surely replaces, or a new one.
+    pub(super) fn issue(&mut self, snapshot: &mut Snapshot, claims: Vec<Claim>, is_whole: bool) {
         let Some(page) = self.pages.front_mut() else { return };
-        let earlier = claims.iter().filter_map(|claim| page.entries.get(&claim.node.id));
-        let rows_before: FxHashSet<_> = earlier.map(|entry| hash((entry.identity, &entry.context))).collect();
-        let rows_now: FxHashSet<_> =
-            claims.iter().filter_map(|claim| Some(hash((identity(claim.node), claim.context.as_ref()?)))).collect();
-        let mut counts: FxHashMap<u64, usize> = FxHashMap::default();
-        for claim in &claims {
-            *counts.entry(identity(claim.node)).or_default() += 1;
-        }
-        if page.entries.len() > claims.len() + ABSENT && claims.iter().all(|claim| claim.context.is_some()) {
-            let present: FxHashSet<_> = claims.iter().map(|claim| claim.node.id).collect();
+        let nodes = &mut snapshot.nodes;
+        if is_whole && page.entries.len() > claims.len() + ABSENT {
+            let present: FxHashSet<_> = nodes.iter().chain(&self.previous.nodes).map(|node| node.id).collect();
             page.entries.retain(|id, _| present.contains(id) || page.requested.contains(id));
         }
-        for Claim { node, context, on_request } in claims {
-            let identity = identity(node);
-            let is_one_of_many = counts.get(&identity) > Some(&1);
-            // Frameworks keep a row's elements and move the content, so "Delete" may now delete something else.
-            let is_recycled = |before: &str, now: &str| {
-                let moved =
-                    rows_before.contains(&hash((identity, now))) || rows_now.contains(&hash((identity, before)));
-                before != now
-                    && !before.is_empty()
-                    && !now.is_empty()
-                    && (moved || look_alike::is_other_content(before, now))
-            };
-            let kept = page.entries.remove(&node.id).filter(|entry| {
-                let context = context.as_ref().filter(|_| is_one_of_many || entry.had_look_alikes);
-                entry.identity == identity && !context.is_some_and(|now| is_recycled(&entry.context, now))
-            });
-            let reference = match &kept {
-                Some(entry) => entry.reference,
-                None if node.id.document == page.document => {
-                    self.main_elements += 1;
-                    Ref { frame: 0, element: self.main_elements }
-                }
-                None => {
-                    let last = page.frames.entry(node.id.document).or_insert_with(|| {
-                        self.frames += 1;
-                        Ref { frame: self.frames, element: 0 }
-                    });
-                    last.element += 1;
-                    *last
-                }
-            };
-            let had_look_alikes =
-                is_one_of_many || (context.is_none() && kept.as_ref().is_some_and(|entry| entry.had_look_alikes));
-            let context = context.or(kept.map(|entry| entry.context)).unwrap_or_default();
-            page.entries.insert(node.id, Entry { reference, identity, context, had_look_alikes });
-            page.requested.extend(on_request.then_some(node.id));
-            node.reference = Some(reference);
+        let mut counts: FxHashMap<u64, usize> = FxHashMap::default();
+        for claim in &claims {
+            *counts.entry(kind(&nodes[claim.position])).or_default() += 1;
         }
+        page.end_recycled(nodes, &claims, &counts);
+        let mut fresh: FxHashMap<usize, u64> = FxHashMap::default();
+        for claim in &claims {
+            let node = &mut nodes[claim.position];
+            let known = page.entries.get(&node.id).map(|entry| entry.reference);
+            node.reference = Some(known.unwrap_or(UNISSUED));
+            if known.is_none() {
+                fresh.insert(claim.position, claim.fingerprint);
+            }
+        }
+        if is_whole && !fresh.is_empty() {
+            for (was, now) in matching::redrawn(&self.previous, snapshot, |at| fresh.contains_key(&at)) {
+                let old = self.previous.nodes[was].id;
+                if page.entries.get(&old).is_some_and(|entry| Some(&entry.fingerprint) == fresh.get(&now)) {
+                    snapshot.nodes[now].reference = page.entries.remove(&old).map(|entry| entry.reference);
+                }
+            }
+        }
+        for Claim { position, context, fingerprint, on_request } in claims {
+            let node = &mut snapshot.nodes[position];
+            let kept = node.reference.filter(|reference| *reference != UNISSUED);
+            let reference = kept.unwrap_or_else(|| page.next_ref(node.id, &mut self.main_elements, &mut self.frames));
+            node.reference = Some(reference);
+            let kind = kind(node);
+            let mut entry =
+                Entry { reference, kind, context: String::new(), fingerprint, had_look_alikes: counts[&kind] > 1 };
+            match (context, page.entries.remove(&node.id)) {
+                (Some(context), _) => entry.context = context,
+                // A part of the page does not tell what stands around it.
+                (None, Some(earlier)) => {
+                    entry = Entry { had_look_alikes: entry.had_look_alikes || earlier.had_look_alikes, ..earlier }
+                }
+                (None, None) => {}
+            }
+            page.entries.insert(node.id, entry);
+            page.requested.extend(on_request.then_some(node.id));
+        }
+        if is_whole {
+            self.previous.url.clone_from(&snapshot.url);
+            self.previous.nodes.clone_from(&snapshot.nodes);
+        }
+    }
+}
+
+impl PageRefs {
+    /// Ends the refs of elements that have become something else.
+    ///
+    /// Frameworks keep a row's elements and move the content, so "Delete" may now delete something else.
+    fn end_recycled(&mut self, nodes: &[Node], claims: &[Claim], counts: &FxHashMap<u64, usize>) {
+        let earlier = claims.iter().filter_map(|claim| self.entries.get(&nodes[claim.position].id));
+        let rows_before: FxHashSet<_> = earlier.map(|entry| hash((entry.kind, &entry.context))).collect();
+        let row_of = |claim: &Claim| Some(hash((kind(&nodes[claim.position]), claim.context.as_ref()?)));
+        let rows_now: FxHashSet<_> = claims.iter().filter_map(row_of).collect();
+        for claim in claims {
+            let node = &nodes[claim.position];
+            let (Some(entry), kind) = (self.entries.get(&node.id), kind(node)) else { continue };
+            let (before, now) = (&entry.context, claim.context.as_ref().unwrap_or(&entry.context));
+            let is_recycled = (counts[&kind] > 1 || entry.had_look_alikes)
+                && before != now
+                && !before.is_empty()
+                && !now.is_empty()
+                && (rows_before.contains(&hash((kind, now)))
+                    || rows_now.contains(&hash((kind, before)))
+                    || look_alike::is_other_content(before, now));
+            if entry.kind != kind || is_recycled {
+                self.entries.remove(&node.id);
+            }
+        }
+    }
+
+    /// A ref that has never been issued.
+    fn next_ref(&mut self, id: NodeId, main_elements: &mut u32, frames: &mut u32) -> Ref {
+        if id.document == self.document {
+            *main_elements += 1;
+            return Ref { frame: 0, element: *main_elements };
+        }
+        let last = self.frames.entry(id.document).or_insert_with(|| {
+            *frames += 1;
+            Ref { frame: *frames, element: 0 }
+        });
+        last.element += 1;
+        *last
     }
 }

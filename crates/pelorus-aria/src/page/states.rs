@@ -66,7 +66,7 @@ fn toggle(item: &Item, name: &str) -> Option<Toggle> {
     }
 }
 
-fn level(item: &Item, role: Role) -> Option<u8> {
+pub(super) fn level(item: &Item, role: Role) -> Option<u8> {
     let stated = item.attribute("aria-level").and_then(|level| level.trim_ascii().parse().ok());
     match role {
         Role::Heading => stated.or_else(|| item.tag().strip_prefix('h')?.parse().ok()).or(Some(2)),

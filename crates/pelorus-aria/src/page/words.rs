@@ -3,7 +3,7 @@
 use super::{dom::Dom, facts::Flag};
 
 /// Soft hyphens, zero-width spaces and direction marks, and the private characters of icon fonts.
-fn is_unreadable(c: char) -> bool {
+pub(super) fn is_unreadable(c: char) -> bool {
     matches!(c, '\u{ad}' | '\u{200b}' | '\u{200e}' | '\u{200f}' | '\u{2060}' | '\u{feff}' | '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
 

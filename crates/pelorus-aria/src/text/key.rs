@@ -23,7 +23,7 @@ fn flags(states: &mut States) -> [(&'static str, &mut bool); 11] {
 }
 
 /// The words of the flags that are set.
-pub(super) fn set_flags(states: &States) -> Vec<&'static str> {
+pub(crate) fn set_flags(states: &States) -> Vec<&'static str> {
     flags(&mut states.clone()).into_iter().filter(|(_, set)| **set).map(|(word, _)| word).collect()
 }
 
@@ -35,7 +35,8 @@ pub(super) fn split(text: &str, limit: usize) -> (&str, &str) {
     text.split_at(space.filter(|space| *space > end / 2).unwrap_or(end))
 }
 
-fn cut(text: &str, limit: usize) -> Cow<'_, str> {
+/// `text`, with an ellipsis in place of what is past `limit` characters.
+pub(crate) fn cut(text: &str, limit: usize) -> Cow<'_, str> {
     match split(text, limit) {
         (_, "") => text.into(),
         (start, _) => format!("{start}…").into(),
@@ -43,7 +44,7 @@ fn cut(text: &str, limit: usize) -> Cow<'_, str> {
 }
 
 /// The key of `node` under `name`, without the quotes that YAML may need around it.
-pub(super) fn write(node: &Node, name: &str, limit: usize, states: bool) -> String {
+pub(crate) fn write(node: &Node, name: &str, limit: usize, states: bool) -> String {
     let mut key = String::with_capacity(64);
     key.push_str(node.role_name());
     if !name.is_empty() {
@@ -66,7 +67,9 @@ pub(super) fn write(node: &Node, name: &str, limit: usize, states: bool) -> Stri
     if let Some(level) = node.states.level {
         _ = write!(key, " [level={level}]");
     }
-    if let Some(reference) = node.reference {
+    if let Some(reference) = node.reference
+        && !node.is_covered
+    {
         _ = write!(key, " [ref={reference}]");
     }
     key
@@ -91,7 +94,7 @@ fn write_states(key: &mut String, node: &Node) {
 }
 
 /// Whether a line with this content, and no colon or quotes, is a node and not page text.
-pub(super) fn looks_like_one(text: &str) -> bool {
+pub(crate) fn looks_like_one(text: &str) -> bool {
     let (word, rest) = text.split_once(' ').unwrap_or((text, ""));
     match Role::of_element(word) {
         Some(_) => rest.is_empty() || rest.starts_with(['"', '[', '/']),

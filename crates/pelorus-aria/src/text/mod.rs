@@ -2,15 +2,14 @@
 
 mod budget;
 mod json;
-mod key;
+pub(crate) mod key;
 mod parse;
-mod scalar;
+pub(crate) mod scalar;
 mod yaml;
 
 pub use budget::{estimate_tokens, pieces};
 pub use parse::ParseError;
 pub use scalar::needs_escape;
-pub(crate) use yaml::Writer;
 
 use crate::{Format, Snapshot, SnapshotOptions};
 

@@ -41,7 +41,7 @@ pub(super) fn write(out: &mut String, text: &str) {
 }
 
 /// Appends `text` in double quotes, with the escapes that JSON and YAML share.
-pub(super) fn write_quoted(out: &mut String, text: &str) {
+pub(crate) fn write_quoted(out: &mut String, text: &str) {
     out.push('"');
     for c in text.chars() {
         match c {

@@ -9,7 +9,7 @@ use crate::{Node, Role, SnapshotOptions, view::Shown};
 const LONGEST_KEY: usize = 1000;
 
 /// Writes single nodes.
-pub(crate) struct Writer<'a> {
+struct Writer<'a> {
     pub options: &'a SnapshotOptions,
 }
 

@@ -151,7 +151,7 @@ impl BrowserPage {
         let snapshot = self.snapshot(&SnapshotOptions::default()).await?;
         Ok(match &self.secret_filter {
             Some(filter) => filter.shows(snapshot, text),
-            None => snapshot.shows(text),
+            None => snapshot.mentions(text),
         })
     }
 

@@ -108,6 +108,7 @@ impl SnapshotFlags {
             urls: self.urls || base.urls,
             max_tokens: self.max_tokens.or(base.max_tokens),
             offset: self.offset.unwrap_or(base.offset),
+            for_reading: false,
             inject_refs: self.inject_refs || base.inject_refs,
         }
     }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pelorus::{Failure, Notice, Response};
+use pelorus::{Diff, Failure, Notice, Response};
 use pelorus_core::write_atomic;
 use serde_json::json;
 
@@ -24,8 +24,7 @@ pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Res
                 printer.plain(Stream::Out, &lines.join("\n"));
             }
         }
-        Response::Acted { url, status, mut step } => {
-            step.reaction.diff = excerpt(&step.reaction.diff);
+        Response::Acted { url, status, step, news } => {
             if printer.json {
                 printer.value(&json!({
                     "outcome": "done", "step": step.line, "url": url, "status": status,
@@ -33,7 +32,7 @@ pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Res
                 }));
             } else {
                 printer.plain(Stream::Out, &step.line);
-                printer.diff(Stream::Out, "", &step.reaction.to_string());
+                print_news(&step.reaction.notices, &news, step.reaction.is_empty(), printer);
             }
         }
         Response::Navigated { verdicts, page } => {
@@ -73,6 +72,15 @@ pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Res
         Response::Closed => printer.result("closed", &json!({"outcome": "done"})),
     }
     Ok(exit)
+}
+
+fn print_news(notices: &[Notice], news: &Diff, is_unchanged: bool, printer: &Printer) {
+    let mut lines: Vec<String> = notices.iter().map(Notice::to_string).collect();
+    lines.extend(news.changes().iter().map(ToString::to_string));
+    lines.extend(is_unchanged.then(|| "nothing changed".to_owned()));
+    if !lines.is_empty() {
+        printer.diff(Stream::Out, "", &lines.join("\n"));
+    }
 }
 
 fn print_saved(file: &Path, printer: &Printer) {

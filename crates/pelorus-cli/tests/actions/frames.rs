@@ -76,7 +76,8 @@ fn written_and_script_free_frames_can_be_acted_in() {
         written.contentDocument.write(`<button onclick="setTimeout(() => this.after('Late answer'), 200)">Ask</button>`);
         written.contentDocument.close()</script>"#,
     );
-    visit.act("check", "Quiet", &[]).says("[checked]");
+    visit.act("check", "Quiet", &[]);
+    assert!(visit.snapshot(&[]).contains("[checked]"));
     visit.click("Ask").says("Late answer");
 }
 

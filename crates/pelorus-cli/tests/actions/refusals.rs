@@ -67,9 +67,9 @@ fn a_ref_behind_a_modal_is_refused_until_the_modal_closes() {
 
 #[test]
 fn a_stale_ref_is_never_moved_to_a_look_alike() {
-    let visit = Visit::page(r#"<div id=row><button onclick="report('old')">Remove</button></div>"#);
+    let visit = Visit::page(r#"<div id=row>Draft <button onclick="report('old')">Remove</button></div>"#);
     let remove = visit.pelorus.find_ref("Remove");
-    visit.pelorus.js(r#"row.innerHTML = `<button onclick="report('new')">Remove</button>`"#);
+    visit.pelorus.js(r#"row.innerHTML = `Budget <button onclick="report('new')">Remove</button>`"#);
     visit.pelorus.run(&["click", &remove]).exits(1).says("take a snapshot");
     assert!(visit.events().is_empty());
 }

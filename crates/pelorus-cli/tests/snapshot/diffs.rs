@@ -16,10 +16,9 @@ const LIST: &str = "<ul id=list aria-label=Files></ul><script>let names = ['a.tx
 fn changed_text_and_states_show_before_and_after_under_their_ancestors() {
     let body = "<p>Far away</p><form aria-label=Crew><p id=note>Waiting</p><p>Same</p><input id=box type=checkbox aria-label=Ready></form>";
     let expected = r#"
-          form "Crew":
+          form "Crew"
         -   Waiting
         +   Done
-        -   checkbox "Ready" [ref]
         +   checkbox "Ready" [checked] [ref]"#;
     assert_eq!(diff(body, "note.innerText = 'Done'; box.checked = true"), dedent(expected));
 }
@@ -32,18 +31,16 @@ fn redrawing_the_same_content_or_moving_the_focus_is_no_change() {
 #[test]
 fn a_redrawn_list_shows_only_the_row_that_went() {
     let expected = r#"
-          list "Files" [ref]:
-        -   listitem:
-        -     a.txt
-        -     button "Delete" [ref]"#;
+          list "Files" [ref]
+        -   a.txt | Delete"#;
     assert_eq!(diff(LIST, "names.shift(); draw()"), dedent(expected));
 }
 
 #[test]
 fn a_move_is_a_change() {
     let expected = r#"
-          list "Files" [ref]:
-        ~   listitem: a.txt"#;
+          list "Files" [ref]
+        ~   a.txt | button "Delete" [ref]"#;
     assert_eq!(diff(LIST, "list.append(list.firstChild)"), dedent(expected));
 }
 
@@ -72,5 +69,5 @@ fn another_page_is_shown_whole_with_nothing_of_the_old_one() {
 fn a_form_that_comes_back_with_a_message_shows_only_that() {
     let form = "<h1>Join</h1><p>Welcome aboard</p><form action=/again><button>Send</button></form>";
     let page = Visit::site(Site::pages(&[("/", form), ("/again", &format!("<p>Try later</p>{form}"))]));
-    page.click("Send").says("+ Try later").says(" is now e").never_says("Welcome aboard");
+    page.click("Send").says("+ Try later").says("+ button \"Send\" [ref=").never_says("Welcome aboard");
 }

@@ -182,7 +182,7 @@ impl SecretFilter for Redactor {
 
     fn shows(&self, mut snapshot: Snapshot, text: &str) -> bool {
         self.redact(&mut snapshot);
-        snapshot.shows(&self.vault.masked(text))
+        snapshot.mentions(&self.vault.masked(text))
     }
 
     fn note_cookie(&self, name: &str, value: &str, http_only: bool) {

@@ -181,6 +181,5 @@ fn join(reaction: &mut Reaction, more: Reaction) {
     reaction.notices.retain(|notice| !matches!(notice, Notice::Unsettled { .. }));
     reaction.notices.extend(more.notices);
     reaction.sent |= more.sent;
-    let parts: Vec<&str> = [reaction.diff.trim_end(), &more.diff].into_iter().filter(|part| !part.is_empty()).collect();
-    reaction.diff = parts.join("\n");
+    reaction.diff.append(more.diff);
 }

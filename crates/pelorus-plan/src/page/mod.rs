@@ -3,12 +3,10 @@
 
 mod address;
 mod excerpt;
-mod layout;
 mod rank;
-mod surroundings;
 pub(crate) mod words;
 
 pub(crate) use address::with_absolute_url;
 pub(crate) use excerpt::{Excerpt, ExcerptOptions, Share};
-pub(crate) use layout::Layout;
+pub(crate) use pelorus_aria::Layout;
 pub(crate) use rank::{Interest, rank};

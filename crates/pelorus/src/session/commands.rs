@@ -5,8 +5,8 @@ use std::{
     time::Duration,
 };
 
-use pelorus_aria::{Format, SnapshotOptions};
-use pelorus_core::{Action, Code, Failure, Location, Notice, PageError, Remedy, Term};
+use pelorus_aria::{Diff, Format, Snapshot, SnapshotOptions};
+use pelorus_core::{Action, Code, Failure, Location, PageError, Remedy, Term};
 
 use super::{request::Request, response::Response};
 use crate::{OpenBrowser, Pelorus, Settings};
@@ -71,10 +71,10 @@ impl Command<'_> {
     }
 
     async fn open(&mut self, url: &str, session: Option<&Path>) -> Result<Response, Failure> {
-        let mut notices = self.browser.open(url, session).await?.notices;
-        notices.retain(|notice| !matches!(notice, Notice::Redrawn { .. }));
+        let seen = self.browser.driver().await?.last_snapshot();
+        let notices = self.browser.open(url, session).await?.notices;
         // All of the page is new, so it reads better than its diff. A notice tells of a dialog that hides it.
-        let page = match self.page().await {
+        let page = match self.page(Some(&seen)).await {
             Err(failure) if failure.code == Code::DialogOpen => String::new(),
             page => page?,
         };
@@ -92,7 +92,9 @@ impl Command<'_> {
         }
         let step = Box::new(self.browser.perform(action).await?);
         let Location { url, status, .. } = self.browser.driver().await?.location();
-        Ok(Response::Acted { url, status, step })
+        let mut news = step.reaction.diff.clone();
+        news.hide_echoes(step.action.as_ref().and_then(Action::field_set).as_slice());
+        Ok(Response::Acted { url, status, step, news })
     }
 
     async fn navigate(&mut self, urls: &[String]) -> Result<Response, Failure> {
@@ -101,7 +103,7 @@ impl Command<'_> {
             verdicts.push(self.browser.navigate(url).await?);
         }
         // If the page can't be read, its verdict has said why.
-        Ok(Response::Navigated { verdicts, page: self.page().await.ok() })
+        Ok(Response::Navigated { verdicts, page: self.page(None).await.ok() })
     }
 
     async fn screenshot(&mut self, refs: bool) -> Result<Response, Failure> {
@@ -118,9 +120,14 @@ impl Command<'_> {
         Ok(self.browser.save(file).await?)
     }
 
-    /// The page's snapshot, as the user has set it to be written.
-    async fn page(&mut self) -> Result<String, Failure> {
+    /// The page in brief, or its snapshot if the user has set how that is written.
+    async fn page(&mut self, seen: Option<&Snapshot>) -> Result<String, Failure> {
         let page = self.browser.driver().await?.current().await?;
-        Ok(page.render(&SnapshotOptions { format: Format::Yaml, ..self.settings.snapshot.clone() }))
+        let options = SnapshotOptions { format: Format::Yaml, ..self.settings.snapshot.clone() };
+        if options != SnapshotOptions::default() {
+            return Ok(page.render(&options));
+        }
+        // A caller who opens the same address again wants to see all of it again.
+        Ok(format!("{}\n", Diff::of_page(&page, seen.filter(|seen| seen.url != page.url))))
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use pelorus_aria::Diff;
 use pelorus_core::{Notice, Step, TabInfo, Verdict};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -18,7 +19,7 @@ pub enum Response {
         status: Option<u16>,
         /// What happened on the way.
         notices: Vec<Notice>,
-        /// The page's snapshot; empty while a dialog blocks it.
+        /// The page in brief; empty while a dialog blocks it.
         page: String,
     },
     /// An action was done.
@@ -29,6 +30,8 @@ pub enum Response {
         status: Option<u16>,
         /// What was done, and how the page answered.
         step: Box<Step>,
+        /// Its diff, less what its own line has told: the value that was filled in, or the box that was ticked.
+        news: Diff,
     },
     /// URLs were worked on.
     Navigated {

@@ -1,8 +1,12 @@
 //! The shape of a snapshot, worked out once: parents, sections, titles and look-alikes.
 
-use std::{borrow::Cow, collections::HashMap, ops::Range};
+mod surroundings;
 
-use pelorus_aria::{Node, Role, Snapshot};
+use std::{borrow::Cow, ops::Range};
+
+use rustc_hash::FxHashMap;
+
+use crate::{Node, Role, Snapshot};
 
 /// Ancestors beyond this many say nothing about a node, and cost time on a deep page.
 const FARTHEST_ANCESTOR: usize = 60;
@@ -11,10 +15,11 @@ const FARTHEST_ANCESTOR: usize = 60;
 const TITLE_NODES: usize = 12;
 
 /// A wrapper of at most this many nodes, such as a heading with its subtitle, is read as one line.
-pub(super) const SMALL_WRAPPER: usize = 6;
+const SMALL_WRAPPER: usize = 6;
 
-/// Nodes are named by their position in the snapshot.
-pub(crate) struct Layout<'a> {
+/// A snapshot as a person reads it: what each node is called, and where it stands. Nodes are named by their position.
+pub struct Layout<'a> {
+    /// The nodes of the snapshot.
     pub nodes: &'a [Node],
     parents: Vec<Option<usize>>,
     ends: Vec<usize>,
@@ -25,10 +30,11 @@ pub(crate) struct Layout<'a> {
     groups: Vec<Vec<usize>>,
     group_of: Vec<Option<usize>>,
     /// One article is the page's content. Several are the items of a feed.
-    pub(super) has_feed: bool,
+    has_feed: bool,
 }
 
 impl<'a> Layout<'a> {
+    /// Works out the shape of `snapshot`.
     pub fn new(snapshot: &'a Snapshot) -> Self {
         let nodes = &snapshot.nodes[..];
         let parents = snapshot.parents();
@@ -42,6 +48,7 @@ impl<'a> Layout<'a> {
         layout
     }
 
+    /// The node's role.
     pub fn role(&self, position: usize) -> Role {
         self.nodes[position].role
     }
@@ -51,11 +58,12 @@ impl<'a> Layout<'a> {
         &self.titles[position]
     }
 
+    /// The node's parent.
     pub fn parent(&self, position: usize) -> Option<usize> {
         self.parents[position]
     }
 
-    /// Nearest first.
+    /// The node's ancestors, nearest first.
     pub fn ancestors(&self, position: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(self.parents[position], |above| self.parents[*above]).take(FARTHEST_ANCESTOR)
     }
@@ -63,6 +71,24 @@ impl<'a> Layout<'a> {
     /// The node and its descendants.
     pub fn subtree(&self, position: usize) -> Range<usize> {
         position..self.ends[position]
+    }
+
+    /// The node's descendants.
+    pub fn descendants(&self, position: usize) -> Range<usize> {
+        position + 1..self.ends[position]
+    }
+
+    /// The positions in `range`, less the options of native drop-downs.
+    pub(crate) fn outside_selects(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
+        let next = |at: &usize| Some(if self.nodes.get(*at)?.is_native_select() { self.ends[*at] } else { at + 1 });
+        std::iter::successors(Some(range.start), next).take_while(move |at| *at < range.end)
+    }
+
+    /// A heading and all that stands under it.
+    pub fn section(&self, heading: usize) -> Range<usize> {
+        let is_under = |at: &usize| self.headings(*at).any(|above| above == heading);
+        let end = (self.ends[heading]..self.nodes.len()).find(|at| !is_under(at));
+        heading..end.unwrap_or(self.nodes.len())
     }
 
     /// The headings that the node stands under, nearest first.
@@ -77,7 +103,10 @@ impl<'a> Layout<'a> {
 
     /// The native drop-down or list that this node is an option of.
     pub fn select_of(&self, position: usize) -> Option<usize> {
-        let option = Some(&self.nodes[position]).filter(|node| node.role == Role::Option)?;
+        let option = &self.nodes[position];
+        if option.role != Role::Option {
+            return None;
+        }
         self.ancestors(position).take(2).find(|above| {
             let node = &self.nodes[*above];
             node.is_native_select()
@@ -131,10 +160,14 @@ impl<'a> Layout<'a> {
         if !texts.is_empty() {
             return texts.join(" ").into();
         }
-        let beside = || match () {
-            () if takes_value => self.text_before(position),
-            () if node.role.is_checkable() => self.text_after(position),
-            () => None,
+        let beside = || {
+            if takes_value {
+                self.text_before(position)
+            } else if node.role.is_checkable() {
+                self.text_after(position)
+            } else {
+                None
+            }
         };
         let own = node.label.as_deref().or_else(|| beside().map(|text| self.nodes[text].name.as_str()));
         // A sentence above a field is the page's prose, and its words may be about anything.
@@ -162,7 +195,7 @@ impl<'a> Layout<'a> {
     }
 
     fn find_look_alikes(&self) -> (Vec<Vec<usize>>, Vec<Option<usize>>) {
-        let mut numbers = HashMap::new();
+        let mut numbers = FxHashMap::default();
         let mut groups: Vec<Vec<usize>> = Vec::new();
         let group_of = |position: usize| {
             self.nodes[position].is_interactive().then(|| {

@@ -2,9 +2,8 @@
 
 use std::ops::Range;
 
-use pelorus_aria::Role;
-
-use super::{Layout, layout::SMALL_WRAPPER};
+use super::{Layout, SMALL_WRAPPER};
+use crate::Role;
 
 /// A row or card has at most this many nodes. Anything larger is a part of the page.
 const LARGEST_ITEM: usize = 100;
@@ -12,14 +11,49 @@ const LARGEST_ITEM: usize = 100;
 /// How far along its siblings a control's text reaches when no element wraps the two.
 const LONGEST_RUN: usize = 12;
 
-impl Layout<'_> {
+/// A card holds at least this many nodes. Fewer are an icon and its word.
+const FEWEST_IN_CARD: usize = 3;
+
+impl<'a> Layout<'a> {
     /// Whether the node is one of a series, such as a row.
     pub fn is_item(&self, position: usize) -> bool {
         match self.role(position) {
             Role::Row | Role::ListItem => true,
             Role::Article => self.has_feed,
+            Role::Generic | Role::Group => self.is_card(position),
             _ => false,
         }
+    }
+
+    /// Whether the node is a row that no role marks: it holds several things, and so does a neighbour of its kind.
+    fn is_card(&self, position: usize) -> bool {
+        let is_full = |at: usize| {
+            let node = &self.nodes[at];
+            node.role == self.role(position)
+                && node.name.is_empty()
+                && (node.clickable || node.role == Role::Group)
+                && (FEWEST_IN_CARD..LARGEST_ITEM).contains(&self.descendants(at).len())
+        };
+        let is_sibling = |at: &usize| *at < self.nodes.len() && self.parent(*at) == self.parent(position);
+        let previous =
+            || std::iter::successors(position.checked_sub(1), |at| self.parent(*at)).take(8).find(is_sibling);
+        let next = Some(self.subtree(position).end).filter(is_sibling);
+        // One that holds a control is a row even if it is the only one that a filter has left.
+        let holds_control =
+            || self.nodes[position].clickable && self.descendants(position).any(|at| self.role(at).is_control());
+        is_full(position) && (next.is_some_and(is_full) || previous().is_some_and(is_full) || holds_control())
+    }
+
+    /// What the node says, cell by cell, without the names of the buttons and fields in it.
+    pub fn texts_in(&self, position: usize) -> Vec<&'a str> {
+        let says = |at: &usize| !self.role(*at).is_control() || self.role(*at) == Role::Link;
+        self.cells(self.descendants(position).take(LARGEST_ITEM).filter(says))
+    }
+
+    /// The texts of these nodes, with each cell of a row by itself.
+    pub fn cells(&self, positions: impl IntoIterator<Item = usize>) -> Vec<&'a str> {
+        let cells = positions.into_iter().flat_map(|at| self.nodes[at].name.split(" | "));
+        cells.map(|cell| cell.trim_matches([' ', '|'])).filter(|cell| cell.contains(char::is_alphanumeric)).collect()
     }
 
     /// What the control's row, list item or card says, in page order.

@@ -7,14 +7,14 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 use crate::{Node, Role, Snapshot, States};
 
 /// A hash of all that a reader would call a change. Refs, focus and guessed labels are not part of it.
-pub(super) fn content(node: &Node) -> u64 {
+pub(crate) fn content(node: &Node) -> u64 {
     let states = States { focused: false, scrollable: false, ..node.states.clone() };
-    FxBuildHasher.hash_one((&node.role, &node.name, &node.value, &node.guess, states, node.holds_password()))
+    FxBuildHasher.hash_one((node.role, &node.name, &node.value, &node.guess, states, node.holds_password()))
 }
 
 /// One of the two snapshots.
-pub(super) struct Side<'a> {
-    nodes: &'a [Node],
+pub(crate) struct Side<'a> {
+    pub nodes: &'a [Node],
     pub parents: Vec<Option<usize>>,
     pub contents: Vec<u64>,
     /// The position of each node in the other snapshot.
@@ -44,7 +44,7 @@ impl<'a> Side<'a> {
     }
 }
 
-pub(super) struct Pairing<'a> {
+pub(crate) struct Pairing<'a> {
     pub old: Side<'a>,
     pub new: Side<'a>,
 }
@@ -60,10 +60,14 @@ impl<'a> Pairing<'a> {
             let node = &side.nodes[at];
             (node.id.document != 0).then_some((node.id, node.is_text().then_some(side.contents[at])))
         });
+        // What surely stands for a control that was drawn anew has been given its ref.
+        pairing.pair_by(|side, at| side.nodes[at].reference.filter(|_| side.nodes[at].id.document != 0));
+        pairing.pair_parents();
         pairing.pair_redrawn();
         // Text that changed in its block.
         pairing.pair_by(|side, at| {
-            Some(&side.nodes[at]).filter(|node| node.id.document != 0).map(|node| (node.id, node.is_text()))
+            let node = &side.nodes[at];
+            (node.id.document != 0).then_some((node.id, node.is_text()))
         });
         pairing
     }
@@ -101,18 +105,38 @@ impl<'a> Pairing<'a> {
         std::iter::from_fn(|| queue.pop()).find(|old| self.old.partners[*old].is_none())
     }
 
+    /// Pairs the containers that were drawn anew around paired nodes.
+    fn pair_parents(&mut self) {
+        for new in (0..self.new.nodes.len()).rev() {
+            let old = self.new.partners[new].and_then(|old| self.old.parents[old]);
+            let Some((old, new)) = old.zip(self.new.parents[new]) else { continue };
+            let (was, now) = (&self.old.nodes[old], &self.new.nodes[new]);
+            let are_free = self.old.partners[old].is_none() && self.new.partners[new].is_none();
+            if are_free && (was.role, &was.name) == (now.role, &now.name) {
+                self.join(old, new);
+            }
+        }
+    }
+
     /// Pairs new elements with the old ones that they replace, among the children of paired parents.
     fn pair_redrawn(&mut self) {
         let (old_trees, new_trees) = (self.old.subtrees(), self.new.subtrees());
         // From the surest likeness to the weakest. A container with no name is known by how it starts.
         let likeness = |side: &Side<'_>, trees: &[u64], at: usize, rank: usize| {
             let node = &side.nodes[at];
-            let first_child = side.contents.get(at + 1).filter(|_| side.parents[at + 1] == Some(at));
+            let below = (at + 1..side.nodes.len()).take(8).take_while(|below| side.nodes[*below].depth > node.depth);
+            let mut texts = below.filter(|below| {
+                !side.nodes[*below].name.is_empty() && !side.nodes[*below].role.is_control()
+                    || side.nodes[*below].role == Role::Link
+            });
             match rank {
                 0 => Some(trees[at]),
-                1 => first_child.map(|child| FxBuildHasher.hash_one((side.contents[at], child))),
+                1 => texts.next().map(|text| FxBuildHasher.hash_one((node.role, &node.name, side.contents[text]))),
                 _ if matches!(node.role, Role::Row | Role::ListItem | Role::Article) => None,
-                _ => Some(FxBuildHasher.hash_one((&node.role, &node.name))),
+                _ if node.name.is_empty() && (node.clickable || node.role == Role::Group) && texts.next().is_some() => {
+                    None
+                }
+                _ => Some(FxBuildHasher.hash_one((node.role, &node.name))),
             }
         };
         let mut waiting = [0, 1, 2]
@@ -127,7 +151,10 @@ impl<'a> Pairing<'a> {
             let Some(old_parent) = self.new.partners[parent] else { continue };
             for (rank, waiting) in waiting.iter_mut().enumerate() {
                 for &new in children {
-                    let key = likeness(&self.new, &new_trees, new, rank).filter(|_| self.new.partners[new].is_none());
+                    if self.new.partners[new].is_some() {
+                        continue;
+                    }
+                    let key = likeness(&self.new, &new_trees, new, rank);
                     if let Some(old) = key.and_then(|key| self.take(waiting, &(old_parent, key))) {
                         self.join(old, new);
                     }

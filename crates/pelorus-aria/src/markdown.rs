@@ -1,0 +1,186 @@
+//! A page, or a part of it, as Markdown.
+
+use std::ops::Range;
+
+use rustc_hash::FxHashMap;
+
+use crate::{Layout, Role, Snapshot, brief::takes_one_line, estimate_tokens, needs_escape, pieces};
+
+/// The most bytes on one line, so that a long text can be read part by part.
+const LONGEST_LINE: usize = 4000;
+
+/// A run of text that a page draws as one piece.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Block {
+    /// What sort of piece it is.
+    pub kind: BlockKind,
+    /// Its text. The cells of a row are set apart by tabs.
+    pub text: String,
+}
+
+/// The sorts of [`Block`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BlockKind {
+    /// Any text of no other sort.
+    Paragraph,
+    /// A heading of this level.
+    Heading(u8),
+    /// An item of a list that is inside this many others.
+    Item(u8),
+    /// A quotation.
+    Quote,
+    /// Text whose line breaks and spaces count.
+    Code,
+    /// A row of a table or grid.
+    Row,
+}
+
+/// Which lines of a long text to give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Paging {
+    /// How many lines to skip.
+    pub offset: usize,
+    /// Stop before about this many tokens, and say what is left.
+    pub max_tokens: usize,
+}
+
+impl Default for Paging {
+    fn default() -> Self {
+        Self { offset: 0, max_tokens: 4000 }
+    }
+}
+
+impl Snapshot {
+    /// The node at `part` as Markdown, with the section that it opens if it is a heading. With no `part`, it is the
+    /// open modal dialog, or else the page's main content.
+    ///
+    /// The snapshot must have been taken [for reading](crate::SnapshotOptions::for_reading).
+    pub fn markdown(&self, part: Option<usize>, paging: Paging) -> String {
+        let layout = Layout::new(self);
+        let ranges = match part.filter(|part| *part < self.nodes.len()) {
+            Some(heading) if layout.role(heading) == Role::Heading => vec![layout.section(heading)],
+            Some(part) => vec![layout.subtree(part)],
+            None => main_content(&layout),
+        };
+        let blocks: Vec<Block> = ranges.into_iter().flat_map(|range| self.blocks_of(&layout, range)).collect();
+        page(&lines(&blocks), paging)
+    }
+
+    /// The blocks of these nodes and those between them, such as labels. A card is one block.
+    fn blocks_of(&self, layout: &Layout<'_>, nodes: Range<usize>) -> Vec<Block> {
+        let mut blocks = Vec::new();
+        // How far each document has been read.
+        let mut cursors: FxHashMap<u32, usize> = FxHashMap::default();
+        let slice = |range: Range<usize>| self.blocks.get(range).unwrap_or_default();
+        let mut at = nodes.start;
+        while at < nodes.end {
+            let node = &self.nodes[at];
+            let own = slice(node.blocks.clone());
+            let is_plain = |block: &Block| matches!(block.kind, BlockKind::Paragraph | BlockKind::Item(_));
+            let is_card = own.len() > 1 && (layout.is_item(at) || node.is_interactive()) && own.iter().all(is_plain);
+            let is_whole = layout.descendants(at).is_empty() || (is_card && takes_one_line(layout, at));
+            let cursor = cursors.entry(node.id.document).or_insert(node.blocks.start);
+            let start = node.blocks.start.max(*cursor);
+            blocks.extend_from_slice(slice(*cursor..start));
+            *cursor = if is_whole { node.blocks.end.max(start) } else { start };
+            if is_whole && is_card {
+                let texts = slice(start..*cursor).iter().map(|block| block.text.clone());
+                let text =
+                    texts.chain(node.guess.iter().map(|guess| format!("[{guess}]"))).collect::<Vec<_>>().join(" | ");
+                blocks.push(Block { kind: BlockKind::Item(0), text });
+            } else {
+                blocks.extend_from_slice(slice(start..*cursor));
+            }
+            at = if is_whole { layout.subtree(at).end } else { at + 1 };
+        }
+        if let Some(first) = self.nodes.get(nodes.start).filter(|_| layout.subtree(nodes.start).end == nodes.end) {
+            blocks.extend_from_slice(slice(
+                cursors.get(&first.id.document).copied().unwrap_or(usize::MAX)..first.blocks.end,
+            ));
+        }
+        blocks
+    }
+}
+
+/// The modal dialog if one is open. Otherwise any other dialogs, and `main` or else all but the bars and footers.
+fn main_content(layout: &Layout<'_>) -> Vec<Range<usize>> {
+    let all = || 0..layout.nodes.len();
+    if let Some(modal) = all().rfind(|at| layout.nodes[*at].modal) {
+        return vec![layout.subtree(modal)];
+    }
+    let main = all().find(|at| layout.role(*at) == Role::Main && layout.descendants(*at).len() > 1);
+    let mut ranges = Vec::new();
+    let (mut start, mut at) = (0, 0);
+    while at < layout.nodes.len() {
+        let (role, subtree) = (layout.role(at), layout.subtree(at));
+        if main.is_some() && (Some(at) == main || role.is_dialog() || role == Role::Alert) {
+            ranges.push(subtree.clone());
+        } else if main.is_none() && role.is_page_chrome() {
+            ranges.push(start..at);
+            start = subtree.end;
+        } else {
+            at += 1;
+            continue;
+        }
+        at = subtree.end;
+    }
+    ranges.extend(main.is_none().then_some(start..at));
+    // A page that is all bars is still worth reading.
+    if ranges.iter().all(|range| range.end <= 1 || range.is_empty()) { vec![all()] } else { ranges }
+}
+
+fn lines(blocks: &[Block]) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    let mut previous = None;
+    for Block { kind, text } in blocks.iter().filter(|block| !block.text.trim().is_empty()) {
+        let text = text.replace(|c: char| needs_escape(c) && c != '\n' && c != '\t', " ");
+        let is_new_table = *kind == BlockKind::Row && previous != Some(BlockKind::Row);
+        if previous.is_some() && (is_new_table || (previous == Some(BlockKind::Row) && *kind != BlockKind::Row)) {
+            lines.push(String::new());
+        }
+        let start = lines.len();
+        match kind {
+            BlockKind::Paragraph => lines.push(text),
+            BlockKind::Heading(level) => lines.push(format!("{} {text}", "#".repeat(usize::from(*level).clamp(1, 6)))),
+            BlockKind::Item(depth) => lines.push(format!("{}- {text}", "  ".repeat(usize::from(*depth)))),
+            BlockKind::Quote => lines.push(format!("> {text}")),
+            BlockKind::Code => {
+                let longest_run = text.split(|c| c != '`').map(str::len).max().unwrap_or_default();
+                let fence = "`".repeat(longest_run.max(2) + 1);
+                lines.extend(
+                    [&*fence].into_iter().chain(text.trim_matches('\n').lines()).chain([&*fence]).map(str::to_owned),
+                );
+            }
+            BlockKind::Row => {
+                let cells: Vec<String> = text.split('\t').map(|cell| cell.replace('|', "\\|")).collect();
+                lines.push(format!("| {} |", cells.join(" | ")));
+                lines.extend(is_new_table.then(|| format!("|{}", " --- |".repeat(cells.len()))));
+            }
+        }
+        if lines[start..].iter().any(|line| line.len() > LONGEST_LINE) {
+            let long = lines.split_off(start);
+            lines.extend(long.iter().flat_map(|line| pieces(line, LONGEST_LINE)).map(str::to_owned));
+        }
+        previous = Some(*kind);
+    }
+    lines
+}
+
+/// The lines that `paging` asks for. The first always fits, so reading part by part gets to the end.
+fn page(lines: &[String], paging: Paging) -> String {
+    let rest = lines.get(paging.offset..).unwrap_or_default();
+    let mut spent = 0;
+    let fits = |line: &&String| {
+        spent += estimate_tokens(line) + 1;
+        spent <= paging.max_tokens
+    };
+    let count = rest.iter().take_while(fits).count().max(1).min(rest.len());
+    let mut text = rest[..count].join("\n");
+    if count < rest.len() {
+        let (more, offset) = (rest.len() - count, paging.offset + count);
+        text.extend([format!(
+            "\n[{more} more lines: go on from the offset {offset}, read one heading, or use `find`]"
+        )]);
+    }
+    text
+}
