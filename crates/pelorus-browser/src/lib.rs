@@ -21,6 +21,7 @@ mod settle;
 mod state;
 mod step;
 mod storage;
+mod survey;
 mod tab;
 
 pub use browser::Browser;

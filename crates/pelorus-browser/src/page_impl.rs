@@ -6,8 +6,8 @@ use async_trait::async_trait;
 use chromiumoxide::cdp::{browser_protocol::target::GetTargetInfoParams, js_protocol::runtime::EvaluateParams};
 use pelorus_aria::{NodeId, Snapshot, SnapshotOptions};
 use pelorus_core::{
-    BoundAction, Dialog, Effects, Location, Page, PageError, PageLog, SecretFilter, Since, StorageState, TabInfo,
-    Traffic,
+    BoundAction, Dialog, Effects, Link, Location, Page, PageError, PageLog, SecretFilter, Since, StorageState, Surface,
+    TabInfo, Traffic,
 };
 use serde::Deserialize;
 
@@ -148,6 +148,18 @@ impl Page for BrowserPage {
     async fn stranger(&mut self) -> Result<Box<dyn Page>, PageError> {
         let options = ContextOptions { answer_dialogs: true, downloads: None, ..(*self.context.0.options).clone() };
         Ok(Box::new(Context::create(&self.context.0.shared, options).await?.page().await?))
+    }
+
+    async fn surface(&mut self, has_little_text: bool) -> Result<Surface, PageError> {
+        self.tab.surface(has_little_text).await
+    }
+
+    async fn links(&mut self) -> Result<Vec<Link>, PageError> {
+        self.tab.links().await
+    }
+
+    async fn status_of(&mut self, url: &str) -> Result<Option<u16>, PageError> {
+        self.tab.status_of(url).await
     }
 
     fn traffic(&self, since: Since) -> Traffic {

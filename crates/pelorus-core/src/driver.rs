@@ -7,8 +7,8 @@ use pelorus_aria::{Diff, Snapshot, SnapshotOptions};
 use url::Url;
 
 use crate::{
-    Action, BoundAction, Code, Dialog, Effects, Failure, Location, Notice, Page, PageError, PageLog, PageText, Raw,
-    Reaction, Scope, SecretError, Since, StorageState, TabInfo, Traffic, Vault, secrets::Redactor,
+    Action, BoundAction, Code, Dialog, Effects, Failure, Link, Location, Notice, Page, PageError, PageLog, PageText,
+    Raw, Reaction, Scope, SecretError, Since, StorageState, Surface, TabInfo, Traffic, Vault, secrets::Redactor,
 };
 
 /// How many passing texts a reaction tells of: the last ones, since the first are often "Loading".
@@ -225,6 +225,22 @@ impl Driver {
     /// The requests and console messages of the current tab.
     pub fn traffic(&self, since: Since) -> Raw<Traffic> {
         Raw::new(self.page.traffic(since))
+    }
+
+    /// What the current tab displays beyond its tree. With much text, only an error overlay is looked for.
+    pub async fn surface(&mut self, has_little_text: bool) -> Result<Surface, PageError> {
+        let surface = self.page.surface(has_little_text).await.map_err(|error| self.masked(error))?;
+        Ok(self.redact(surface))
+    }
+
+    /// The links of the current tab, hidden ones included.
+    pub async fn links(&mut self) -> Result<Raw<Vec<Link>>, PageError> {
+        self.page.links().await.map(Raw::new).map_err(|error| self.masked(error))
+    }
+
+    /// Requests a page of the current origin without loading it. A redirect is 302, and a failure `None`.
+    pub async fn status_of(&mut self, url: &Raw<Url>) -> Result<Option<u16>, PageError> {
+        self.page.status_of(url.clone().into_inner().as_str()).await.map_err(|error| self.masked(error))
     }
 
     /// The console errors and failed requests since the last call.

@@ -6,7 +6,10 @@ use async_trait::async_trait;
 use pelorus_aria::{NodeId, Snapshot, SnapshotOptions};
 use serde::{Deserialize, Serialize};
 
-use crate::{BoundAction, Dialog, NetError, Notice, PageError, PageText, SecretFilter, Since, StorageState, Traffic};
+use crate::{
+    BoundAction, Dialog, Link, NetError, Notice, PageError, PageText, SecretFilter, Since, StorageState, Surface,
+    Traffic,
+};
 
 /// A set of tabs that share cookies, of which one is current.
 ///
@@ -61,6 +64,15 @@ pub trait Page: Send + Sync {
 
     /// The requests and console messages of the current tab.
     fn traffic(&self, since: Since) -> Traffic;
+
+    /// What the current tab displays beyond its tree. With much text, only an error overlay is looked for.
+    async fn surface(&mut self, has_little_text: bool) -> Result<Surface, PageError>;
+
+    /// The links of the current tab, hidden ones included.
+    async fn links(&mut self) -> Result<Vec<Link>, PageError>;
+
+    /// Requests a page of the current origin without loading it. A redirect is 302, and a failure `None`.
+    async fn status_of(&mut self, url: &str) -> Result<Option<u16>, PageError>;
 
     /// The console errors and failed requests since the last call.
     fn take_log(&mut self) -> Vec<PageLog>;

@@ -59,6 +59,12 @@ pub struct NetRequest {
     pub status: Option<u16>,
     /// The MIME type of the answer, without parameters; empty until there is one.
     pub mime: String,
+    /// The `Retry-After` header of the answer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub retry_after: Option<String>,
+    /// Tells requests to one address apart by what they send.
+    #[serde(skip)]
+    pub body_hash: u64,
     /// How far it has come.
     pub state: RequestState,
     /// When it began, in milliseconds since the tab opened.

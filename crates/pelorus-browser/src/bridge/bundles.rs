@@ -41,6 +41,8 @@ const MODULES: &[Module] = modules![
     "isolated/settle/work-account.js",
     "isolated/settle/work.js",
     "isolated/storage.js",
+    "isolated/survey/links.js",
+    "isolated/survey/surface.js",
     "messages.js",
     "page/element-hooks.js",
     "page/hooking.js",

@@ -3,8 +3,8 @@
 use super::{
     call::declare_calls,
     types::{
-        Aim, AimPurpose, Choice, ElementId, Field, Handle, HitResult, Point, ScrollPosition, StepReport, WalkRequest,
-        WorkFilter,
+        Aim, AimPurpose, Choice, ElementId, Field, Handle, HitResult, Point, ScrollPosition, StepReport, SurfaceReport,
+        WalkRequest, WorkFilter,
     },
 };
 
@@ -69,6 +69,15 @@ declare_calls! {
     /// Scrolls the element's box, or the document. `to` is a direction or a percentage.
     fn scroll_box(id: Option<ElementId>, to: &str) -> Option<ScrollPosition>;
     fn draw_refs(refs: &[(ElementId, String)]) -> ();
+
+    /// Pictures, spinners and the application's root are looked at only if the page has little text.
+    fn read_surface(has_little_text: bool) -> SurfaceReport;
+    /// Whether the application's root still holds what it has in this source of the document.
+    fn is_root_as_served(source: &str) -> bool;
+    /// The links as JSON text.
+    fn read_links() -> String;
+    /// The status with which the server answers a request for a page, unless the request fails.
+    @async fn status_of(url: &str, timeout: u32) -> Option<u16>;
 
     /// The origin's storage as JSON text, because CDP limits how deeply a value may nest.
     @async fn read_storage() -> String;

@@ -1,6 +1,6 @@
 //! The values that cross the bridge.
 
-use pelorus_core::Pending;
+use pelorus_core::{Pending, Surface};
 use serde::{Deserialize, Serialize};
 
 /// An element's number within its document.
@@ -214,4 +214,19 @@ impl From<UnfinishedJob> for Pending {
             (None, _) => Self::Activity,
         }
     }
+}
+
+/// What a document displays beyond its accessibility tree.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct SurfaceReport {
+    #[cfg_attr(
+        test,
+        ts(type = r#"{ isFile: boolean, media: "none" | "small" | "large" | "live", hasSpinner: boolean,
+        hasVacantRoot: boolean, errorOverlay: string | null }"#)
+    )]
+    pub surface: Surface,
+    /// Whether the application's root holds so little that it may be the server's placeholder.
+    pub root_may_be_as_served: bool,
 }

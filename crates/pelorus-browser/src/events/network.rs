@@ -1,6 +1,10 @@
 //! Network events: they fill the request log, and tell the status of each document and the files that a step waits for.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    hash::{BuildHasher, BuildHasherDefault, DefaultHasher},
+    sync::Arc,
+    time::Instant,
+};
 
 use pelorus_core::{NetError, NetRequest, Notice, Realm, RequestState, ResourceKind};
 use serde::Deserialize;
@@ -54,6 +58,15 @@ struct Head {
     status: u16,
     #[serde(default)]
     mime_type: String,
+    #[serde(default)]
+    headers: AnswerHeaders,
+}
+
+/// HTTP/2 has only lower-case names.
+#[derive(Default, Deserialize)]
+struct AnswerHeaders {
+    #[serde(rename = "retry-after", alias = "Retry-After", alias = "Retry-after")]
+    retry_after: Option<String>,
 }
 
 /// An answer as it came over the wire, before the browser's rules could hide it.
@@ -143,7 +156,8 @@ fn sent(tab: &mut TabState, sent: Sent, session: &Session) -> Option<()> {
         // A worker's scripts have no loader, and the page does not depend on them to draw.
         tab.step.loading_files.insert(Arc::clone(&request_id));
     }
-    log(tab, NetRequest { method, url, kind, ..NetRequest::default() }, request_id, frame_id, session);
+    let body_hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(post_data);
+    log(tab, NetRequest { method, url, kind, body_hash, ..NetRequest::default() }, request_id, frame_id, session);
     Some(())
 }
 
@@ -192,6 +206,7 @@ fn kind_of(resource_type: &str) -> ResourceKind {
 fn answered(tab: &mut TabState, Answered { request_id, response }: Answered) -> Option<()> {
     let request = tab.requests.get_mut(&request_id)?;
     (request.summary.status, request.summary.mime) = (Some(response.status), response.mime_type);
+    request.summary.retry_after = response.headers.retry_after;
     if let Some(frame) = tab.frames.get_mut(&request.frame).filter(|frame| frame.answer.loader == request_id) {
         frame.answer.status = Some(response.status);
     }

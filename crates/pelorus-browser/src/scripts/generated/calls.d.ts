@@ -48,6 +48,13 @@ vanished: Array<string>,
  */
 closing: boolean, };
 
+type SurfaceReport = { surface: { isFile: boolean, media: "none" | "small" | "large" | "live", hasSpinner: boolean,
+        hasVacantRoot: boolean, errorOverlay: string | null },
+/**
+ * Whether the application's root holds so little that it may be the server's placeholder.
+ */
+rootMayBeAsServed: boolean, };
+
 type UnfinishedJob = { kind: JobKind, url: string | null, };
 
 type WalkRefusal = { "invalidCss": string } | "tooLarge" | "tooDeep";
@@ -138,6 +145,14 @@ interface Calls {
   /** Scrolls the element's box, or the document. `to` is a direction or a percentage. */
   scrollBox: (id: number | null, to: string) => ScrollPosition | null;
   drawRefs: (refs: Array<[number, string]>) => void;
+  /** Pictures, spinners and the application's root are looked at only if the page has little text. */
+  readSurface: (hasLittleText: boolean) => SurfaceReport;
+  /** Whether the application's root still holds what it has in this source of the document. */
+  isRootAsServed: (source: string) => boolean;
+  /** The links as JSON text. */
+  readLinks: () => string;
+  /** The status with which the server answers a request for a page, unless the request fails. */
+  statusOf: (url: string, timeout: number) => Promise<number | null>;
   /** The origin's storage as JSON text, because CDP limits how deeply a value may nest. */
   readStorage: () => Promise<string>;
   writeStorage: (json: string) => Promise<void>;

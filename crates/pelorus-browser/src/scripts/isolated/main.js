@@ -14,6 +14,8 @@ import { nextFrame, nextTask } from "./settle/event-loop.js";
 import { beginStep, settle, stepReport } from "./settle/settle.js";
 import { adoptTimers, yieldToPage } from "./settle/work.js";
 import { readStorage, writeStorage } from "./storage.js";
+import { readLinks } from "./survey/links.js";
+import { isRootAsServed, readSurface, statusOf } from "./survey/surface.js";
 
 /** @type {Calls} */
 const calls = {
@@ -38,6 +40,7 @@ const calls = {
   isChosen,
   isDragging,
   isFocusNearby,
+  isRootAsServed,
   knownIdsWithin,
   listOptions,
   nextFrame,
@@ -45,7 +48,9 @@ const calls = {
   opensDialog,
   popupIds,
   readDocument,
+  readLinks,
   readStorage,
+  readSurface,
   scrollBox,
   scrollIntoView,
   scrollPast,
@@ -53,6 +58,7 @@ const calls = {
   setPicker,
   settle,
   sliderValue,
+  statusOf,
   stepReport,
   takePossibleHosts,
   writeStorage,
