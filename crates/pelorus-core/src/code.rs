@@ -104,6 +104,8 @@ pub enum Code {
     Captcha,
     /// The login was submitted, and did not get in.
     SignInRefused,
+    /// The server failed on the login request, which says nothing about the credentials.
+    SignInUnavailable,
     /// A login page is in the way, and no planner can pass it.
     SignInWall,
     /// The login led to a page that is not the target.

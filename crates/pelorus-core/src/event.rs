@@ -27,6 +27,13 @@ pub enum Event {
         /// One line.
         text: String,
     },
+    /// What the page was taken for, and why.
+    Assessed {
+        /// The page's address.
+        url: String,
+        /// The facts that counted, one to a line.
+        reasons: Vec<String>,
+    },
     /// A console error or a failed request.
     PageLog(PageLog),
     /// A picture of the page.

@@ -24,6 +24,7 @@ mod reaction;
 mod remedy;
 mod secrets;
 mod sign_in;
+mod sign_in_form;
 mod storage;
 mod surface;
 pub mod tools;
@@ -52,7 +53,8 @@ pub use secrets::{
     PASSWORD, PageText, Raw, Scope, SecretError, SecretFilter, Site, TOTP, USERNAME, Vault, has_placeholder,
     is_password_name, is_placeholder, is_token_name, names_code, placeholder,
 };
-pub use sign_in::{Account, SignInForm};
+pub use sign_in::{Attempt, LoginStep, Observation, Outage, SignIn};
+pub use sign_in_form::{Account, SignInForm};
 pub use storage::{Cookie, InvalidSession, OriginState, StorageItem, StorageState};
 pub use surface::{Link, Media, Surface};
 pub use traffic::{

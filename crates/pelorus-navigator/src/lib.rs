@@ -3,13 +3,14 @@
 //! A [`Navigator`] reads a page, asks its planners, acts, and judges the result by facts. It knows
 //! nothing of CDP or of model providers.
 
+mod assess;
+mod fixtures;
 mod guard;
 mod knowledge;
 mod navigator;
 mod target;
-mod wall;
 
 pub use guard::{Attempts, Bounds, Refusal};
 pub use knowledge::{Knowledge, KnowledgeError, KnowledgeSources};
-pub use navigator::{Ending, Job, Limits, Navigator, Need, Rules};
+pub use navigator::{Ending, Job, Limits, LoginRules, Navigator, Need, Rules};
 pub use target::{InvalidPattern, UrlPattern};

@@ -34,7 +34,8 @@ impl Place {
         let same_path =
             path == wanted || path.split_first().is_some_and(|(first, rest)| is_locale(first) && rest == wanted);
         let same_query = target.query_pairs().all(|pair| url.query_pairs().any(|other| other == pair));
-        let same_fragment = fragment(target).is_none_or(|wanted| fragment(url) == Some(wanted));
+        let same_fragment =
+            fragment(target).is_none_or(|wanted| fragment(url).is_some_and(|has| same_route(&has, &wanted)));
         if same_path && same_query && same_fragment {
             Self::Target
         } else if is_root(target) {
@@ -64,6 +65,22 @@ pub(crate) fn same_page(one: &Url, other: &Url) -> bool {
         && route(one) == route(other)
 }
 
+/// Whether two addresses are on one host or on sibling subdomains, whatever their ports.
+pub(crate) fn is_same_party(one: &Url, other: &Url) -> bool {
+    let domain = |url: &Url| url.domain().map(|name| name.rsplit('.').take(2).map(str::to_owned).collect::<Vec<_>>());
+    one.host() == other.host() || (domain(one).is_some() && domain(one) == domain(other))
+}
+
+/// Whether a fragment is the `wanted` one. A query inside a hash route may gain parameters, as any other query may.
+fn same_route(fragment: &str, wanted: &str) -> bool {
+    fn parts(fragment: &str) -> (&str, Vec<&str>) {
+        let (route, query) = fragment.split_once('?').unwrap_or((fragment, ""));
+        (route.trim_end_matches('/'), query.split('&').filter(|pair| !pair.is_empty()).collect())
+    }
+    let ((route, query), (wanted_route, wanted_query)) = (parts(fragment), parts(wanted));
+    route == wanted_route && wanted_query.iter().all(|pair| query.contains(pair))
+}
+
 fn decoded(text: &str) -> String {
     percent_decode_str(text).decode_utf8_lossy().into_owned()
 }
@@ -88,13 +105,13 @@ fn is_locale(segment: &str) -> bool {
         && parts.all(is_subtag)
 }
 
-/// The glob of `--expect-url`.
+/// A glob for the address that a page is expected at.
 #[derive(Clone, Debug)]
 pub struct UrlPattern(GlobMatcher);
 
-/// An `--expect-url` that is no glob.
+/// An expected address that is no glob.
 #[derive(Debug, thiserror::Error)]
-#[error("--expect-url takes a glob such as '**/orders/*': {0}")]
+#[error("the expected address must be a glob such as '**/orders/*': {0}")]
 pub struct InvalidPattern(#[from] globset::Error);
 
 impl UrlPattern {
@@ -142,6 +159,13 @@ mod tests {
         ] {
             assert_eq!(place("http://example.com/docs", url), Place::Target, "{url}");
         }
+    }
+
+    #[test]
+    fn a_hash_route_may_gain_a_query() {
+        assert_eq!(place("http://example.com/#/logs", "http://example.com/#/logs/?page=1"), Place::Target);
+        assert_eq!(place("http://example.com/#/logs?a=1", "http://example.com/#/logs?page=1&a=1"), Place::Target);
+        assert_eq!(place("http://example.com/#/logs?page=2", "http://example.com/#/logs?page=1"), Place::Elsewhere);
     }
 
     #[test]

@@ -17,4 +17,4 @@ pub use llm::{AnswerSchema, ExtractError, prompt_for};
 pub use model::{ADDRESS_VARIABLES, InvalidPrice, KEY_VARIABLES, Model, ModelSettings, Price};
 pub use picker::{Abstention, PickReport, pick};
 pub use recipe::{RecipeError, RecipeFile};
-pub use signin::SignIn;
+pub use signin::SignInPlanner;

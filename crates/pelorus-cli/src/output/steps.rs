@@ -17,6 +17,7 @@ impl EventSink for Steps {
         match event {
             Event::Step(step) => self.show(step),
             Event::Note { text } => self.printer.note(&one_line(text)),
+            Event::Assessed { url, reasons } => tracing::info!("{url}: {}", reasons.join("; ")),
             Event::PageLog(log) => tracing::debug!("{log:?}"),
             _ => {}
         }

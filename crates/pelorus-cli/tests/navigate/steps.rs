@@ -12,6 +12,8 @@ use totp_rs::{Builder, Secret};
 use crate::gate::{Gate, PASSWORD, admit, form_to, has_cookie, member, posts};
 
 const KEY: &str = "JBSWY3DPEHPK3PXPJBSWY3DPEHPK3PXP";
+/// Its codes change quickly, so that no test waits long for the next.
+const WRONG_KEY: &str = "otpauth://totp/Haven:ada?secret=MFRGGZDFMZTWQ2LK&period=4";
 const ONE_FIELD: &str = "<input name=c inputmode=numeric aria-label=Code><button>Verder</button>";
 
 /// A gate that asks for a code, in these fields, after the password.
@@ -92,13 +94,13 @@ fn a_code_goes_into_one_box_a_digit_and_may_send_itself() {
 }
 
 #[test]
-fn a_missing_or_refused_code_stops_without_another_submission() {
+fn a_missing_code_stops_at_once_and_a_refused_one_after_the_next() {
     let gate = with_code(ONE_FIELD);
     member().run(&["navigate", &gate.url("/private")]).exits(1).says("PELORUS_TOTP_SECRET");
     assert_eq!(posts(&gate).len(), 1);
     let gate = with_code(ONE_FIELD);
-    with_key("MFRGGZDFMZTWQ2LK").run(&["navigate", &gate.url("/private")]).exits(1).says("Foute code");
-    assert_eq!(posts(&gate).len(), 2);
+    with_key(WRONG_KEY).run(&["navigate", &gate.url("/private"), "-v"]).exits(1).says("Foute code");
+    assert!(matches!(&posts(&gate)[..], [_, first, next] if first != next), "{:?}", posts(&gate));
 }
 
 #[test]
@@ -109,7 +111,7 @@ fn a_model_can_neither_repeat_a_code_nor_invent_one() {
             .fill(r#"textbox "Code""#, if prompt.index == 0 { "123456" } else { "{{totp}}" })
             .and(prompt.click("button \"Verder\""))
     });
-    with_key("MFRGGZDFMZTWQ2LK").model(&model).run(&["navigate", &gate.url("/private")]).exits(1);
+    with_key(WRONG_KEY).model(&model).run(&["navigate", &gate.url("/private")]).exits(1);
     let posts = posts(&gate);
     // The clock may have moved on to the next code.
     assert!(

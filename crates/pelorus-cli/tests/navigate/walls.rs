@@ -115,10 +115,12 @@ fn a_root_that_leads_to_a_page_of_providers_is_not_reached() {
 }
 
 #[test]
-fn a_wall_at_the_target_is_reached_only_by_someone_who_did_not_mean_to_get_in() {
-    let gate = Gate::plain();
+fn a_wall_at_the_target_is_reached_only_by_someone_who_asked_for_it() {
+    let gate = Gate::on(Site::builder().page("/login", &form_to("/in")), &form_to("/in"));
     let pelorus = Pelorus::new();
-    pelorus.run(&["navigate", &gate.url("/gate")]).exits(0).says("asks to sign in");
+    pelorus.run(&["navigate", &gate.url("/gate"), "-v"]).exits(1).says("PELORUS_PASSWORD").says("those of a login");
+    pelorus.run(&["navigate", &gate.url("/login")]).exits(0).says("asks to sign in");
+    pelorus.ok(&["navigate", &gate.url("/gate"), "--expect-text", "Welkom"]);
     pelorus.ok(&["navigate", &gate.url("/private"), "--expect-url", "**/gate"]);
     pelorus.run(&["navigate", &gate.url("/private"), "--expect-url", "**"]).exits(1);
     pelorus.run(&["navigate", &gate.url("/gate"), "--session", "s.json"]).exits(1);
@@ -162,19 +164,14 @@ fn a_refusal_with_no_form_on_the_targets_address_is_not_reached() {
 }
 
 #[test]
-fn a_sign_in_over_a_masked_application_is_a_wall_although_that_has_a_way_out() {
-    let over = |mask: &str| {
-        format!(
+fn a_sign_in_that_anyone_is_shown_is_a_wall_although_its_page_has_a_way_out() {
+    for mask in ["<div style='position: fixed; inset: 0'></div>", ""] {
+        let site = Site::page(&format!(
             "<button>Log out</button>{mask}<form method=post action=/in style='position: fixed; top: 40%'>{FIELDS}<button>Log in</button></form>"
-        )
-    };
-    let masked = Site::page(&over("<div style='position: fixed; inset: 0'></div>"));
-    impostor().run(&["navigate", &masked.url("/")]).exits(1).says("did not get in");
-    assert_eq!(posts(&masked).len(), 1);
-
-    let bare = Site::page(&over(""));
-    member().ok(&["navigate", &bare.url("/")]);
-    assert!(posts(&bare).is_empty());
+        ));
+        impostor().run(&["navigate", &site.url("/")]).exits(1).says("did not get in");
+        assert_eq!(posts(&site).len(), 1);
+    }
 }
 
 /// A site whose `/reports` shows this to strangers, and that signs in at `/account?do=enter`.
@@ -197,14 +194,14 @@ fn pointing_away(status: StatusCode, page: &'static str) -> Site {
 fn a_page_that_only_points_to_the_sign_in_is_followed_by_whoever_means_to_get_in() {
     let notice = "<h1>Login required</h1><p>Please <a href='/account?do=enter'>log in</a> to read on.";
     let refusal = "<nav><a href='/account?do=enter'>Sign in</a></nav><h1>Geen toegang</h1>";
-    for (status, page, for_strangers, for_impostors) in
-        [(StatusCode::OK, notice, 0, "did not get in"), (StatusCode::FORBIDDEN, refusal, 1, "HTTP 403")]
+    for (status, page, for_impostors) in
+        [(StatusCode::OK, notice, "did not get in"), (StatusCode::FORBIDDEN, refusal, "HTTP 403")]
     {
         let site = pointing_away(status, page);
         let target = site.url("/reports");
         member().ok(&["navigate", &target, "--expect-text", "tide tables", "--session", "s.json"]);
         impostor().run(&["navigate", &target]).exits(1).says(for_impostors);
-        Pelorus::new().run(&["navigate", &target]).exits(for_strangers);
+        Pelorus::new().run(&["navigate", &target]).exits(1).says("PELORUS_PASSWORD");
         assert_eq!(posts(&site).len(), 2, "{status}");
     }
 }
@@ -221,8 +218,10 @@ fn a_page_about_signing_in_and_a_refusal_of_a_member_are_no_walls() {
     let help = pointing_away(StatusCode::OK, "<h1>Login help</h1><a href='/account?do=enter'>Log in</a>");
     member().ok(&["navigate", &help.url("/reports")]);
 
-    let refusal =
-        pointing_away(StatusCode::FORBIDDEN, "<h1>For the harbour master</h1><a href='/account?do=enter'>Log in</a>");
+    let refusal = pointing_away(
+        StatusCode::FORBIDDEN,
+        "<h1>For the harbour master</h1><a href='/account?do=enter'>Log in</a><a href=/logout>Log out</a>",
+    );
     let pelorus = member();
     pelorus.write("s.json", r#"{"cookies": [], "origins": []}"#);
     pelorus.run(&["navigate", &refusal.url("/reports"), "--session", "s.json"]).exits(1).says("HTTP 403");

@@ -49,12 +49,13 @@ impl OneTimeCodes {
         self.generator.is_some() || self.given.is_some()
     }
 
-    /// How long to wait for a code that will still be valid when it arrives.
+    /// How long to wait for a code that has not been submitted, and that will still be valid when it arrives.
     pub fn wait(&self) -> Duration {
         let Some(generator) = self.generator.as_ref().filter(|_| self.given.is_none()) else { return Duration::ZERO };
         let now = now();
         let left = Duration::from_secs(generator.next_step(now.as_secs())).saturating_sub(now);
-        if left < SHORTEST_LIFE { left } else { Duration::ZERO }
+        let is_spent = self.spent.contains(&generator.generate(now.as_secs()).to_string());
+        if is_spent || left < SHORTEST_LIFE { left } else { Duration::ZERO }
     }
 
     /// The whole code, or its character at `position`, counted from 1.

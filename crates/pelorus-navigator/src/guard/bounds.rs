@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use pelorus_core::{Action, Scope, Site};
 use url::Url;
 
-use super::Refusal;
+use super::refusal::Refusal;
 
 /// What the user has opened up to planners.
 #[derive(Clone, Debug, Default)]

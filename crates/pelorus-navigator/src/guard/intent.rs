@@ -2,11 +2,11 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use pelorus_aria::{Node, Snapshot, role};
+use pelorus_aria::{InputKind, Node, NodeId, Role, Snapshot, Toggle};
 use pelorus_core::{Action, BoundAction, Vault};
 
 use super::bounds::mentions;
-use crate::wall::Form;
+use crate::assess::{Form, dismisses};
 
 /// Who asks for an action.
 #[derive(Clone, Copy)]
@@ -14,14 +14,25 @@ pub(crate) enum Authority<'a> {
     /// The user, or a program in the user's place. A password that it spells out is its own affair.
     Caller,
     /// A planner, which may enter only the secrets and what stands in the user's words.
-    Planner { user_words: &'a str },
+    Planner {
+        user_words: &'a str,
+        /// A field of the form that the loop has found in its way.
+        wall_field: Option<NodeId>,
+    },
 }
 
 impl Authority<'_> {
-    pub(super) fn may_enter(self, text: &str, secrets: &Vault) -> bool {
-        let Self::Planner { user_words } = self else { return true };
+    pub(super) fn wall_field(self) -> Option<NodeId> {
+        match self {
+            Self::Caller => None,
+            Self::Planner { wall_field, .. } => wall_field,
+        }
+    }
+
+    pub(super) fn may_enter(self, text: &str, vault: &Vault) -> bool {
+        let Self::Planner { user_words, .. } = self else { return true };
         let text = text.trim_end_matches(['\r', '\n']);
-        let supplied = secrets.secret_named_by(text).is_some() || pelorus_core::names_code(text);
+        let supplied = vault.secret_named_by(text).is_some() || pelorus_core::names_code(text);
         let is_phrase = text.contains(' ') && user_words.contains(text);
         text.is_empty() || supplied || is_phrase || mentions(user_words).any(|word| word == text)
     }
@@ -42,6 +53,8 @@ pub(super) enum Intent<'a> {
     Send,
     /// Clicks something outside the form, which a script might have wired to it.
     Nearby,
+    /// Clicks a button of a notice, such as the OK of a dialog that reports an error.
+    Dismiss,
     Unrelated,
 }
 
@@ -74,6 +87,7 @@ impl<'a> Intent<'a> {
             Action::Fill { .. } | Action::Select { .. } | Action::Check { .. } | Action::Uncheck { .. } => Self::Edit,
             Action::Click { .. } if node.is_some_and(is_for_input) => Self::Edit,
             Action::Click { .. } if node.is_some_and(Node::leads_away) => Self::Unrelated,
+            Action::Click { .. } if position.is_some_and(|at| is_of_notice(snapshot, at, form)) => Self::Dismiss,
             Action::Click { .. }
             | Action::Type { .. }
             | Action::Press { .. }
@@ -90,6 +104,21 @@ impl<'a> Intent<'a> {
     }
 }
 
+/// Whether the control closes a notice: it says so, or it is in a dialog or an alert that does not hold the form.
+fn is_of_notice(snapshot: &Snapshot, position: usize, form: &Form) -> bool {
+    let is_own_submit = snapshot.nodes[position].field.as_ref().is_some_and(|field| {
+        field.kind == InputKind::Submit
+            && field.form.is_some()
+            && field.form == snapshot.nodes[form.span.start].field.as_ref().and_then(|first| first.form)
+    });
+    let notice = snapshot.ancestors(position).find(|above| {
+        let role = snapshot.nodes[*above].role;
+        role.is_dialog() || role == Role::Alert
+    });
+    let is_apart = notice.is_some_and(|notice| !snapshot.descendants(notice).contains(&form.span.start));
+    !is_own_submit && (is_apart || dismisses(snapshot, position))
+}
+
 /// Whether a `type` has Enter among its keys.
 pub(super) fn presses_enter(action: &BoundAction) -> bool {
     matches!(action.action(), Action::Type { text, .. } if text.contains(['\n', '\r']))
@@ -101,7 +130,7 @@ fn activates(key: &str) -> bool {
 }
 
 fn is_for_input(node: &Node) -> bool {
-    role::is_field(&node.role) || role::is_checkable(&node.role) || node.role == "option"
+    node.role.is_field() || node.role.is_checkable() || node.role == Role::Option
 }
 
 pub(super) fn digest(value: impl Hash) -> u64 {
@@ -115,7 +144,7 @@ pub(super) fn other_values(form: &Form, snapshot: &Snapshot) -> Vec<String> {
     let is_main = |position| [form.name, form.password].contains(&Some(position)) || form.code.contains(&position);
     let others = form.nodes(snapshot).filter(|(position, node)| !is_main(*position) && is_for_input(node));
     let held = |node: &Node| {
-        let ticked = node.states.checked == Some(pelorus_aria::Toggle::On);
+        let ticked = node.states.checked == Some(Toggle::On);
         node.value
             .as_deref()
             .map(str::trim)

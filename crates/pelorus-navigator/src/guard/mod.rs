@@ -6,6 +6,7 @@ mod gate;
 mod intent;
 mod refusal;
 mod sending;
+mod tests;
 
 pub use attempts::Attempts;
 pub use bounds::Bounds;

@@ -1,12 +1,13 @@
-//! Whether a form holds anything to send, and whether an action has sent it.
+//! Whether a form holds anything to send, whether an action has sent it, and whether the server could judge it.
 
 use std::collections::HashSet;
 
 use pelorus_aria::{Node, Snapshot};
-use pelorus_core::{ActError, Notice, PageError, Reaction};
+use pelorus_core::{ActError, NetError, NetRequest, Notice, Outage, PageError, Reaction, Realm, ResourceKind};
+use url::Url;
 
 use super::intent::Intent;
-use crate::wall::Form;
+use crate::{assess::Form, target::is_same_party};
 
 pub(super) fn node_at(snapshot: &Snapshot, position: Option<usize>) -> Option<&Node> {
     snapshot.nodes.get(position?)
@@ -19,7 +20,9 @@ pub(super) fn is_filled(snapshot: &Snapshot, position: Option<usize>) -> bool {
 
 /// Whether the form holds a password or a code.
 pub(super) fn is_loaded(form: &Form, snapshot: &Snapshot) -> bool {
-    is_filled(snapshot, form.password.or(form.code.last().copied()))
+    // The text field that stands in for a password holds the word "Password".
+    let is_stand_in = node_at(snapshot, form.password).is_some_and(|node| !node.is_password());
+    !is_stand_in && is_filled(snapshot, form.password.or(form.code.last().copied()))
 }
 
 pub(super) fn loaded_document(reaction: &Reaction) -> bool {
@@ -36,9 +39,9 @@ pub(super) fn was_sent(
 ) -> bool {
     let asked_first = reaction.notices.iter().any(|notice| matches!(notice, Notice::DialogOpened { .. }));
     let Some(after) = after else {
-        return (asked_first || reaction.sent) && matches!(intent, Intent::Send | Intent::Nearby);
+        return (asked_first || reaction.sent) && matches!(intent, Intent::Send | Intent::Nearby | Intent::Dismiss);
     };
-    let field = node_at(before, form.password.or(form.code.last().copied())).map(|node| node.id);
+    let field = node_at(before, form.password.or(form.code.last().copied()).or(form.name)).map(|node| node.id);
     let gone = !after.nodes.iter().any(|node| Some(node.id) == field);
     let answered = || {
         let told = reaction.notices.iter().any(|notice| {
@@ -48,7 +51,7 @@ pub(super) fn was_sent(
     };
     match intent {
         Intent::Send => reaction.sent || gone || answered(),
-        Intent::Nearby | Intent::Code(_) => reaction.sent && (gone || answered()),
+        Intent::Nearby | Intent::Dismiss | Intent::Code(_) => reaction.sent && (gone || answered()),
         _ => reaction.sent && gone,
     }
 }
@@ -61,4 +64,28 @@ fn texts(snapshot: &Snapshot) -> HashSet<&str> {
 pub(super) fn may_follow_input(error: &ActError) -> bool {
     use PageError::{Crashed, Navigation, Timeout, Unresponsive};
     matches!(error, ActError::Page(Timeout(_) | Unresponsive | Crashed | Navigation { .. }))
+}
+
+/// How the server failed on the `requests` of a submission from `page`, if it did.
+///
+/// Only a page and the site's own writes count: a tracker that is down is no outage. A 4xx among them is the server's
+/// judgement of the credentials, whatever else failed.
+pub(super) fn outage(requests: &[NetRequest], page: &Url) -> Option<Outage> {
+    let is_own_write = |request: &NetRequest| {
+        matches!(request.kind, ResourceKind::Fetch)
+            && request.method != "GET"
+            && Url::parse(&request.url).is_ok_and(|url| is_same_party(&url, page))
+    };
+    let is_page = |request: &NetRequest| {
+        request.kind == ResourceKind::Document && (request.realm == Realm::Page || request.method != "GET")
+    };
+    let relevant = || requests.iter().filter(|request| is_page(request) || is_own_write(request));
+    if relevant().any(|request| matches!(request.status, Some(400..=428 | 430..=499))) {
+        return None;
+    }
+    relevant().find_map(|request| match request.status {
+        Some(status @ (429 | 500..)) => Some(Outage::Status(status)),
+        None if request.error().is_some_and(NetError::may_pass) => Some(Outage::NoAnswer),
+        _ => None,
+    })
 }

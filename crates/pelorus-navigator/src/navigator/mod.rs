@@ -1,20 +1,30 @@
 //! The one loop behind `navigate`, `run` and `act`: look, plan, act, and judge.
+//!
+//! The rules are pure: `goal`, `patience`, `route`, `obstacle` and `stops`. The other files do what they say.
 
+mod arriving;
+mod clock;
+mod drive;
 mod ending;
+mod fresh_context;
+mod goal;
 mod look;
+mod obstacle;
 mod opening;
+mod patience;
 mod reach;
 mod repetition;
 mod report;
+mod route;
 mod rules;
-mod shortfall;
 mod sign_in;
 mod state;
 mod step;
-mod stranger;
+mod stops;
 mod task;
 mod turn;
+mod view;
 
 pub use ending::{Ending, Need};
-pub use rules::{Job, Limits, Rules};
+pub use rules::{Job, Limits, LoginRules, Rules};
 pub use state::Navigator;

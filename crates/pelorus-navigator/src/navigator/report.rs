@@ -5,7 +5,7 @@ use std::time::Duration;
 use base64::{Engine, prelude::BASE64_STANDARD};
 use pelorus_core::{Event, Outcome, Verdict};
 
-use super::{Ending, Navigator};
+use super::{ending::Ending, state::Navigator};
 
 /// A failure is reported within two seconds of the deadline, picture or not.
 const TIME_FOR_A_PICTURE: Duration = Duration::from_millis(900);
@@ -15,14 +15,9 @@ pub(super) fn milliseconds(time: Duration) -> u64 {
 }
 
 impl Navigator<'_> {
-    /// Sends an event in this job's name. It must hold no secret.
-    pub fn emit(&self, event: &Event) {
-        self.job.events.emit(self.job.number, event);
-    }
-
     /// How the page answered the last step that it had a say in.
     pub fn last_answer(&self) -> Option<String> {
-        self.history.iter().rfind(|step| step.error.is_none()).map(|step| step.reaction.to_string())
+        self.transcript.steps.iter().rfind(|step| step.error.is_none()).map(|step| step.reaction.to_string())
     }
 
     /// Emits the page's log, and a picture if it failed, and gives the result.
@@ -57,10 +52,10 @@ impl Navigator<'_> {
             url: secrets.masked(url),
             final_url: secrets.masked(location.url.as_str()),
             status: location.status,
-            diff: self.last_answer().filter(|_| !ending.is_success()),
-            notes: self.notes.clone(),
-            steps: u32::try_from(self.history.len()).unwrap_or(u32::MAX),
-            usage: self.usage,
+            diff: if ending.is_success() { None } else { self.last_answer() },
+            notes: self.transcript.notes.clone(),
+            steps: u32::try_from(self.transcript.steps.len()).unwrap_or(u32::MAX),
+            usage: self.transcript.usage,
             duration_ms: milliseconds(self.job.spent),
             ..Verdict::default()
         };

@@ -5,7 +5,7 @@ use std::time::Duration;
 use pelorus_core::{EventSink, Goal, Planner};
 use url::Url;
 
-use crate::{Bounds, Knowledge, UrlPattern};
+use crate::{guard::Bounds, knowledge::Knowledge, target::UrlPattern};
 
 /// What one URL or task may spend.
 #[derive(Clone, Copy, Debug)]
@@ -20,6 +20,15 @@ pub struct Limits {
     pub wait_up: Duration,
 }
 
+/// The ways to log in besides a password.
+#[derive(Debug, Default)]
+pub struct LoginRules {
+    /// A text in the caption of the provider or method to take.
+    pub via: Option<String>,
+    /// Whether the session holds a passkey.
+    pub has_passkey: bool,
+}
+
 /// What holds for every URL or task of a run.
 #[derive(Debug)]
 pub struct Rules {
@@ -31,6 +40,8 @@ pub struct Rules {
     pub wants_in: bool,
     /// Whether the browser starts with a stored session, and so may be signed in already.
     pub has_session: bool,
+    /// The ways to log in besides a password.
+    pub login: LoginRules,
     /// What each may spend.
     pub limits: Limits,
     /// What planners may open and upload.
@@ -49,6 +60,7 @@ impl Rules {
             expect_url: None,
             wants_in: true,
             has_session: true,
+            login: LoginRules::default(),
             limits,
             bounds: Bounds::default(),
             knowledge: Knowledge::default(),

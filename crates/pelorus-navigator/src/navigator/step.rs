@@ -1,27 +1,23 @@
 //! One step: check a planner's action against the guards, do it, and record what came of it.
 
+use std::time::Duration;
+
+use pelorus_aria::Role;
 use pelorus_core::{
-    ActError, Action, BoundAction, Code, Event, Failure, Notice, PageError, Reaction, SecretError, Step, StopKind,
+    ActError, Action, BoundAction, Code, Event, Failure, Goal, Notice, Observation, PageError, Reaction, SecretError,
+    Step, StopKind,
 };
 use tokio::time::Instant;
-use url::Url;
 
 use super::{
-    Ending, Navigator,
-    look::{After, View},
-    repetition::MOST_REPEATS,
-    report::milliseconds,
-    shortfall::Shortfall,
-    sign_in::Landing,
+    ending::Ending, patience::After, repetition::MOST_REPEATS, report::milliseconds, state::Navigator, view::View,
 };
-use crate::{
-    Refusal,
-    guard::Authority,
-    wall::{Passed, Purpose, forms, offers_sign_out},
-};
+use crate::guard::{Authority, Refusal};
 
-/// How often a planner may be told that a sign-in is not submitted before the run stops.
+/// How often a planner may be told that a login is not submitted before the run stops.
 const MOST_GUARD_REFUSALS: usize = 3;
+/// A shorter wait for a one-time code goes unremarked.
+const LONGEST_SILENT_WAIT: Duration = Duration::from_secs(2);
 
 impl Navigator<'_> {
     /// Does what was `asked`, or records why it can't be used, and returns the page after it.
@@ -33,7 +29,7 @@ impl Navigator<'_> {
         by_model: bool,
     ) -> Result<View, Ending> {
         let started = Instant::now();
-        let submitted = self.attempts.submitted();
+        let (submissions, choice) = (self.attempts.submissions(), self.choice(before));
         let mut refusal = None;
         match asked {
             Ok(action) => match self.perform(action, before, &mut step).await {
@@ -44,42 +40,37 @@ impl Navigator<'_> {
                 (step.line, step.error) = ("INVALID".to_owned(), Some(Failure::new(Code::ActInvalidDecision, reason)));
             }
         }
-        let submitted = self.attempts.submitted() > submitted;
-        if let Some(form) = before.sign_in_form().filter(|_| step.error.is_none()) {
-            self.entry.last_wall = Some(Passed::new(form, &before.snapshot, &before.url));
+        let was_submitted = self.attempts.submissions() > submissions;
+        let was_done = step.error.is_none() || was_submitted;
+        let clicked = choice.filter(|choice| was_done && clicks(&step, before, choice.position));
+        let was_chosen = clicked.is_some();
+        if let Some(choice) = clicked {
+            self.route.choices.push((before.url.clone(), choice));
+        } else if let Some(form) = before.login_form()
+            && was_done
+        {
+            self.route.last_form = Some(form.remember(&before.snapshot, &before.url));
         }
-        let ending = refusal.and_then(|refusal| self.ending_for(&refusal, before));
-        let after = match &ending {
-            Some(ending) => Err(ending.clone()),
-            None => self.look(if submitted { After::Submitting } else { After::Acting }, &mut step.reaction).await,
+        let after = match refusal.and_then(|refusal| self.ending_for(&refusal, before)) {
+            Some(ending) => Err(ending),
+            None => self.look(if was_submitted { After::Submitting } else { After::Acting }, &mut step.reaction).await,
         };
         step.duration_ms += milliseconds(started.elapsed());
         step.mask(self.driver.vault());
         self.emit(&Event::Step(step.clone()));
-        // A list or a recipe may repeat a step on purpose, and comes to an end by itself.
-        let stuck = (by_model || step.error.is_some()) && self.repetition.is_stuck(&step, &before.snapshot);
-        let line = step.line.clone();
         let seen = after.as_ref().unwrap_or(before);
         self.job.planners.iter_mut().for_each(|planner| planner.observe(&before.snapshot, &step, &seen.snapshot));
         if let Ok(after) = &after {
-            self.note_landing(submitted, &step, before, after);
+            self.observe_step(&step, was_submitted, was_chosen, before, after);
         }
-        let last_error =
-            step.error.as_ref().map(|error| format!(" ({}: {})", error.code, error.message)).unwrap_or_default();
-        self.history.push(step);
+        // A list or a recipe may repeat a step on purpose, and comes to an end by itself.
+        let is_stuck = (by_model || step.error.is_some()) && self.repetition.is_stuck(&step, &before.snapshot);
+        self.transcript.steps.push(step);
         let after = after?;
-        if stuck && !(self.is_probe() && after.shortfall.is_none()) {
-            if self.attempts.has_refusal() && after.wall.is_some() {
-                return Err(self.stop_after_refusal(&after));
-            }
-            return Err(Ending::failed(
-                Code::Repeating,
-                format!(
-                    "the same step was repeated on the same page {MOST_REPEATS} times, and got nowhere: {line}{last_error}"
-                ),
-            ));
+        if is_stuck && !(self.goal.ends_on_arrival() && after.shortfall.is_none()) {
+            return Err(self.stuck(&after));
         }
-        self.view = Some(after.clone());
+        self.sight.view = Some(after.clone());
         Ok(after)
     }
 
@@ -89,49 +80,70 @@ impl Navigator<'_> {
         step.action = Some(action.clone());
         let mut user_words = self.user_words();
         if matches!(action, Action::Open { .. } | Action::Upload { .. }) {
-            // The address as the planner saw it: the real one may hold a password, which `open ""` would send again.
-            let base = Url::parse(&page.snapshot.url).unwrap_or_else(|_| page.url.clone());
-            bound = BoundAction::new(self.rules.bounds.admit(action, &base, &self.sites, &user_words)?, &page.snapshot);
+            // Relative to the masked address: the real one may hold a password, which `open ""` would send again.
+            let admitted = self.rules.bounds.admit(action, &page.url, &self.sites, &user_words)?;
+            bound = BoundAction::new(admitted, &page.snapshot);
         }
         let mut bound = bound?;
-        let mut enters_sign_in = false;
+        let mut enters_login = false;
         if let (Action::Fill { text, .. } | Action::Type { text, .. }, [target]) = (bound.action(), bound.targets()) {
             let position = page.snapshot.position(target.reference());
-            if target.node().is_password() && self.is_probe() && !is_in_the_way(page, position) {
+            if target.node().is_password() && !self.goal.admits_password(page, position) {
                 return Err(Refusal::NoSignIn);
             }
-            enters_sign_in = page.sign_in_form().zip(position).is_some_and(|(form, at)| form.span.contains(&at));
-            if pelorus_core::names_code(text) {
-                tokio::time::sleep(self.driver.vault().code_wait(text)).await;
-            }
+            enters_login = page.login_form().zip(position).is_some_and(|(form, at)| form.span.contains(&at));
+            self.wait_for_fresh_code(text).await;
             // A note may give a fixed code in its prose.
             if !target.node().is_password() {
                 user_words += &self.rules.knowledge.text(&[&page.url], &page.snapshot);
             }
         }
-        let who = Authority::Planner { user_words: &user_words };
+        let wall_field = page.login_form().and_then(|form| form.fields().next()).map(|at| page.snapshot.nodes[at].id);
+        let who = Authority::Planner { user_words: &user_words, wall_field };
         loop {
-            bound.under_cover = enters_sign_in && self.entry.is_covered;
+            bound.under_cover = enters_login && self.route.is_covered;
             match self.attempts.act(self.driver, &bound, who).await {
-                // To type under a banner takes no stand on what the banner asks.
-                Err(Refusal::Act(ActError::Page(PageError::Covered { .. })))
-                    if enters_sign_in && !bound.under_cover =>
-                {
-                    self.entry.is_covered = true;
+                // A banner over the login is left unanswered: the fields take their text under it.
+                Err(Refusal::Act(ActError::Page(PageError::Covered { .. }))) if enters_login && !bound.under_cover => {
+                    self.route.is_covered = true;
                 }
                 done => return done,
             }
         }
     }
 
+    /// Waits for the next one-time code, if `text` begins one that is spent or about to expire.
+    async fn wait_for_fresh_code(&mut self, text: &str) {
+        let wait = self.driver.vault().code_wait(text);
+        if wait > LONGEST_SILENT_WAIT {
+            let text = format!("waiting {:.0} s for the next one-time code", wait.as_secs_f64());
+            self.emit(&Event::Note { text });
+        }
+        if !wait.is_zero() {
+            self.clock.pause(wait).await;
+        }
+    }
+
+    /// What the user has written, which may name files, addresses and passwords.
+    fn user_words(&self) -> String {
+        let task = match &self.job.goal {
+            Goal::Task(text) | Goal::Instruction(text) => text.as_str(),
+            Goal::Reach(_) => "",
+        };
+        [task, &self.transcript.hints.join("\n")].join("\n")
+    }
+
     /// The end of the run, if no planner could work around the refusal.
     fn ending_for(&self, refusal: &Refusal, page: &View) -> Option<Ending> {
-        let is_guard = |step: &&Step| step.error_code() == Some(refusal.code());
-        let is_last = self.history.iter().filter(is_guard).count() + 1 >= MOST_GUARD_REFUSALS;
         let Failure { code, message, remedy } = refusal.clone().into();
+        let earlier = self.transcript.steps.iter().filter(|step| step.error_code() == Some(code)).count();
+        let is_last = earlier + 1 >= MOST_GUARD_REFUSALS;
         let stop_for = |kind, missing| Ending::stopped(kind, code, &message, missing).with_remedy(remedy.clone());
-        let stop = |kind| Some(stop_for(kind, self.worth_asking(page)));
+        let stop = |kind| Some(stop_for(kind, self.explain(page).worth_asking()));
         match refusal {
+            Refusal::Unchanged | Refusal::TooManyTries if self.attempts.outage().is_some() => {
+                Some(self.explain(page).stop_after_refusal())
+            }
             Refusal::TooManyTries | Refusal::Act(ActError::Secret(SecretError::CodeSpent)) => {
                 stop(StopKind::Credentials)
             }
@@ -149,32 +161,50 @@ impl Navigator<'_> {
         }
     }
 
-    fn note_landing(&mut self, submitted: bool, step: &Step, before: &View, after: &View) {
-        let reaction = &step.reaction;
-        let moved =
-            reaction.notices.iter().any(|notice| matches!(notice, Notice::Navigated { .. } | Notice::TabClosed { .. }));
-        // A provider's button, a button for guests or an access code gets in without a password.
-        let is_link = |reference| before.snapshot.target(reference).is_some_and(|target| target.node().role == "link");
-        let by_link = step.action.iter().flat_map(Action::refs).any(is_link);
-        let at_gate = before.wall.is_some() || (self.is_probe() && self.driver.has_typed_secret());
-        let by_form = moved && !by_link && matches!(step.action, Some(Action::Click { .. } | Action::Press { .. }));
-        let let_in = at_gate && after.wall.is_none() && (by_form || offers_sign_out(&after.snapshot));
-        self.entry.submitted |= submitted || let_in;
-        if submitted {
-            self.attempts.note_progress(&after.snapshot);
+    /// The ending for a planner that goes round in circles.
+    fn stuck(&self, page: &View) -> Ending {
+        if self.attempts.has_refusal() && page.wall().is_some() {
+            return self.explain(page).stop_after_refusal();
         }
-        if !self.entry.heading_for_target {
-            self.attempts.judge_by_landing(&after.snapshot, after.status, submitted.then_some(reaction));
-        } else if self.entry.submitted && (submitted || moved) {
-            let failed = reaction.notices.iter().any(|notice| matches!(notice, Notice::RequestFailed { .. }));
-            self.entry.landing = Some(Landing { by_script: before.document() == after.document() && !failed });
+        let step = self.transcript.steps.last();
+        let line = step.map_or("", |step| &step.line);
+        let error = step.and_then(|step| step.error.as_ref());
+        let error = error.map(|error| format!(" ({}: {})", error.code, error.message)).unwrap_or_default();
+        let reason =
+            format!("the same step was repeated on the same page {MOST_REPEATS} times, and got nowhere: {line}{error}");
+        Ending::failed(Code::Repeating, reason)
+    }
+
+    /// Tells the login's state what a step has done, beyond the submission that the guard has seen.
+    fn observe_step(&mut self, step: &Step, was_submitted: bool, was_chosen: bool, before: &View, after: &View) {
+        let has = |is_wanted: fn(&Notice) -> bool| step.reaction.notices.iter().any(is_wanted);
+        let has_moved = has(|notice| matches!(notice, Notice::Navigated { .. } | Notice::TabClosed { .. }));
+        // A button for guests or an access code gets in without a password. A link only leads away.
+        let is_link =
+            |reference| before.snapshot.target(reference).is_some_and(|target| target.node().role == Role::Link);
+        let sends_form = matches!(step.action, Some(Action::Click { .. } | Action::Press { .. }))
+            && !step.action.iter().flat_map(Action::refs).any(is_link);
+        let was_at_gate = before.wall().is_some() || (self.goal.ends_on_arrival() && self.driver.has_typed_secret());
+        let has_passed =
+            was_at_gate && after.wall().is_none() && ((has_moved && sends_form) || after.assessment.is_logged_in);
+        let is_let_through = has_passed || (was_chosen && (has_moved || after.wall().is_none()));
+        if was_submitted {
+            self.attempts.note_outage(self.driver);
+        } else if is_let_through {
+            self.attempts.observe(Observation::LetThrough);
+        }
+        if !self.route.is_heading_for_target {
+            let answer = was_submitted.then_some(&step.reaction);
+            self.attempts.judge_without_target(&after.snapshot, after.status, answer);
+        } else if was_submitted || is_let_through || has_moved {
+            let has_failed = has(|notice| matches!(notice, Notice::RequestFailed { .. }));
+            self.attempts
+                .observe(Observation::Moved { in_place: before.document() == after.document() && !has_failed });
         }
     }
 }
 
-/// Whether a password field may be what stands between a probe and its target.
-fn is_in_the_way(page: &View, field: Option<usize>) -> bool {
-    let form = forms(&page.snapshot).into_iter().find(|form| field.is_some_and(|field| form.span.contains(&field)));
-    let barred = page.wall.is_some() || !matches!(page.shortfall, Some(Shortfall::Text(_)));
-    barred && form.is_none_or(|form| form.purpose != Purpose::Other)
+/// Whether the step clicks the node at this position of the page.
+fn clicks(step: &Step, page: &View, position: usize) -> bool {
+    matches!(step.action, Some(Action::Click { r#ref, .. }) if page.snapshot.position(r#ref) == Some(position))
 }

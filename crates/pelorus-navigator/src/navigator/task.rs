@@ -1,62 +1,65 @@
-//! The goals of `run` and `act`: a planner says when it is done, and `--expect-…` may overrule it.
+//! The loop of `run` and `act`: a planner says when it is done, and what the user expects may overrule it.
 
-use pelorus_core::{Code, Failure, Goal, Reaction, Remedy};
+use pelorus_core::{Attempt, Code, Failure, Goal, Observation, Reaction, Remedy};
 
-use super::{
-    Ending, Navigator,
-    look::{After, View},
-    turn::Turn,
-};
-use crate::{target::Place, wall::offers_sign_out};
+use super::{ending::Ending, patience::After, state::Navigator, turn::Turn, view::View};
+use crate::target::Place;
 
 impl Navigator<'_> {
-    pub(super) async fn carry_out(&mut self) -> Result<Ending, Ending> {
-        let mut overruled: Option<String> = None;
+    /// Returns the task's answer, if it has one.
+    pub(super) async fn carry_out(&mut self) -> Result<Option<String>, Ending> {
+        let is_one_instruction = matches!(self.job.goal, Goal::Instruction(_));
+        let mut remark: Option<String> = None;
         let mut overruled_at = None;
         loop {
             let view = self.arrive().await?;
             self.note_whereabouts(&view);
-            let answer = match self.take_turn(&view, overruled.take().as_deref()).await? {
+            let answer = match self.take_turn(&view, remark.take().as_deref()).await? {
                 Turn::Done(answer) => answer,
-                Turn::Acted { all_done: true } if matches!(self.job.goal, Goal::Instruction(_)) => None,
+                Turn::Acted { all_done: true } if is_one_instruction => None,
                 Turn::Acted { .. } => continue,
                 Turn::Passed(reason) => return Err(self.give_up(&view, reason)),
             };
             if self.rules.expect_text.is_empty() && self.rules.expect_url.is_none() {
-                return Ok(Ending::Done(answer));
+                return Ok(answer);
             }
             let view = self.look(After::Finishing, &mut Reaction::default()).await?;
-            let Some(shortfall) = &view.shortfall else { return Ok(Ending::Done(answer)) };
+            let Some(shortfall) = &view.shortfall else { return Ok(answer) };
             // A planner that has done nothing since it was told has nothing more to offer.
-            if overruled_at.replace(self.history.len()) == Some(self.history.len())
-                || matches!(self.job.goal, Goal::Instruction(_))
-            {
-                return Err(self.fall_short(&view, shortfall));
+            let steps = self.transcript.steps.len();
+            if overruled_at.replace(steps) == Some(steps) || is_one_instruction {
+                return Err(self.explain(&view).falls_short(shortfall));
             }
-            overruled = Some(format!("The task is not done: {}.", self.describe(&view, shortfall)));
-            self.view = Some(view);
+            let fact = self.driver.vault().masked(self.explain(&view).fact(shortfall));
+            remark = Some(format!("The task is not done: {fact}."));
+            self.sight.view = Some(view);
         }
     }
 
     /// Ends the way in once the task's first page is there.
     fn note_whereabouts(&mut self, view: &View) {
-        if self.entry.heading_for_target
-            && (view.wall.is_none() || (self.place(&view.url) == Place::Target && self.history.is_empty()))
-        {
-            self.entry.heading_for_target = false;
-            self.confirm_sign_in();
+        // A task may be meant to start on a login form.
+        let starts_at_form =
+            view.place == Place::Target && view.login_form().is_some() && self.transcript.steps.is_empty();
+        if self.route.is_heading_for_target && (view.wall().is_none() || starts_at_form) {
+            self.route.is_heading_for_target = false;
+            self.confirm_sign_in(true);
         }
-        if !self.entry.heading_for_target && self.entry.submitted && !self.attempts.has_refusal() {
-            (self.entry.submitted, self.entry.signed_in) = (false, true);
+        // With no target to judge by, a button or a person counts as having got in. The guard judges a password.
+        let was_let_through = matches!(self.attempts.state().attempt(), Some(Attempt { step: None, .. }));
+        if !self.route.is_heading_for_target && was_let_through && view.wall().is_none() {
+            self.confirm_sign_in(false);
         }
-        self.entry.was_inside |= self.entry.signed_in || (view.wall.is_none() && offers_sign_out(&view.snapshot));
+        if view.assessment.is_logged_in {
+            self.attempts.observe(Observation::MembersPage);
+        }
     }
 
     fn give_up(&self, view: &View, reason: Option<Failure>) -> Ending {
-        if view.wall.is_some() && (self.entry.heading_for_target || self.entry.submitted) {
-            return self.stop_at_wall(view);
+        if view.wall().is_some() && (self.route.is_heading_for_target || self.attempts.state().attempt().is_some()) {
+            return self.explain(view).stop_at_wall();
         }
-        let last_error = self.history.last().and_then(|step| step.error.clone());
+        let last_error = self.transcript.steps.last().and_then(|step| step.error.clone());
         let no_planner =
             || Failure::new(Code::NoDecision, "no planner knows the next step").with_remedy(Remedy::NameModel);
         Ending::Failed(Failure { code: Code::NoDecision, ..reason.or(last_error).unwrap_or_else(no_planner) })

@@ -3,10 +3,14 @@
 use std::{collections::HashSet, time::Duration};
 
 use pelorus_aria::{Ref, Snapshot};
-use pelorus_core::{Action, Code, Decision, Failure, Notice, Plan, Situation, Step};
+use pelorus_core::{Action, Code, Decision, Failure, Notice, Plan, Remedy, Situation, Step, Term};
 use tokio::time::Instant;
 
-use super::{Ending, Navigator, Need, look::View, state::Waiting};
+use super::{
+    ending::{Ending, Need},
+    state::{Navigator, Waiting},
+    view::View,
+};
 
 /// What came of a turn.
 pub(super) enum Turn {
@@ -51,7 +55,7 @@ impl Navigator<'_> {
                     return Err(Ending::Stopped(Need {
                         stop: reason,
                         code: Code::Stopped,
-                        missing: self.worth_asking(&before),
+                        missing: self.explain(&before).worth_asking(),
                     }));
                 }
                 Decision::Invalid(reason) => Err(reason),
@@ -64,7 +68,7 @@ impl Navigator<'_> {
             };
             self.check_steps()?;
             let after = self.take_step(step, asked, &before, by_model).await?;
-            let Some(step) = self.history.last().filter(|step| step.error.is_none()) else {
+            let Some(step) = self.transcript.steps.last().filter(|step| step.error.is_none()) else {
                 return Ok(Turn::Acted { all_done: false });
             };
             if let Some(next) = decisions.peek()
@@ -85,19 +89,19 @@ impl Navigator<'_> {
             goal: &self.job.goal,
             snapshot: &view.snapshot,
             dialog: dialog.as_ref(),
-            history: &self.history,
+            history: &self.transcript.steps,
             secret_names: &self.driver.vault().names(),
             knowledge: &knowledge,
-            hints: &self.hints,
+            hints: &self.transcript.hints,
             remark,
             sign_in: sign_in.as_ref(),
         };
         let started = Instant::now();
         let mut answer = Answer { planner: String::new(), plan: Plan::pass(), took: Duration::ZERO };
-        self.waiting = Waiting::Planner;
+        self.sight.waiting = Waiting::Planner;
         for planner in &mut self.job.planners {
             let plan = planner.plan(&situation).await?;
-            self.usage += plan.usage;
+            self.transcript.usage += plan.usage;
             answer.plan.usage += plan.usage;
             answer.plan.passed_because = answer.plan.passed_because.or(plan.passed_because);
             if !plan.decisions.is_empty() {
@@ -105,28 +109,26 @@ impl Navigator<'_> {
                 break;
             }
         }
-        self.waiting = Waiting::Page;
+        self.sight.waiting = Waiting::Page;
         Ok(Answer { took: started.elapsed(), ..answer })
     }
 
     fn check_steps(&self) -> Result<(), Ending> {
         let limit = self.rules.limits.steps;
-        if self.history.len() < limit as usize {
+        if self.transcript.steps.len() < limit as usize {
             return Ok(());
         }
-        Err(Ending::failed(
-            Code::MaxSteps,
-            format!("the limit of {limit} steps is used up; allow more with --max-steps"),
-        ))
+        Err(Ending::failed(Code::MaxSteps, format!("the limit of {limit} steps is used up"))
+            .with_remedy(Remedy::Raise(Term::MaxSteps)))
     }
 
     fn check_tokens(&self) -> Result<(), Ending> {
-        let used = self.usage.input_tokens.saturating_add(self.usage.output_tokens);
+        let used = self.transcript.usage.input_tokens.saturating_add(self.transcript.usage.output_tokens);
         match self.rules.limits.tokens.filter(|limit| used >= *limit) {
-            Some(limit) => Err(Ending::failed(
-                Code::TokenLimit,
-                format!("{used} tokens are spent, and the limit is {limit}; allow more with --token-limit"),
-            )),
+            Some(limit) => {
+                Err(Ending::failed(Code::TokenLimit, format!("{used} tokens are spent, and the limit is {limit}"))
+                    .with_remedy(Remedy::Raise(Term::TokenLimit)))
+            }
             None => Ok(()),
         }
     }

@@ -8,7 +8,7 @@ use url::{Position, Url};
 
 use super::{effect::Effect, place::Place};
 use crate::{
-    SignIn,
+    SignInPlanner,
     page::{Layout, with_absolute_url},
 };
 
@@ -42,7 +42,7 @@ impl RecipeStep {
         let mut places = action.refs().into_iter().map(place).collect::<Option<Vec<_>>>()?.into_iter();
         Some(Self {
             action: arguments(action, before)?,
-            sign_in: step.planner == SignIn::NAME,
+            sign_in: step.planner == SignInPlanner::NAME,
             optional: false,
             target: places.next(),
             onto: places.next(),

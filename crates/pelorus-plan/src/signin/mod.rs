@@ -2,4 +2,4 @@
 
 mod planner;
 
-pub use planner::SignIn;
+pub use planner::SignInPlanner;

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use pelorus_core::{Code, Driver, Event, Goal, PASSWORD, Planner, Verdict};
 use pelorus_navigator::{Attempts, Ending, Job, Navigator, Need};
-use pelorus_plan::{RecipeFile, SignIn, ladder};
+use pelorus_plan::{RecipeFile, SignInPlanner, ladder};
 use url::Url;
 
 use super::{tabs::Tabs, window};
@@ -104,7 +104,7 @@ impl Pelorus {
 
     fn planners(&self, errand: &Errand) -> Vec<Box<dyn Planner>> {
         let may_sign_in = !matches!(errand.goal, Goal::Instruction(_));
-        let sign_in = may_sign_in.then(|| -> Box<dyn Planner> { Box::new(SignIn::default()) });
+        let sign_in = may_sign_in.then(|| -> Box<dyn Planner> { Box::new(SignInPlanner::default()) });
         self.plug_ins
             .iter()
             .map(|make| make())

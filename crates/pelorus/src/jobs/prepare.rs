@@ -35,6 +35,7 @@ impl Prepared {
             expect_url: settings.expect_url.as_deref().map(UrlPattern::new).transpose()?,
             wants_in: settings.password.is_some() || settings.username.is_some() || settings.session.is_some(),
             has_session: settings.session.as_ref().is_some_and(|path| path.exists()),
+            login: pelorus_navigator::LoginRules::default(),
             limits: Limits {
                 timeout: settings.timeout.unwrap_or(Settings::usual_timeout(settings.model.is_some())),
                 steps: settings.max_steps,

@@ -1,0 +1,32 @@
+//! What a page is: a login form, a choice of providers, a consent page, content, or nothing yet.
+//!
+//! [`assess`] is pure. It reads the structure of a snapshot, and words only where two kinds of page are built alike.
+
+mod arrival;
+mod assessment;
+mod buttons;
+mod consent;
+mod dismiss;
+mod fields;
+mod form;
+mod layout;
+mod links;
+mod parts;
+mod purpose;
+mod reason;
+mod tests;
+mod vocabulary;
+mod wall;
+mod words;
+
+pub(crate) use arrival::{Arrival, Visitor};
+pub(crate) use assessment::{Assessment, assess};
+pub(crate) use buttons::caption;
+pub(crate) use dismiss::{dismiss_buttons, dismisses};
+pub(crate) use form::{Form, PastForm};
+pub(crate) use layout::{LoadState, asks_something};
+pub(crate) use links::{choose_login_link, controls_named, passkey_control};
+pub(crate) use parts::Shape;
+pub(crate) use purpose::Purpose;
+pub(crate) use wall::Wall;
+pub(crate) use words::{is_login_address, is_logout_address};

@@ -1,0 +1,258 @@
+//! What saved pages are taken for, in each way that a browser can come to them.
+#![cfg(test)]
+
+use pelorus_aria::Snapshot;
+use pelorus_core::LoginStep;
+
+use super::{Arrival, Assessment, LoadState, PastForm, Visitor, assess, caption, controls_named, is_login_address};
+use crate::{
+    fixtures::{page, url},
+    target::Place,
+};
+
+/// A request for `target` that ended at `at`.
+#[derive(Clone, Copy, Debug)]
+struct Visit {
+    target: &'static str,
+    at: &'static str,
+    status: u16,
+    visitor: Visitor,
+    /// The page whose form was submitted on the way, at `/gate`.
+    after: Option<&'static str>,
+}
+
+const IN_PLACE: Visit =
+    Visit { target: "/orders", at: "/orders", status: 200, visitor: Visitor::Anonymous, after: None };
+const AT_ROOT: Visit = Visit { target: "/", at: "/", ..IN_PLACE };
+const SENT: Visit = Visit { at: "/gate", ..IN_PLACE };
+const SENT_TO_LOGIN: Visit = Visit { at: "/hub/login", ..IN_PLACE };
+const FORBIDDEN: Visit = Visit { status: 403, ..IN_PLACE };
+const MISSING: Visit = Visit { status: 404, ..IN_PLACE };
+const AFTER_LOGIN: Visit = Visit { at: "/next", visitor: Visitor::SignedIn, after: Some("login"), ..IN_PLACE };
+const AT_PROVIDER: Visit = Visit { at: "http://id.example/interaction/7", ..AFTER_LOGIN };
+
+impl Visit {
+    fn to(self, name: &str) -> (Snapshot, Assessment) {
+        let (at, target) = (url(self.at), url(self.target));
+        let last_form: Option<PastForm> = self.after.map(|name| {
+            let (snapshot, assessment) = SENT.to(name);
+            assessment.wall.unwrap().form.unwrap().remember(&snapshot, &url(SENT.at))
+        });
+        let arrival = Arrival {
+            status: Some(self.status),
+            target: Some(&target),
+            place: Place::of(&at, &target),
+            last_form: last_form.as_ref(),
+            visitor: self.visitor,
+            has_password: true,
+            ..Arrival::at(&at)
+        };
+        let snapshot = page(name, &at);
+        let assessment = assess(&snapshot, &arrival);
+        (snapshot, assessment)
+    }
+
+    /// The wall in a few words: its fields and button, its link or its providers.
+    fn wall(self, name: &str) -> String {
+        let (snapshot, assessment) = self.to(name);
+        let Some(wall) = &assessment.wall else { return "none".to_owned() };
+        let name = |position: usize| caption(&snapshot, position).to_owned();
+        let mut words = Vec::new();
+        if let Some(form) = &wall.form {
+            let parts = [("name", form.name), ("password", form.password), ("code", form.code.first().copied())];
+            words.extend(parts.iter().filter(|(_, field)| field.is_some()).map(|(part, _)| (*part).to_owned()));
+            words.extend(form.button().map(name));
+        }
+        words.extend(wall.is_in_doubt.then(|| "in doubt".to_owned()));
+        words.extend(assessment.consent.map(|button| format!("consent by {}", name(button))));
+        match &wall.login_link {
+            Some(link) => words.push(format!("link to {}", link.path())),
+            None => words.extend(wall.providers.iter().copied().map(name)),
+        }
+        words.join(", ")
+    }
+}
+
+#[track_caller]
+fn assert_walls(cases: &[(&str, Visit, &str)]) {
+    let wrong = cases.iter().filter(|(name, visit, wall)| visit.wall(name) != *wall).map(|(name, visit, wall)| {
+        format!(
+            "{name} at {} ({}): {:?}, not {wall:?}: {:?}",
+            visit.at,
+            visit.status,
+            visit.wall(name),
+            visit.to(name).1.reasons
+        )
+    });
+    assert_eq!(wrong.collect::<Vec<_>>().join("\n"), "");
+}
+
+#[test]
+fn a_login_form_is_a_wall_however_the_browser_came_to_it() {
+    for visit in [IN_PLACE, AT_ROOT, SENT, SENT_TO_LOGIN, FORBIDDEN] {
+        assert_walls(&[
+            ("login", visit, "name, password, Verder"),
+            ("login-japanese", visit, "name, password, 送信"),
+            ("login-without-form", visit, "name, password, 続ける"),
+            ("login-beside-others", visit, "name, password, Verder"),
+            ("login-with-logout-help", visit, "name, password, Sign in"),
+            ("login-with-providers", visit, "name, password, Sign in"),
+            ("password-log-in", visit, "password, Verder"),
+        ]);
+    }
+}
+
+#[test]
+fn a_form_with_other_business_is_no_wall() {
+    let never =
+        ["sign-up", "sign-up-new-password", "sign-up-details", "change-password", "close-account", "delete-account"];
+    for (name, visit) in never.iter().flat_map(|name| [IN_PLACE, AT_ROOT, SENT, FORBIDDEN].map(|visit| (name, visit))) {
+        assert!(visit.to(name).1.wall.is_none_or(|wall| wall.form.is_none()), "{name} {visit:?}");
+    }
+    for name in [
+        "change-address",
+        "side-box",
+        "newsletter",
+        "api-key",
+        "code",
+        "password-confirm",
+        "content",
+        "public",
+        "login-help",
+    ] {
+        assert_walls(&[(name, IN_PLACE, "none")]);
+    }
+}
+
+#[test]
+fn the_way_there_decides_what_an_unmarked_form_is() {
+    assert_walls(&[
+        ("side-box", SENT, "name, password, Log in"),
+        ("side-box", FORBIDDEN, "name, password, Log in"),
+        ("name", IN_PLACE, "none"),
+        ("name", SENT, "name, Verder"),
+        ("password", AT_ROOT, "password, Verder"),
+        ("password", FORBIDDEN, "password, Verder"),
+        ("password", Visit { after: Some("name"), ..AFTER_LOGIN }, "password, Verder"),
+        ("code", AFTER_LOGIN, "code, Verder"),
+        ("code-boxes", SENT, "code"),
+        ("code-masked", AFTER_LOGIN, "code, Verder"),
+        ("code-masked", Visit { after: Some("name"), ..AFTER_LOGIN }, "password, Verder"),
+        ("password-confirm", AFTER_LOGIN, "password, Confirm"),
+        ("password-confirm-deletion", AFTER_LOGIN, "none"),
+    ]);
+    assert_eq!(AFTER_LOGIN.to("password-confirm").1.wall.unwrap().form.unwrap().step, LoginStep::Confirmation);
+}
+
+#[test]
+fn a_form_that_a_member_might_also_be_shown_is_in_doubt() {
+    assert_walls(&[
+        ("password", SENT, "password, Verder, in doubt"),
+        ("password-finnish", IN_PLACE, "password, Jatka, in doubt"),
+        ("login-with-stale-logout", IN_PLACE, "name, password, Sign in, in doubt"),
+        ("login-over-mask", IN_PLACE, "name, password, Log in, in doubt"),
+    ]);
+    let at = url("/orders");
+    assert!(assess(&page("login-over-mask", &at), &Arrival { is_private: true, ..Arrival::at(&at) }).is_logged_in);
+}
+
+#[test]
+fn the_fields_and_the_button_are_those_that_a_person_would_use() {
+    for name in
+        ["decoys", "trap", "stand-in-password", "masked-name", "twins-by-legend", "twins-by-markup", "second-submit"]
+    {
+        let (snapshot, assessment) = SENT_TO_LOGIN.to(name);
+        let form = assessment.wall.and_then(|wall| wall.form).expect(name);
+        let used: Vec<&str> = form.fields().chain(form.button()).map(|position| caption(&snapshot, position)).collect();
+        assert_eq!(used, ["Name", "Password", "Verder"], "{name}");
+        assert_eq!(form.describe(&snapshot).enter_submits, name != "second-submit", "{name}");
+    }
+    assert_walls(&[("parked-password", SENT, "name, Verder")]);
+}
+
+#[test]
+fn a_page_with_no_form_may_stand_in_for_the_login() {
+    let expired = Visit { visitor: Visitor::Returning, ..FORBIDDEN };
+    assert_walls(&[
+        ("notice", IN_PLACE, "link to /account"),
+        ("denied", FORBIDDEN, "link to /konto"),
+        ("denied", expired, "link to /konto"),
+        ("denied", MISSING, "link to /konto"),
+        ("denied", IN_PLACE, "none"),
+        ("denied", Visit { visitor: Visitor::SignedIn, ..FORBIDDEN }, "none"),
+        ("denied", Visit { visitor: Visitor::SignedIn, ..MISSING }, "none"),
+        ("denied-plain", FORBIDDEN, "none"),
+        ("content", FORBIDDEN, "none"),
+        ("provider-button", FORBIDDEN, "Sign in with Acme"),
+        ("provider-button", IN_PLACE, "Sign in with Acme"),
+        ("provider-link", SENT_TO_LOGIN, "Mit Acme anmelden"),
+        ("provider-unknown-language", SENT_TO_LOGIN, "Endelea na Acme"),
+        ("provider-unknown-language", FORBIDDEN, "Endelea na Acme"),
+        ("provider-unknown-language", expired, "none"),
+        ("provider-unknown-language", IN_PLACE, "none"),
+        ("providers", SENT_TO_LOGIN, "Acme, Globex"),
+    ]);
+}
+
+#[test]
+fn a_consent_page_is_told_from_terms_of_use() {
+    assert_walls(&[
+        ("consent", AT_PROVIDER, "consent by Continue"),
+        ("consent", Visit { at: "/authorize", ..AFTER_LOGIN }, "consent by Continue"),
+        ("consent-deny-first", AFTER_LOGIN, "consent by Toestaan"),
+        ("consent", IN_PLACE, "none"),
+        ("terms", AT_PROVIDER, "none"),
+        ("provider-unknown-language", AT_PROVIDER, "none"),
+    ]);
+}
+
+#[test]
+fn a_provider_is_named_by_any_part_of_its_caption() {
+    for (name, text, captions) in [
+        ("providers", " acme", &["Acme"][..]),
+        ("providers", "e", &["Acme", "Globex"]),
+        ("providers", "Initech", &[]),
+        ("login-with-providers", "ACME", &["Continue with Acme"]),
+    ] {
+        let at = url("/login");
+        let snapshot = page(name, &at);
+        let named: Vec<&str> =
+            controls_named(&snapshot, &at, text).into_iter().map(|at| caption(&snapshot, at)).collect();
+        assert_eq!(named, captions, "{text}");
+    }
+}
+
+#[test]
+fn a_page_shows_how_far_it_has_loaded() {
+    use LoadState::{Busy, Empty, FrameOnly, Full, Sparse};
+    for (name, state) in
+        [("empty", Empty), ("spinner", Busy), ("frame-only", FrameOnly), ("phrase", Sparse), ("content", Full)]
+    {
+        assert_eq!(IN_PLACE.to(name).1.load_state, state, "{name}");
+    }
+}
+
+#[test]
+fn an_address_names_a_login_by_its_last_word() {
+    for path in
+        ["/users/sign_in", "/login.php", "/#/login?next=/", "/index.php?action=login", "/fr/connexion", "/ログイン"]
+    {
+        assert!(is_login_address(&url(path)), "{path}");
+    }
+    for path in ["/", "/login-help", "/auth/register", "/blog?next=/login", "/fr/déconnexion", "/退出登录"] {
+        assert!(!is_login_address(&url(path)), "{path}");
+    }
+}
+
+#[test]
+fn the_reasons_name_the_rule_that_decided() {
+    let reasons = |name| IN_PLACE.to(name).1.reasons.iter().map(ToString::to_string).collect::<Vec<_>>();
+    assert_eq!(
+        reasons("change-address")[1..],
+        [
+            r#"it has a way to log out: "Uitloggen""#,
+            r#"the form with a user name and a password and the button "Ok" is not in the way: the page has a way to log out"#
+        ]
+    );
+    assert!(reasons("side-box")[1].ends_with("it is a small part of the page"));
+}

@@ -1,0 +1,177 @@
+//! Whether a page is a login wall: a login that stands in the way, as against a page that merely has one.
+
+use pelorus_aria::{Role, Snapshot};
+use pelorus_core::LoginStep;
+use url::Url;
+
+use super::{
+    arrival::{Arrival, Visitor},
+    buttons::submits,
+    form::Form,
+    layout::{self, A_FEW_LINES, A_SIDE_PANEL},
+    links,
+    parts::Shape,
+    purpose::Purpose,
+    reason::{FormRule, FormlessRule},
+    words::{LOGIN, Words, is_login_address},
+};
+use crate::target::{Place, is_root};
+
+/// A page that is mainly a login.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Wall {
+    /// There is none on a page that only offers providers, or waits for an approval.
+    pub form: Option<Form>,
+    /// The form could also be one for someone who is logged in. Only a fresh context can tell.
+    pub is_in_doubt: bool,
+    /// Where a page with no form says to log in.
+    pub login_link: Option<Url>,
+    /// The positions of the controls that start a login, on a page with no form.
+    pub providers: Vec<usize>,
+}
+
+/// What the rules for walls read.
+pub(super) struct WallRules<'a> {
+    pub snapshot: &'a Snapshot,
+    pub arrival: &'a Arrival<'a>,
+    pub has_logout: bool,
+}
+
+impl WallRules<'_> {
+    /// Whether the form is the last login form again, or the step that follows it.
+    fn continues(&self, form: &Form) -> bool {
+        let Some(last) = self.arrival.last_form else { return false };
+        let is_same_page = last.is_at(self.arrival.url);
+        let is_on_the_way = is_same_page || self.arrival.place != Place::Target;
+        match (last.shape, form.shape) {
+            (before, now) if before == now => is_same_page && last.button == form.button_name(self.snapshot),
+            (Shape::Name, Shape::Password) => is_on_the_way,
+            (Shape::Name | Shape::Password | Shape::NameAndPassword, Shape::Code) => {
+                is_on_the_way
+                    && (form.purpose >= Purpose::Likely || !self.has_logout)
+                    && layout::is_short(self.snapshot)
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether the form is one for logging in, however small a part of the page it is.
+    pub fn purpose_rule(&self, form: &Form) -> FormRule {
+        let arrival = self.arrival;
+        if form.purpose == Purpose::Other {
+            return FormRule::OtherBusiness;
+        }
+        if self.continues(form) {
+            return FormRule::Continues;
+        }
+        let follows_login = arrival.last_form.is_some() && arrival.target.is_some();
+        if form.step == LoginStep::Confirmation && (arrival.was_sent() || follows_login) {
+            return FormRule::Confirms;
+        }
+        if arrival.was_turned_away() && (form.purpose > Purpose::Doubtful || form.password.is_some()) {
+            return FormRule::TurnedAway;
+        }
+        match (form.purpose, form.shape) {
+            (Purpose::Other | Purpose::Doubtful, _) => FormRule::OtherSubject,
+            // On the target itself, a code is asked for in order to set up a second factor.
+            (purpose, Shape::Code) if purpose >= Purpose::Likely && arrival.was_sent() => FormRule::SentThere,
+            (_, Shape::Code) => FormRule::NotAskedFor,
+            (Purpose::SignIn, _) if arrival.place != Place::Target || !self.has_logout => FormRule::SaysSo,
+            // A layout may always have its way to log out, and an application may draw itself under its login.
+            (Purpose::SignIn, _) if form.password.is_some() => FormRule::IfShownToAnyone,
+            _ if self.has_logout => FormRule::LoggedIn,
+            (Purpose::Likely, _) => FormRule::BuiltSo,
+            _ => self.unmarked_form_rule(form),
+        }
+    }
+
+    /// The rule for a form that is built like a login, and says nothing of itself.
+    fn unmarked_form_rule(&self, form: &Form) -> FormRule {
+        let arrival = self.arrival;
+        match form.shape {
+            _ if arrival.last_form.is_some() => FormRule::NotAskedFor,
+            Shape::Name if arrival.was_sent() && arrival.place == Place::Elsewhere => FormRule::SentThere,
+            Shape::Name => FormRule::NotAskedFor,
+            // A password alone may confirm a deletion, which only a member is asked to do.
+            Shape::Password if arrival.was_sent() => FormRule::IfShownToAnyone,
+            _ if arrival.was_sent() => FormRule::SentThere,
+            _ if is_root(arrival.url) => FormRule::AtRoot,
+            Shape::Password if form.may_be_gate && arrival.target.is_some() => FormRule::IfShownToAnyone,
+            _ => FormRule::NotAskedFor,
+        }
+    }
+
+    /// Whether the form is a login that stands in the way.
+    pub fn form_rule(&self, form: &Form) -> FormRule {
+        match self.purpose_rule(form) {
+            rule if !rule.is_login() => rule,
+            _ if !self.stands_out(form) => FormRule::SideBox,
+            FormRule::IfShownToAnyone if self.arrival.is_private => FormRule::NotShownToAnyone,
+            rule => rule,
+        }
+    }
+
+    fn stands_out(&self, form: &Form) -> bool {
+        let arrival = self.arrival;
+        let is_full_form = form.shape == Shape::NameAndPassword;
+        let is_first_redirect = arrival.was_sent() && arrival.place == Place::Elsewhere && arrival.last_form.is_none();
+        let is_expected =
+            arrival.was_turned_away() || is_login_address(arrival.url) || (is_full_form && is_first_redirect);
+        // What was taken for a wall stays one while it is filled in.
+        let is_same = arrival.last_form.is_some_and(|last| last.shape == form.shape) && self.continues(form);
+        is_same
+            || (is_expected && (is_full_form || layout::is_short(self.snapshot)))
+            || layout::is_mainly(self.snapshot, &form.span)
+    }
+
+    /// The wall that a page with no login form is, if it stands in for the target.
+    pub fn formless(&self) -> Option<(Wall, FormlessRule)> {
+        let (snapshot, arrival) = (self.snapshot, self.arrival);
+        let is_short = layout::is_short(snapshot);
+        if self.has_logout || arrival.target.is_none() || !(is_short || arrival.may_need_login()) {
+            return None;
+        }
+        let mut providers = if is_short { links::providers(snapshot, arrival.url) } else { Vec::new() };
+        let only_control = if providers.is_empty() && is_short { links::only_control(snapshot) } else { None };
+        let is_sent_to_login =
+            is_login_address(arrival.url) || (arrival.notes_return_address() && !providers.is_empty());
+        if arrival.was_sent() && is_short && is_sent_to_login {
+            providers.extend(only_control);
+            return Some((Wall { providers, ..Wall::default() }, FormlessRule::SentThere));
+        }
+        let is_notice = self.is_notice();
+        let offers_by_name = links::offers_provider_by_name(snapshot, &providers);
+        if !(is_notice || offers_by_name || arrival.may_need_login()) {
+            return None;
+        }
+        let login_link = links::login_link(snapshot, arrival.url);
+        let rule = match arrival.status {
+            _ if is_notice => {
+                providers.extend(only_control);
+                FormlessRule::Notice
+            }
+            Some(status) if arrival.may_need_login() => {
+                // Whatever a refusal's one button does, it can't harm an account that the browser does not have.
+                if arrival.visitor == Visitor::Anonymous && status != 404 {
+                    providers.extend(only_control.filter(|position| submits(&snapshot.nodes[*position])));
+                }
+                if login_link.is_none() && providers.is_empty() {
+                    return None;
+                }
+                FormlessRule::Refusal(status)
+            }
+            _ if arrival.status.is_none_or(|status| status < 400) && layout::holds_less_than(snapshot, A_FEW_LINES) => {
+                FormlessRule::OnlyProviders
+            }
+            _ => return None,
+        };
+        Some((Wall { login_link, providers, ..Wall::default() }, rule))
+    }
+
+    /// Whether the page is a few sentences under a heading that does nothing but ask to log in.
+    fn is_notice(&self) -> bool {
+        let heading = layout::content(self.snapshot).find(|(_, node)| node.role == Role::Heading);
+        heading.is_some_and(|(_, heading)| Words::of(&heading.name).says_only(LOGIN))
+            && layout::holds_less_than(self.snapshot, A_SIDE_PANEL)
+    }
+}

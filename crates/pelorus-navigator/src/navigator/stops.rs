@@ -1,0 +1,179 @@
+//! What the user is told when a page falls short of the goal, or no planner gets past a login.
+
+use pelorus_core::{Code, LoginStep, PASSWORD, Remedy, SignIn, Step, StopKind, TOTP, Term, USERNAME};
+
+use super::{
+    ending::Ending,
+    obstacle::Obstacle,
+    route::Route,
+    rules::Rules,
+    view::{Shortfall, View},
+};
+use crate::{assess::caption, guard::Attempts};
+
+/// The facts that explain an ending.
+pub(super) struct Explanation<'a> {
+    pub view: &'a View,
+    pub rules: &'a Rules,
+    pub attempts: &'a Attempts,
+    pub route: &'a Route,
+    pub last_step: Option<&'a Step>,
+    /// What keeps the credentials out of the page's login form.
+    pub obstacle: Option<Obstacle>,
+    pub wants_in: bool,
+    /// Whether the last login form stood at the target's own address.
+    pub was_form_at_target: bool,
+}
+
+impl Explanation<'_> {
+    /// Why the goal does not hold, as a fact for planners and users.
+    pub fn fact(&self, shortfall: &Shortfall) -> String {
+        let url = &self.view.url;
+        match (shortfall, &self.rules.expect_url) {
+            (Shortfall::Wall, _) => format!("{url} is a sign-in page"),
+            (Shortfall::Status(status), _) => format!("{url} answered with HTTP {status}"),
+            (Shortfall::Address, Some(pattern)) => {
+                format!("the page is at {url}, which does not match the expected {}", pattern.as_str())
+            }
+            (Shortfall::Address, None) => format!("the page was redirected to {url}, which is not the target"),
+            (Shortfall::Text(text), _) => format!("the page does not show the expected text {text:?}"),
+        }
+    }
+
+    /// The ending for a page that falls short, and that no planner can mend.
+    pub fn falls_short(&self, shortfall: &Shortfall) -> Ending {
+        let fact = self.fact(shortfall);
+        let is_mid_login = self.attempts.state().attempt().is_some();
+        match shortfall {
+            Shortfall::Wall => self.stop_at_wall(),
+            Shortfall::Status(401) if !is_mid_login => {
+                Ending::failed(Code::HttpStatus, format!("{fact}, and may take HTTP authentication"))
+                    .with_remedy(Remedy::Check(secrets(&[USERNAME, PASSWORD])))
+            }
+            Shortfall::Status(_) => Ending::failed(Code::HttpStatus, fact),
+            Shortfall::Address if is_mid_login && !self.was_form_at_target && !self.view.assessment.is_logged_in => {
+                let remedies = vec![Remedy::NameModel, Remedy::SignInByHand, Remedy::Allow(Term::ExpectUrl, None)];
+                self.stop(StopKind::Blocked, Code::SignInUnfinished, format!("after the sign-in {fact}"))
+                    .with_remedy(Remedy::AnyOf(remedies))
+            }
+            Shortfall::Address if self.rules.expect_url.is_some() => Ending::failed(Code::UnexpectedUrl, fact),
+            Shortfall::Address => {
+                Ending::failed(Code::Redirected, fact).with_remedy(Remedy::Allow(Term::ExpectUrl, None))
+            }
+            Shortfall::Text(_) => Ending::failed(Code::TextMissing, fact),
+        }
+    }
+
+    pub fn worth_asking(&self) -> Vec<String> {
+        self.obstacle.as_ref().map_or_else(Vec::new, Obstacle::worth_asking)
+    }
+
+    fn stop(&self, kind: StopKind, code: Code, reason: String) -> Ending {
+        Ending::stopped(kind, code, reason, self.worth_asking())
+    }
+
+    /// Why no planner gets past this wall.
+    pub fn stop_at_wall(&self) -> Ending {
+        let page = &self.view.url;
+        match &self.obstacle {
+            Some(Obstacle::Missing(names)) if names == &[TOTP] => {
+                let reason = format!("the sign-in at {page} asks for a one-time code");
+                self.stop(StopKind::MissingKnowledge, Code::CodeMissing, reason)
+                    .with_remedy(Remedy::Set(secrets(names)))
+            }
+            Some(Obstacle::Missing(names)) => self.credentials_missing(names),
+            Some(Obstacle::Captcha) => {
+                let reason = format!("the sign-in at {page} has a captcha, which only a person may answer");
+                self.stop(StopKind::Captcha, Code::Captcha, reason).with_remedy(Remedy::SignInByHand)
+            }
+            Some(Obstacle::UnknownField(label)) => {
+                let reason = format!("the sign-in at {page} also asks for {label:?}");
+                let remedies = vec![Remedy::Set(vec![Term::Knowledge, Term::Model]), Remedy::SignInByHand];
+                self.stop(StopKind::MissingKnowledge, Code::FieldUnknown, reason).with_remedy(Remedy::AnyOf(remedies))
+            }
+            Some(Obstacle::Refused(_)) => self.stop_after_refusal(),
+            None if self.view.assessment.consent.is_some() => {
+                let reason = format!(
+                    "{page} asks for consent, which pelorus gives only after its own sign-in at a host that it trusts"
+                );
+                self.stop(StopKind::Blocked, Code::SignInUnfinished, reason).with_remedy(model_or_hand())
+            }
+            None if self.attempts.has_refusal() || matches!(self.attempts.state(), SignIn::Refused(_)) => {
+                self.stop_after_refusal()
+            }
+            None => self.no_way_in(),
+        }
+    }
+
+    fn credentials_missing(&self, names: &[&str]) -> Ending {
+        let names: Vec<&str> = names.iter().copied().filter(|name| *name != TOTP).collect();
+        let status = self.view.error_status().map(|status| format!(" (HTTP {status})")).unwrap_or_default();
+        let expired = if self.rules.has_session { ", and the session does not open it" } else { "" };
+        let reason = format!("{} is a sign-in wall{status}; there are no credentials for it{expired}", self.view.url);
+        let missing = names.iter().map(|name| (*name).to_owned()).collect();
+        Ending::stopped(StopKind::Credentials, Code::CredentialsMissing, reason, missing)
+            .with_remedy(Remedy::AnyOf(vec![Remedy::Set(secrets(&names)), Remedy::set(Term::Session)]))
+    }
+
+    /// The stop at a wall that has refused nothing, and that pelorus can't pass.
+    fn no_way_in(&self) -> Ending {
+        let page = &self.view.url;
+        let providers = self.view.wall().map_or(&[][..], |wall| &wall.providers);
+        let has_link = self.view.wall().is_some_and(|wall| wall.login_link.is_some());
+        if !self.wants_in && (has_link || !providers.is_empty()) {
+            return self.credentials_missing(&[USERNAME, PASSWORD]);
+        }
+        let names: Vec<&str> = providers.iter().map(|position| caption(&self.view.snapshot, *position)).collect();
+        let reason = match &self.rules.login.via {
+            Some(via) if !names.is_empty() && self.route.choices.is_empty() => {
+                format!("{page} is a sign-in wall, and {via:?} names no single one of its ways in: {names:?}")
+            }
+            _ if names.len() > 1 => format!("{page} is a sign-in wall with several ways in: {names:?}"),
+            _ => {
+                let error = self.last_step.and_then(|step| step.error.as_ref());
+                let error = error.map(|error| format!(" ({}: {})", error.code, error.message)).unwrap_or_default();
+                let reason = format!("{page} is a sign-in wall that pelorus can't pass by itself{error}");
+                return self.stop(StopKind::Blocked, Code::SignInWall, reason).with_remedy(model_or_hand());
+            }
+        };
+        self.stop(StopKind::Blocked, Code::SignInWall, reason).with_remedy(model_or_hand())
+    }
+
+    /// The stop at a wall whose login has been submitted, and did not get in.
+    pub fn stop_after_refusal(&self) -> Ending {
+        if let Some(outage) = self.attempts.outage() {
+            let reason = format!("the sign-in request {outage}, so the server is at fault; try again later");
+            return Ending::stopped(StopKind::Blocked, Code::SignInUnavailable, reason, Vec::new());
+        }
+        if matches!(self.attempts.state(), SignIn::Refused(last) if last.step == Some(LoginStep::Name)) {
+            let reason = "the sign-in did not get past the user name; read how the page answered, and check that name";
+            return Ending::stopped(StopKind::Credentials, Code::SignInRefused, reason, vec![USERNAME.to_owned()]);
+        }
+        let stop = |reason| self.stop(StopKind::Credentials, Code::SignInRefused, reason);
+        match &self.route.landed_at {
+            Some(landed) if self.was_form_at_target && self.view.wall().is_some() => stop(format!(
+                "the sign-in led to {landed}, and the target still asks to sign in; if the target is the sign-in page \
+                 itself, name a page behind it"
+            ))
+            .with_remedy(Remedy::Allow(Term::ExpectUrl, None)),
+            _ if self.last_step.is_none() => stop(format!(
+                "{} is a sign-in wall, and an earlier sign-in did not get in; it is not tried again, since retries lock \
+                 accounts",
+                self.view.url
+            )),
+            _ => stop(format!(
+                "the sign-in did not get in, and is not tried again unchanged, since retries lock accounts; read how the \
+                 page answered, and check {}",
+                if self.attempts.has_tried_code() { "the one-time code" } else { "the credentials" }
+            )),
+        }
+    }
+}
+
+fn secrets(names: &[&str]) -> Vec<Term> {
+    names.iter().map(|name| Term::Secret((*name).to_owned())).collect()
+}
+
+fn model_or_hand() -> Remedy {
+    Remedy::AnyOf(vec![Remedy::NameModel, Remedy::SignInByHand])
+}
