@@ -163,7 +163,7 @@ impl Page for BrowserPage {
     }
 
     fn traffic(&self, since: Since) -> Traffic {
-        self.tab.with(|tab| tab.traffic(since)).unwrap_or_default()
+        self.tab.traffic(since)
     }
 
     fn take_log(&mut self) -> Vec<PageLog> {

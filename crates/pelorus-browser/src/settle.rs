@@ -7,13 +7,13 @@ use std::time::{Duration, Instant};
 
 use chromiumoxide::cdp::browser_protocol::page::StopLoadingParams;
 use futures::future::join_all;
-use pelorus_core::{Effects, NetError, Notice, PageError, Pending};
+use pelorus_core::{Effects, NetError, Notice, PageError, Pending, Since, Traffic};
 use tokio::time::{timeout, timeout_at};
 
 use crate::{
     bridge::{FailedRequest, WorkFilter, calls},
     cdp::Evaluated,
-    state::{Navigation, TabState},
+    state::{Navigation, SILENCE, TabState},
     tab::Tab,
 };
 
@@ -112,9 +112,9 @@ impl Tab {
 
     /// One round of waiting, in the browser and then in every document. Returns whether it was the last.
     async fn settle_once(&self, deadline: Instant, longest_timer: Duration, draw: bool) -> Result<bool, PageError> {
-        let Some(revision) = self
+        let Some(before) = self
             .wait_for(|tab| {
-                if is_navigating(tab) { Some(None) } else { tab.unfinished().is_none().then_some(Some(tab.revision)) }
+                if is_navigating(tab) { Some(None) } else { tab.unfinished().is_none().then_some(Some(progress(tab))) }
             })
             .await?
         else {
@@ -123,7 +123,7 @@ impl Tab {
         let documents =
             self.documents().into_iter().filter(|document| self.is_responsive(document)).collect::<Vec<_>>();
         let ceiling = deadline.saturating_duration_since(Instant::now());
-        let filter = work_filter(longest_timer);
+        let filter = self.work_filter(longest_timer);
         let waits = documents.iter().map(|document| {
             // Frames that are off screen never draw, and the main frame's wait covers those on screen.
             let call = calls::settle(milliseconds(ceiling) + 100, &filter, draw && document.frame == self.id);
@@ -137,15 +137,35 @@ impl Tab {
         let waited = replies.into_iter().any(|reply| reply.and_then(Evaluated::value) == Ok(true));
         let again = documents.len() > 1 && (waited || draw);
         self.wait_for(|tab| {
-            Some(!again && tab.revision == revision && !is_navigating(tab) && tab.unfinished().is_none())
+            Some(!again && progress(tab) == before && !is_navigating(tab) && tab.unfinished().is_none())
         })
         .await
+    }
+
+    pub fn traffic(&self, since: Since) -> Traffic {
+        let silence = self.long_poll_silence();
+        let mut state = self.shared.state();
+        state.with_long_polls(&self.id, silence).map(|(tab, polls)| tab.traffic(since, polls)).unwrap_or_default()
+    }
+
+    fn long_poll_silence(&self) -> Duration {
+        SILENCE.min(self.navigation_timeout() / 3)
+    }
+
+    /// Known long polls are left out only of a load. A click may well ask the same address for something slow.
+    fn work_filter(&self, longest_timer: Duration) -> WorkFilter {
+        let silence = self.long_poll_silence();
+        let long_polls = match self.shared.state().with_long_polls(&self.id, silence) {
+            Some((tab, polls)) if tab.step.commits > 0 => polls.endpoints(),
+            _ => Vec::new(),
+        };
+        WorkFilter { longest_timer: milliseconds(longest_timer), long_polls }
     }
 
     /// Adds what the documents saw to `effects`.
     pub async fn report(&self, limits: SettleLimits, settled: bool, effects: &mut Effects) -> Result<(), PageError> {
         let mut unfinished = None;
-        for (_, report) in self.call_everywhere(&calls::step_report(&work_filter(limits.longest_timer))).await? {
+        for (_, report) in self.call_everywhere(&calls::step_report(&self.work_filter(limits.longest_timer))).await? {
             effects.notices.extend(report.failures.into_iter().map(|FailedRequest { url, status }| match status {
                 0 => Notice::request_lost(url, "no answer"),
                 status => Notice::request_refused(url, status),
@@ -164,12 +184,14 @@ impl Tab {
     }
 }
 
-fn is_navigating(tab: &mut TabState) -> bool {
-    tab.main_frame().navigation.is_pending()
+/// Changes with each new document, and each script that arrives. A script runs some tasks after its request has
+/// ended, so a round in which one arrived is not the last.
+fn progress(tab: &TabState) -> (u64, u32) {
+    (tab.revision, tab.step.files_ended)
 }
 
-fn work_filter(longest_timer: Duration) -> WorkFilter {
-    WorkFilter { longest_timer: milliseconds(longest_timer), long_polls: Vec::new() }
+fn is_navigating(tab: &mut TabState) -> bool {
+    tab.main_frame().navigation.is_pending()
 }
 
 fn milliseconds(time: Duration) -> u32 {

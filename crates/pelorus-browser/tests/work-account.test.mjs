@@ -131,3 +131,13 @@ test("adopted timers are waited for until their next tick is overdue", () => {
   pass(1000);
   assert.deepEqual(awaited(), []);
 });
+
+test("a known long poll gets a moment, and no more", () => {
+  const { account, start, pass } = page({ loading: true });
+  start(1, "request", { url: "/events" });
+  start(2, "request", { url: "/me" });
+  const awaited = () => account.unfinished(1000, (url) => url === "/events").map(({ url }) => url);
+  assert.deepEqual(awaited(), ["/events", "/me"]);
+  pass(500);
+  assert.deepEqual(awaited(), ["/me"]);
+});

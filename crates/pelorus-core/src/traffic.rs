@@ -73,6 +73,8 @@ pub struct NetRequest {
     pub duration_ms: u64,
     /// Whether a mock answered or delayed it.
     pub mocked: bool,
+    /// Whether it is pending, at an address that has been found to keep requests waiting.
+    pub is_long_poll: bool,
 }
 
 /// What a page wants a request for.

@@ -227,7 +227,7 @@ fn ended(tab: &mut TabState, ended: &Ended) -> Option<()> {
     request.end(ended.error().map_or(RequestState::Done, RequestState::Failed));
     let (frame, error) = (Arc::clone(&request.frame), request.summary.error().cloned());
     notify_if_failed(tab, id);
-    tab.step.loading_files.remove(id);
+    tab.step.files_ended += u32::from(tab.step.loading_files.remove(id));
     if ended.error_text.is_some() {
         let frame = tab.frames.get_mut(&frame).filter(|frame| frame.answer.loader == id)?;
         // After a real failure, the browser's error page is still to commit. A download and a 204 end as aborted.

@@ -2,6 +2,7 @@
 
 mod console_log;
 mod frame;
+mod long_polls;
 mod request_log;
 mod resending;
 mod shared;
@@ -10,6 +11,7 @@ mod tab_state;
 pub(crate) use self::{
     console_log::LoggedMessage,
     frame::{Answer, Navigation, Progress},
+    long_polls::SILENCE,
     request_log::{LoggedRequest, milliseconds_since},
     resending::LONGEST_BODY,
     shared::{ContextState, Shared, State},

@@ -1,6 +1,9 @@
 //! The bounded log of one tab's requests.
 
-use std::{sync::Arc, time::Instant};
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use pelorus_core::{NetError, NetRequest, RequestState, ResourceKind};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -47,6 +50,10 @@ impl LoggedRequest {
         self.summary = NetRequest { state, ..self.summary() };
     }
 
+    pub fn ended(&self) -> Instant {
+        self.began + Duration::from_millis(self.summary.duration_ms)
+    }
+
     /// The request as it stands now.
     pub fn summary(&self) -> NetRequest {
         let mut summary = self.summary.clone();
@@ -86,7 +93,11 @@ impl RequestLog {
     }
 
     /// The site's traffic, oldest first.
-    pub fn listed(&mut self) -> impl Iterator<Item = &mut LoggedRequest> {
+    pub fn listed(&self) -> impl Iterator<Item = &LoggedRequest> + Clone {
+        self.entries.iter().filter(|entry| !entry.is_internal)
+    }
+
+    pub fn listed_mut(&mut self) -> impl Iterator<Item = &mut LoggedRequest> {
         self.entries.iter_mut().filter(|entry| !entry.is_internal)
     }
 
@@ -132,25 +143,32 @@ pub(crate) fn milliseconds_since(start: Instant) -> u64 {
 }
 
 #[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn answered(id: usize, url: &str, status: u16) -> LoggedRequest {
+impl LoggedRequest {
+    pub fn answered(id: &str, url: &str, status: u16) -> Self {
         let summary = NetRequest {
             url: url.to_owned(),
             status: Some(status),
             state: RequestState::Done,
             ..NetRequest::default()
         };
-        LoggedRequest {
+        Self {
             summary,
-            id: id.to_string().into(),
+            id: id.into(),
             frame: Arc::default(),
             epoch: Epoch::default(),
             began: Instant::now(),
             is_internal: false,
             is_reported: false,
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn answered(id: usize, url: &str, status: u16) -> LoggedRequest {
+        LoggedRequest::answered(&id.to_string(), url, status)
     }
 
     #[test]

@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use tokio::sync::Notify;
 use url::Url;
 
-use super::tab_state::TabState;
+use super::{long_polls::LongPolls, tab_state::TabState};
 use crate::{
     bridge::Scripts,
     cdp::{Connection, Session},
@@ -37,6 +37,7 @@ pub(crate) struct State {
     /// Our tabs, oldest first.
     pub tabs: Vec<TabState>,
     pub contexts: FxHashMap<String, ContextState>,
+    pub long_polls: LongPolls,
     pub last_document: u32,
 }
 
@@ -98,6 +99,15 @@ impl Shared {
 impl State {
     pub fn tab(&mut self, id: &str) -> Option<&mut TabState> {
         self.tabs.iter_mut().find(|tab| *tab.id == *id)
+    }
+
+    /// Brings the long polls up to date with what a tab's document has requested, and returns both.
+    pub fn with_long_polls(&mut self, id: &str, silence: Duration) -> Option<(&TabState, &LongPolls)> {
+        let tab = self.tabs.iter().find(|tab| *tab.id == *id)?;
+        let requests = tab.requests.listed().filter(|request| request.epoch.document == tab.epoch.document);
+        let all = self.tabs.iter().flat_map(|tab| tab.requests.listed());
+        self.long_polls.learn(&requests.collect::<Vec<_>>(), &all, silence);
+        Some((tab, &self.long_polls))
     }
 
     /// The tabs of one page, oldest first.

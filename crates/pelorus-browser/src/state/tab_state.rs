@@ -3,12 +3,13 @@
 use std::{collections::VecDeque, sync::Arc, time::Instant};
 
 use chromiumoxide::cdp::browser_protocol::input::DragData;
-use pelorus_core::{Dialog, Location, Notice, PageLog, Pending, Realm, SecretFilter, Since, Traffic};
+use pelorus_core::{Dialog, Location, NetRequest, Notice, PageLog, Pending, Realm, SecretFilter, Since, Traffic};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
     console_log::ConsoleLog,
     frame::{ANNOUNCEMENT_TIMEOUT, Frame, Progress},
+    long_polls::LongPolls,
     request_log::{Epoch, RequestLog},
     resending::SecretRequests,
 };
@@ -88,6 +89,8 @@ pub(crate) struct StepState {
     pub loading_frames: FxHashSet<Arc<str>>,
     /// The scripts and style sheets that it waits for.
     pub loading_files: FxHashSet<Arc<str>>,
+    /// How many of those have ended.
+    pub files_ended: u32,
     pub popup: Option<AnnouncedPopup>,
     /// When a timed redirect or a download should begin.
     pub due: Option<Instant>,
@@ -206,7 +209,7 @@ impl TabState {
         self.frames.values().any(|frame| frame.parent.is_some() && holds(frame))
     }
 
-    pub fn traffic(&mut self, since: Since) -> Traffic {
+    pub fn traffic(&self, since: Since, long_polls: &LongPolls) -> Traffic {
         let now = self.epoch;
         let is_recent = |epoch: Epoch| match since {
             Since::Step => epoch.step == now.step,
@@ -219,7 +222,7 @@ impl TabState {
                 .requests
                 .listed()
                 .filter(|entry| is_recent(entry.epoch))
-                .map(|entry| entry.summary())
+                .map(|entry| NetRequest { is_long_poll: long_polls.has(entry), ..entry.summary() })
                 .collect(),
             messages: messages.map(|entry| entry.message.clone()).collect(),
         }
@@ -228,7 +231,7 @@ impl TabState {
     /// The latest errors and failed requests that have not been taken before.
     pub fn take_log(&mut self) -> Vec<PageLog> {
         let mut log = Vec::new();
-        for entry in self.requests.listed().filter(|entry| !entry.is_reported) {
+        for entry in self.requests.listed_mut().filter(|entry| !entry.is_reported) {
             let Some(failure) = entry.summary.failure() else { continue };
             entry.is_reported = true;
             log.push((entry.summary.started_ms, PageLog::Network(format!("{} ({failure})", entry.summary.url))));

@@ -64,8 +64,7 @@ const absolute = (url) => URL.parse(url, document.baseURI)?.href ?? url;
 
 /** The jobs that the step waits for. @param {WorkFilter} filter */
 function awaitedJobs({ longestTimer, longPolls }) {
-  const isLongPoll = (/** @type {string} */ url) => longPolls.includes(absolute(url).replace(/[?#].*/s, ""));
-  return account.unfinished(longestTimer).filter(({ url }) => url === undefined || longPolls.length === 0 || !isLongPoll(url));
+  return account.unfinished(longestTimer, (url) => longPolls.includes(absolute(url).replace(/[?#].*/s, "")));
 }
 
 /** @type {Calls["settle"]} */

@@ -14,12 +14,15 @@ const LOAD_REPEAT_ALLOWANCE = 250;
 const PAUSE = 100;
 /** How long to wait for an answer that may never come. @type {Partial<Record<JobKind, number>>} */
 const ANSWER_TIMEOUTS = { message: 200, beacon: 300, socket: 700, worker: 1500 };
+/** A known long poll gets this long all the same, in case its server was only slow to start. */
+const LONG_POLL_GRACE = 400;
 const MOST_FAILURES = 10;
 
 /**
  * @typedef {object} Job
  * @property {JobKind} kind
  * @property {number} delay
+ * @property {number} since When it started.
  * @property {number} until When to give up on it.
  * @property {string} [url]
  * @property {boolean} isNew Whether it is the step's first request of its kind.
@@ -96,7 +99,7 @@ export class WorkAccount {
     if (this.#isLooping(start, delay)) return;
     const isNew = this.#requestsSeen.size > knownRequests;
     this.#own.add(job);
-    this.#pending.set(job, { kind, delay, url, isNew, until: this.#now() + (ANSWER_TIMEOUTS[kind] ?? Infinity) });
+    this.#pending.set(job, { kind, delay, url, isNew, since: this.#now(), until: this.#now() + (ANSWER_TIMEOUTS[kind] ?? Infinity) });
   }
 
   /** Returns whether the step was waiting for the job. @param {JobId} job */
@@ -124,14 +127,20 @@ export class WorkAccount {
   adoptTimers() {
     for (const [job, delay] of this.#timers) {
       this.#own.add(job);
-      this.#pending.set(job, { kind: "timer", delay, isNew: false, until: this.#now() + delay + PAUSE });
+      this.#pending.set(job, { kind: "timer", delay, isNew: false, since: this.#now(), until: this.#now() + delay + PAUSE });
     }
   }
 
-  /** The step's jobs that are worth waiting for. @param {number} longestTimer */
-  unfinished(longestTimer) {
+  /**
+   * The step's jobs that are worth waiting for.
+   * @param {number} longestTimer
+   * @param {(url: string) => boolean} isLongPoll
+   */
+  unfinished(longestTimer, isLongPoll = () => false) {
     const now = this.#now();
-    return [...this.#pending.values()].filter((job) => job.delay <= longestTimer && job.until > now);
+    const hasLapsed = (/** @type {Job} */ { url, since, until }) =>
+      until <= now || (url !== undefined && now - since > LONG_POLL_GRACE && isLongPoll(url));
+    return [...this.#pending.values()].filter((job) => job.delay <= longestTimer && !hasLapsed(job));
   }
 
   /** Notes the job, and tells whether it has been recurring for longer than an animation would. @type {(start: JobStart, delay: number) => boolean} */

@@ -1,0 +1,96 @@
+//! Tells a request that is slow from one that will never end, and remembers the latter, so that a job waits for it once.
+
+use std::time::Duration;
+
+use pelorus_core::RequestState;
+use rustc_hash::FxHashSet;
+
+use super::request_log::LoggedRequest;
+
+/// How long an endpoint has to be silent, in all tabs, for a pending request to it to count as a long poll.
+/// While it answers others, the request is only waiting its turn.
+pub(crate) const SILENCE: Duration = Duration::from_secs(10);
+const REMEMBERED: usize = 64;
+
+/// The endpoints of a browser's long polls.
+#[derive(Default)]
+pub(crate) struct LongPolls {
+    endpoints: FxHashSet<String>,
+}
+
+impl LongPolls {
+    /// Learns from the requests of one document. `all` are those of every tab.
+    pub fn learn<'a>(
+        &mut self,
+        document: &[&LoggedRequest],
+        all: &(impl Iterator<Item = &'a LoggedRequest> + Clone),
+        silence: Duration,
+    ) {
+        // A server that was only slow to start has answered by now, and is not being asked again.
+        self.endpoints.retain(|known| {
+            let mut requests = document.iter().filter(|request| endpoint(request) == known).peekable();
+            requests.peek().is_none() || requests.any(|request| request.summary.state != RequestState::Done)
+        });
+        for request in document.iter().filter(|request| request.is_pending() && request.began.elapsed() >= silence) {
+            let mut answered = all.clone().filter(|other| other.summary.state == RequestState::Done);
+            let has_spoken =
+                answered.any(|other| endpoint(other) == endpoint(request) && other.ended().elapsed() < silence);
+            if !has_spoken && self.endpoints.len() < REMEMBERED {
+                self.endpoints.insert(endpoint(request).to_owned());
+            }
+        }
+    }
+
+    pub fn has(&self, request: &LoggedRequest) -> bool {
+        request.is_pending() && self.endpoints.contains(endpoint(request))
+    }
+
+    pub fn endpoints(&self) -> Vec<String> {
+        self.endpoints.iter().cloned().collect()
+    }
+}
+
+/// The address without its query, in which a poll keeps its cursor.
+fn endpoint(request: &LoggedRequest) -> &str {
+    request.summary.url.split('?').next().unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A request that began this many seconds ago, and took that many if it has ended.
+    fn request(url: &str, age: u64, took: Option<u64>) -> LoggedRequest {
+        let mut request = LoggedRequest::answered("", url, 200);
+        request.began -= Duration::from_secs(age);
+        request.summary.duration_ms = took.unwrap_or_default() * 1000;
+        request.summary.state = took.map_or(RequestState::Pending, |_| RequestState::Done);
+        request
+    }
+
+    #[test]
+    fn a_request_is_a_long_poll_once_its_endpoint_has_been_silent_in_every_tab() {
+        let cases = [
+            (request("/events?since=2", 11, None), request("/other", 1, Some(0)), true),
+            (request("/events?since=2", 11, None), request("/events?since=1", 12, Some(1)), true),
+            (request("/me", 9, None), request("/other", 1, Some(0)), false),
+            (request("/me", 15, None), request("/me", 15, Some(13)), false),
+        ];
+        for (pending, other, is_long_poll) in cases {
+            let mut polls = LongPolls::default();
+            polls.learn(&[&pending], &[&pending, &other].into_iter(), SILENCE);
+            assert_eq!(polls.has(&pending), is_long_poll, "{:?}", pending.summary);
+        }
+    }
+
+    #[test]
+    fn it_is_known_at_once_in_the_next_document_until_it_answers_there() {
+        let (first, next, answered) = (request("/me", 11, None), request("/me", 0, None), request("/me", 0, Some(0)));
+        let mut polls = LongPolls::default();
+        polls.learn(&[&first], &[&first].into_iter(), SILENCE);
+        polls.learn(&[&answered, &next], &[&answered, &next].into_iter(), SILENCE);
+        assert!(polls.has(&next));
+        polls.learn(&[&answered], &[&answered].into_iter(), SILENCE);
+        assert!(!polls.has(&next));
+    }
+}
