@@ -10,6 +10,7 @@ mod knowledge;
 mod navigator;
 mod target;
 
+pub use assess::is_logout_address;
 pub use guard::{Attempts, Bounds, Refusal};
 pub use knowledge::{Knowledge, KnowledgeError, KnowledgeSources};
 pub use navigator::{Ending, Job, Limits, LoginRules, Navigator, Need, Rules};

@@ -29,4 +29,5 @@ pub(crate) use links::{choose_login_link, controls_named, passkey_control};
 pub(crate) use parts::Shape;
 pub(crate) use purpose::Purpose;
 pub(crate) use wall::Wall;
-pub(crate) use words::{is_login_address, is_logout_address};
+pub(crate) use words::is_login_address;
+pub use words::is_logout_address;

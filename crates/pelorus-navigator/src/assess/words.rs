@@ -169,6 +169,6 @@ pub(crate) fn is_login_address(url: &Url) -> bool {
 }
 
 /// Whether the address ends in a word for logging out. `/help/logout-problems` does not.
-pub(crate) fn is_logout_address(url: &Url) -> bool {
+pub fn is_logout_address(url: &Url) -> bool {
     Words::of_address(url).ends_in(&[Topic::Logout])
 }

@@ -77,9 +77,9 @@ impl Navigator<'_> {
     }
 
     async fn request_target(&mut self) -> Result<Option<View>, Ending> {
-        let Some(target) = self.job.url.clone() else { return Ok(None) };
+        let Some(target) = self.target.clone() else { return Ok(None) };
         self.attempts.observe(Observation::TargetRequested);
-        self.open(&Raw::new(target)).await.map(Some)
+        self.open(&target).await.map(Some)
     }
 
     /// Requests the target after a login has `landed` on another page.

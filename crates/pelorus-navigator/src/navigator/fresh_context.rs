@@ -1,8 +1,6 @@
 //! Tells a login from a form that is built alike, such as one that confirms a deletion with a password alone.
 //! A login is shown to anyone. The other form is shown only to someone whom the site knows.
 
-use pelorus_core::Raw;
-
 use super::{ending::Ending, route::FreshCheck, rules::Job, state::Navigator, view::View};
 use crate::guard::Attempts;
 
@@ -14,15 +12,16 @@ impl Navigator<'_> {
         if !is_in_doubt || is_checked || !self.wants_in(&view) {
             return Ok(view);
         }
-        let is_public = match self.job.url.clone() {
+        let is_public = match self.target.clone() {
             Some(target) => {
                 let mut driver = self.driver.in_fresh_context().await?;
                 let mut attempts = Attempts::default();
                 let job =
-                    Job { goal: self.job.goal.clone(), url: Some(target.clone()), planners: Vec::new(), ..self.job };
-                let mut fresh = Navigator::new(&mut driver, &mut attempts, self.rules, job);
+                    Job { goal: self.job.goal.clone(), url: self.job.url.clone(), planners: Vec::new(), ..self.job };
+                let mut fresh =
+                    Navigator::new(&mut driver, &mut attempts, self.rules, job).with_exact_url(target.clone());
                 fresh.clock = self.clock.clone();
-                fresh.open(&Raw::new(target)).await.is_ok_and(|theirs| is_same_login(&view, &theirs))
+                fresh.open(&target).await.is_ok_and(|theirs| is_same_login(&view, &theirs))
             }
             None => false,
         };

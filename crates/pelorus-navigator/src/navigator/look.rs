@@ -72,7 +72,7 @@ impl Navigator<'_> {
     }
 
     pub(super) fn place(&self, url: &Url) -> Place {
-        self.job.url.as_ref().map_or(Place::Target, |target| Place::of(url, target))
+        self.target.as_ref().map_or(Place::Target, |target| target.judge(|target| Place::of(url, target)))
     }
 
     /// The job's URL in the form in which pages' addresses are compared with it, while the browser is heading for it.

@@ -3,8 +3,9 @@
 use std::{sync::Arc, time::Duration};
 
 use pelorus_aria::Snapshot;
-use pelorus_core::{Driver, Event, Observation, SignIn, Site, Step, Usage, placeholder};
+use pelorus_core::{Driver, Event, Observation, Raw, SignIn, Site, Step, Usage, placeholder};
 use secrecy::SecretString;
+use url::Url;
 
 use super::{
     clock::Clock,
@@ -58,6 +59,8 @@ pub struct Navigator<'a> {
     pub(super) attempts: &'a mut Attempts,
     pub(super) rules: &'a Rules,
     pub(super) job: Job<'a>,
+    /// The job's URL as it is requested.
+    pub(super) target: Option<Raw<Url>>,
     pub(super) goal: Box<dyn Goal>,
     /// The sites that planners may open.
     pub(super) sites: Vec<Site>,
@@ -86,6 +89,7 @@ impl<'a> Navigator<'a> {
             driver,
             attempts,
             rules,
+            target: job.url.clone().map(Raw::new),
             goal,
             sites,
             transcript: Transcript::default(),
@@ -104,6 +108,12 @@ impl<'a> Navigator<'a> {
     #[must_use]
     pub fn without_wait_up(self) -> Self {
         Self { waits_for_server: false, ..self }
+    }
+
+    /// For a job whose URL came from a page, and so has its secrets masked: this is the address to request.
+    #[must_use]
+    pub fn with_exact_url(self, address: Raw<Url>) -> Self {
+        Self { target: Some(address), ..self }
     }
 
     /// Sends an event in this job's name. It must hold no secret.
