@@ -1,50 +1,36 @@
 //! A browser that pelorus has started or attached to.
 
-use std::{sync::Arc, time::Duration};
+use std::{
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
 
-use chromiumoxide::cdp::browser_protocol::{browser, target};
+use chromiumoxide::cdp::browser_protocol::target;
 use pelorus_core::PageError;
-use serde::{Deserialize, de::IgnoredAny};
 use tokio::sync::Mutex;
 
 use crate::{
     context::Context,
-    events,
-    launch::{self, LaunchError, Process},
+    launch::{self, BrowserVersion, LaunchError, Process},
     options::{BrowserOptions, ContextOptions},
     state::Shared,
 };
 
-const START_TIMEOUT: Duration = Duration::from_secs(30);
-
 /// A Chromium that pelorus started, or one that it attached to.
 pub struct Browser {
     shared: Arc<Shared>,
+    version: BrowserVersion,
+    program: Option<PathBuf>,
     process: Mutex<Option<Process>>,
-}
-
-#[derive(Deserialize)]
-struct Version {
-    product: String,
 }
 
 impl Browser {
     /// Starts a browser, or attaches to the one at `cdp_url`.
     pub async fn start(options: &BrowserOptions) -> Result<Self, LaunchError> {
-        let (process, transport) = match &options.cdp_url {
-            Some(_) if options.ca_file.is_some() => return Err(LaunchError::ForeignAuthority),
-            Some(address) => (None, launch::attach(address).await?),
-            None => Process::start(options).map(|(process, transport)| (Some(process), transport))?,
-        };
-        let shared = events::follow(transport, options.proxy.clone());
-        match (shared.browser.ask_within::<IgnoredAny, _>(START_TIMEOUT, events::auto_attach()).await, process) {
-            (Ok(_), process) => Ok(Self { shared, process: Mutex::new(process) }),
-            (Err(_), Some(process)) => Err(process.failure().await),
-            (Err(error), None) => {
-                let host = options.cdp_url.as_ref().and_then(|address| address.host_str()).unwrap_or_default();
-                Err(LaunchError::Attach { host: host.to_owned(), cause: error.to_string() })
-            }
-        }
+        let launch::Started { shared, version, process } = launch::start(options).await?;
+        let program = process.as_ref().map(|process| process.program().to_owned());
+        Ok(Self { shared, version, program, process: Mutex::new(process) })
     }
 
     /// A new, empty context. Tabs outside pelorus's contexts are never touched.
@@ -53,8 +39,13 @@ impl Browser {
     }
 
     /// The browser's name and version.
-    pub async fn version(&self) -> Result<String, PageError> {
-        Ok(self.shared.browser.ask::<Version, _>(browser::GetVersionParams::default()).await?.product)
+    pub fn version(&self) -> &BrowserVersion {
+        &self.version
+    }
+
+    /// The program, if pelorus started it.
+    pub fn program(&self) -> Option<&Path> {
+        self.program.as_deref()
     }
 
     /// Whether the browser is still there.

@@ -26,6 +26,9 @@ mod tab;
 
 pub use browser::Browser;
 pub use context::Context;
-pub use launch::{LaunchError, find_browser};
+pub use launch::{
+    BrowserVersion, FailedStart, InstallError, InstallOptions, Installed, LaunchError, OLDEST_CHROME, Release,
+    StartError, install_browser,
+};
 pub use options::{BrowserOptions, ContextOptions, SiteAccess};
 pub use page::BrowserPage;

@@ -17,6 +17,8 @@ pub struct BrowserOptions {
     pub proxy: Option<Url>,
     /// A PEM file of certificate authorities to trust besides the system's.
     pub ca_file: Option<PathBuf>,
+    /// Turn Chromium's sandbox off, where the machine allows none. A page that breaks its renderer then has the user's rights.
+    pub no_sandbox: bool,
 }
 
 /// The proxy without its password, which stays off a command line that every user of the machine can read.

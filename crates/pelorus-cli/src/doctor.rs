@@ -1,7 +1,7 @@
 //! Checks what a job needs, by trying it, and says how to fix what fails.
 
 use console::Style;
-use pelorus::{Failure, Pelorus, Sandbox};
+use pelorus::{BrowserInfo, Failure, OLDEST_CHROME, Pelorus, Sandbox};
 use pelorus_plan::Model;
 use serde::Serialize;
 
@@ -67,9 +67,9 @@ pub async fn examine(
     tell(Finding::of("config", config.map_err(Failure::from).and_then(|config| check_config(&config))));
     signals::until_signal(async {
         let pelorus = Pelorus::new(usable.browser_settings())?;
-        let browser = pelorus.check_browser().await.map(|browser| format!("{} at {}", browser.version, browser.place));
+        let browser = pelorus.check_browser().await;
         let sandbox = check_sandbox(pelorus.sandbox(), browser.is_ok());
-        tell(Finding::of("browser", browser.map_err(Failure::from)));
+        tell(check_browser(browser));
         tell(sandbox);
         tell(Finding::of("model", check_model(&usable).await));
         Ok(())
@@ -94,17 +94,27 @@ fn check_config(config: &Config) -> Result<String, Failure> {
     })
 }
 
+fn check_browser(tried: Result<BrowserInfo, pelorus::Error>) -> Finding {
+    let warning = tried.as_ref().ok().and_then(|browser| browser.version.warning());
+    let tried = tried.map(|browser| format!("{} at {}", browser.version, browser.place));
+    let finding = Finding::of("browser", tried.map_err(Failure::from));
+    // Its start has printed what goes wrong in an old browser.
+    if warning.is_some() {
+        let detail = format!("{}, which is older than Chrome {OLDEST_CHROME}", finding.detail);
+        return Finding { status: Health::Warning, detail, ..finding };
+    }
+    finding
+}
+
 fn check_sandbox(sandbox: Sandbox, browser_works: bool) -> Finding {
     let (status, detail) = match sandbox {
         Sandbox::Unknown => (Health::Ok, "up to whoever started the browser"),
+        Sandbox::Off => (Health::Warning, "off, because of --no-sandbox"),
         Sandbox::OffForRoot => {
             (Health::Warning, "off, because Chromium has none for root; run pelorus as an ordinary user")
         }
         Sandbox::On if browser_works => (Health::Ok, "on"),
-        Sandbox::On => (
-            Health::Warning,
-            "not tried, since no browser ran; it needs user namespaces, or the package chromium-sandbox",
-        ),
+        Sandbox::On => (Health::Warning, "not tried, since no browser ran"),
     };
     Finding { check: "sandbox", status, detail: detail.to_owned() }
 }

@@ -6,6 +6,7 @@ mod doctor;
 mod events;
 mod executor;
 mod exit;
+mod install;
 mod jobs;
 mod kept;
 mod mcp;
@@ -71,6 +72,8 @@ fn dispatch(Cli { globals, mode }: Cli, printer: &Printer) -> Result<Exit, Failu
         Mode::Plan { instruction, snapshot } => offline::plan(&instruction, &snapshot, printer),
         Mode::Report { run, output } => runs::report(run.as_deref(), output, printer),
         Mode::Doctor => block_on(doctor::examine(config(), config_without_files(), printer)),
+        Mode::Install { release, index } => block_on(install::run(release, index, &config()?, printer)),
+        Mode::Skill => Ok(offline::skill(printer)),
         Mode::Completions { shell } => Ok(offline::completions(shell, printer)),
     }
 }

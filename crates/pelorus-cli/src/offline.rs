@@ -34,6 +34,13 @@ pub fn completions(shell: clap_complete::Shell, printer: &Printer) -> Exit {
     Exit::Done
 }
 
+pub fn skill(printer: &Printer) -> Exit {
+    // By a link inside the crate, so that the packaged crate has the file too.
+    let skill = include_str!("../skills/pelorus/SKILL.md");
+    printer.result(skill.trim_end(), &serde_json::json!({ "skill": skill }));
+    Exit::Done
+}
+
 /// Reads a text file, or stdin for `-`.
 pub fn read_input(file: &Path, limit: u64) -> Result<String, FileError> {
     if file == Path::new("-") { read_text_from(io::stdin(), Path::new("stdin"), limit) } else { read_text(file, limit) }

@@ -8,11 +8,7 @@ use std::{
 use async_trait::async_trait;
 use console::Style;
 use pelorus::{Help, HelpRequest, Pelorus, SecretString, User};
-use rustix::fs::{Mode, OFlags};
-use tokio::{
-    io::{AsyncBufReadExt, BufReader},
-    net::unix::pipe::Receiver,
-};
+use pelorus_platform::system::read_terminal_line;
 
 use crate::output::{Printer, Stream, excerpt, one_line, stdio};
 
@@ -96,10 +92,7 @@ async fn supply(missing: &[String]) -> Option<Help> {
     (!values.is_empty()).then_some(Help::Values(values))
 }
 
-/// Reads through a descriptor of its own that never blocks, so a dropped question leaves no reader behind.
 async fn ask(question: &str) -> Option<String> {
     stdio::write(Stream::Err, question);
-    let terminal = rustix::fs::open("/dev/tty", OFlags::NONBLOCK | OFlags::CLOEXEC, Mode::empty()).ok()?;
-    let mut lines = BufReader::new(Receiver::from_owned_fd_unchecked(terminal).ok()?).lines();
-    Some(lines.next_line().await.ok()??.trim().to_owned())
+    Some(read_terminal_line().await?.trim().to_owned())
 }

@@ -17,6 +17,8 @@ impl Vocabulary for CommandLineTerms {
             Term::Snapshot => "a snapshot",
             Term::Dialog => "`dialog accept` or `dialog dismiss`",
             Term::Doctor => "`pelorus doctor`",
+            Term::Install => "`pelorus install`",
+            Term::InstallHeaded => "`pelorus install --headed`",
             Term::Browser => "PELORUS_BROWSER",
             Term::ModelKey => "PELORUS_MODEL_KEY",
             flag => return Some(format!("--{}", flag.key().replace('_', "-"))),

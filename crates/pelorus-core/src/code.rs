@@ -216,6 +216,9 @@ pub enum Code {
     /// No browser could be started or attached to.
     #[strum(props(fault = true))]
     NoBrowser,
+    /// A browser could not be fetched or unpacked.
+    #[strum(props(fault = true))]
+    InstallFailed,
     /// The browser started, and does not work.
     #[strum(props(fault = true))]
     Browser,

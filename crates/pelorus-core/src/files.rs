@@ -1,11 +1,12 @@
 //! Reading the text files that users write, and writing files that must never be half there.
 
 use std::{
-    fs::{self, File, Permissions},
+    fs::{self, File},
     io::{self, Read, Write},
-    os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
 };
+
+use pelorus_platform::files::{self, Access};
 
 use crate::{code::Code, failure::Failure};
 
@@ -66,29 +67,25 @@ fn decode(bytes: &[u8], path: &Path) -> Result<String, FileError> {
 
 /// Replaces a file in one step, for its owner's eyes only. Missing folders are made.
 pub fn write_private(path: &Path, contents: &[u8]) -> Result<(), FileError> {
-    replace(path, contents, 0o600)
+    replace(path, contents, Access::Private)
 }
 
 /// Replaces a file in one step, with the usual permissions. Missing folders are made.
 pub fn write_atomic(path: &Path, contents: &[u8]) -> Result<(), FileError> {
-    replace(path, contents, 0o666)
+    replace(path, contents, Access::Usual)
 }
 
-fn replace(path: &Path, contents: &[u8], mode: u32) -> Result<(), FileError> {
+fn replace(path: &Path, contents: &[u8], access: Access) -> Result<(), FileError> {
     let write = || -> io::Result<()> {
         // A rename would put a file in the place of a device, or of the log that a stream is sent to.
-        let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|stream| path.starts_with(stream));
-        if is_stream || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
+        if files::names_stream(path) || fs::metadata(path).is_ok_and(|metadata| !metadata.is_file()) {
             return File::options().append(true).open(path)?.write_all(contents);
         }
         // A link stays, and what it points to is replaced.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
         let folder = path.parent().unwrap_or(&path);
         fs::create_dir_all(folder)?;
-        let mut draft = tempfile::Builder::new()
-            .prefix(".pelorus-")
-            .permissions(Permissions::from_mode(mode))
-            .tempfile_in(folder)?;
+        let mut draft = files::create_draft(folder, access)?;
         draft.as_file_mut().write_all(contents)?;
         draft.as_file().sync_data()?;
         draft.persist(&path)?;

@@ -20,6 +20,10 @@ pub enum Term {
     Dialog,
     /// The command that checks the set-up.
     Doctor,
+    /// The command that fetches the headless shell.
+    Install,
+    /// The command that fetches a browser with a window.
+    InstallHeaded,
     AllowFile,
     AllowHost,
     BaseUrl,
@@ -36,6 +40,7 @@ pub enum Term {
     ModelSchema,
     ModelTimeout,
     ModelUrl,
+    NoSandbox,
     PromptTokens,
     Scope,
     Session,
@@ -68,6 +73,7 @@ impl Vocabulary for LibraryTerms {
             Term::Snapshot => Some("a snapshot".to_owned()),
             Term::Dialog => Some("`Action::Dialog`".to_owned()),
             Term::Doctor => None,
+            Term::Install | Term::InstallHeaded => Some("`install_browser`".to_owned()),
             setting => Some(format!("the setting `{}`", setting.key())),
         }
     }
@@ -98,6 +104,10 @@ pub enum Remedy {
     AnswerDialog,
     /// Check the set-up.
     RunDoctor,
+    /// Fetch a browser with this command.
+    InstallBrowser(Term),
+    /// Run the browser without its sandbox.
+    GiveUpSandbox,
     /// Log in by hand, and keep the session.
     SignInByHand,
     /// Any one of these.
@@ -129,6 +139,8 @@ impl Remedy {
             Self::ReadPart => format!("read a part of it with {}", name(&Term::Scope)?),
             Self::AnswerDialog => format!("answer it with {}", name(&Term::Dialog)?),
             Self::RunDoctor => format!("run {}", name(&Term::Doctor)?),
+            Self::InstallBrowser(command) => format!("fetch a browser with {}", name(command)?),
+            Self::GiveUpSandbox => format!("if you trust every page, go without it with {}", name(&Term::NoSandbox)?),
             Self::SignInByHand => format!("sign in once by hand, from a terminal and with {}", name(&Term::Session)?),
             Self::AnyOf(remedies) => {
                 let choices = remedies.iter().filter_map(|remedy| remedy.words(vocabulary));

@@ -73,6 +73,7 @@ impl From<Error> for Failure {
     fn from(error: Error) -> Self {
         match error {
             Error::Secret(error) => error.into(),
+            Error::Launch(error) => error.into(),
             Error::Refused(refusal) => refusal.into(),
             Error::Model(failure) | Error::Extract(ExtractError::Model(failure)) => failure,
             Error::Grid(GridError::Unreachable(_)) => {

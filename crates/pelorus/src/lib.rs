@@ -35,7 +35,10 @@ pub use pelorus_aria::{
     Change, Content, Details, Diff, Field, Format, Indent, InputKind, Mark, Node, NodeId, Position, Ref, Role,
     Snapshot, SnapshotOptions, States, Target, Toggle,
 };
-pub use pelorus_browser::{BrowserOptions, LaunchError};
+pub use pelorus_browser::{
+    BrowserOptions, BrowserVersion, FailedStart, InstallError, InstallOptions, Installed, LaunchError, OLDEST_CHROME,
+    Release, StartError, install_browser,
+};
 pub use pelorus_core::{
     Account, ActError, Action, BoundAction, Code, Cookie, Decision, Dialog, DialogAnswer, Driver, Event, EventSink,
     Failure, FileError, Goal, InvalidSession, LibraryTerms, Location, Modifier, MouseButton, Notice, OriginState,

@@ -2,9 +2,9 @@
 
 use async_tungstenite::tungstenite::{self, Message, protocol::WebSocketConfig};
 use futures::{StreamExt, stream::BoxStream};
+use pelorus_platform::process::Pipes;
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
-    net::unix::pipe,
     sync::mpsc,
 };
 use url::Url;
@@ -17,7 +17,7 @@ pub(crate) struct Transport {
 
 impl Transport {
     /// Over `--remote-debugging-pipe`, where a NUL byte ends each message.
-    pub fn pipe(mut to_browser: pipe::Sender, from_browser: pipe::Receiver) -> Self {
+    pub fn pipe(Pipes { writer: mut to_browser, reader: from_browser }: Pipes) -> Self {
         let (outgoing, mut queue) = mpsc::unbounded_channel::<String>();
         tokio::spawn(async move {
             while let Some(mut message) = queue.recv().await {

@@ -4,12 +4,13 @@
 //! folder of its own adds the authority and keeps every check.
 
 use std::{
+    env::consts,
     fs,
     path::Path,
     process::{Command, Stdio},
 };
 
-use super::LaunchError;
+use super::error::LaunchError;
 
 const PEM_START: &str = "-----BEGIN CERTIFICATE-----";
 
@@ -19,6 +20,9 @@ pub(super) fn trust(file: &Path, home: &Path) -> Result<(), LaunchError> {
 }
 
 fn add_certificates(file: &Path, home: &Path) -> Result<(), String> {
+    if consts::OS != "linux" {
+        return Err("on this system the browser trusts only the system's own store; add it there".to_owned());
+    }
     let pem = fs::read_to_string(file).map_err(|error| error.to_string())?;
     if !pem.contains(PEM_START) {
         return Err("it holds no PEM certificate".to_owned());

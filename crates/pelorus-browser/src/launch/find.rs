@@ -1,45 +1,46 @@
-//! Looks for a browser on the machine.
+//! Looks for browsers on the machine.
 
-use std::{
-    env, fs,
-    path::{Path, PathBuf},
+use std::{collections::HashSet, path::PathBuf};
+
+use pelorus_platform::system;
+
+use super::{
+    downloads,
+    program::{HEADLESS_SHELLS, Program},
 };
 
-use super::LaunchError;
-
-/// These start several times faster than a full browser, and can't show a window.
-const HEADLESS_SHELLS: &[&str] = &["chromium-headless-shell", "chrome-headless-shell", "headless_shell"];
-const FULL_BROWSERS: &[&str] = &[
+/// Names on `PATH`, or paths inside a download or a folder of applications.
+pub(super) const FULL_BROWSERS: &[&str] = &[
     "chromium",
     "chromium-browser",
     "google-chrome-stable",
     "google-chrome",
     "chrome",
     "microsoft-edge",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing",
+    "Google Chrome.app/Contents/MacOS/Google Chrome",
+    "Chromium.app/Contents/MacOS/Chromium",
+    "Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+    "Google/Chrome/Application/chrome.exe",
+    "Chromium/Application/chrome.exe",
+    "Microsoft/Edge/Application/msedge.exe",
 ];
 
-/// The browser to use: from `PATH` or from Playwright's downloads, a headless shell first unless `headed`.
-pub fn find_browser(headed: bool) -> Result<PathBuf, LaunchError> {
+/// The browsers to try, the best first: headless shells unless `headed`, then full browsers, then snaps. Most runs
+/// take the first, so the others are looked for only when they are asked for.
+pub(super) fn candidates(headed: bool) -> Box<dyn Iterator<Item = Program> + Send> {
     let kinds: &[&[&str]] = if headed { &[FULL_BROWSERS] } else { &[HEADLESS_SHELLS, FULL_BROWSERS] };
-    let on_path = |names: &[&str]| names.iter().find_map(|name| which::which(name).ok());
-    kinds.iter().find_map(|names| on_path(names).or_else(|| from_playwright(names))).ok_or(LaunchError::NotFound)
+    let all = move || kinds.iter().copied().flat_map(of_kind).map(Program::at);
+    let ordered = all().filter(|program| !program.is_snap).chain(all().filter(|program| program.is_snap));
+    let mut seen = HashSet::new();
+    Box::new(ordered.filter(move |program| seen.insert(program.path.canonicalize().unwrap_or(program.path.clone()))))
 }
 
-/// Whether this program can't show a window.
-pub(super) fn is_headless_shell(program: &Path) -> bool {
-    HEADLESS_SHELLS.iter().any(|name| program.ends_with(name))
-}
-
-/// Playwright keeps each browser in `ms-playwright/<kind>-<build>/<platform>/`.
-fn from_playwright(names: &[&str]) -> Option<PathBuf> {
-    let home = env::home_dir()?;
-    let entries = |folder: PathBuf| fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let caches = [".cache", "Library/Caches"].map(|cache| home.join(cache).join("ms-playwright"));
-    let platforms = caches.into_iter().flat_map(entries).flat_map(entries);
-    platforms
-        .flat_map(|folder| names.iter().map(move |name| folder.join(name)))
-        .filter(|program| program.is_file())
-        .max()
+fn of_kind(names: &'static [&'static str]) -> impl Iterator<Item = PathBuf> {
+    let fetched = move |folder: Option<PathBuf>| folder.into_iter().flat_map(move |it| downloads::programs(&it, names));
+    let on_path = names.iter().filter(|name| !name.contains('/')).filter_map(|name| which::which(name).ok());
+    let applications = names.iter().flat_map(|name| {
+        system::application_folders().into_iter().map(move |folder| folder.join(name)).filter(|file| file.is_file())
+    });
+    fetched(downloads::own_folder()).chain(on_path).chain(applications).chain(fetched(downloads::playwright_folder()))
 }

@@ -2,10 +2,9 @@
 
 use std::{ffi::OsString, path::Path};
 
-use crate::{
-    BrowserOptions,
-    options::{PROXY_BYPASS, proxy_server},
-};
+use pelorus_platform::system;
+
+use crate::options::{BrowserOptions, PROXY_BYPASS, proxy_server};
 
 const ALWAYS: &[&str] = &[
     // A pipe leaves no port for others to use, and the browser ends when its other end closes.
@@ -24,7 +23,11 @@ const ALWAYS: &[&str] = &[
     "--disable-domain-reliability",
     "--disable-extensions",
     "--disable-field-trial-config",
+    "--disable-edgeupdater",
     "--disable-sync",
+    // A full browser would still ask Google for components and for a list of accounts. No switch stops either.
+    "--component-updater=url-source=data:,",
+    r#"--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}}"#,
     // Tabs that are not in front keep their pace.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
@@ -33,6 +36,7 @@ const ALWAYS: &[&str] = &[
     // Nothing asks a person, and input is never dropped while a page waits for its first paint.
     "--allow-pre-commit-input",
     "--disable-hang-monitor",
+    "--disable-popup-blocking",
     "--disable-prompt-on-repost",
     "--password-store=basic",
     "--use-mock-keychain",
@@ -48,7 +52,7 @@ const ALWAYS: &[&str] = &[
     // A session file has one store for each origin, so storage is not partitioned. A spare process, and a
     // new frame host for every document, only cost time here.
     "--disable-features=ThirdPartyStoragePartitioning,HttpsUpgrades,PaintHolding,Translate,MediaRouter,\
-     OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying,\
+     OptimizationHints,AutofillServerCommunication,NetworkTimeServiceQuerying,AimEnabled,PreconnectToSearch,\
      SpareRendererForSitePerProcess,RenderDocument",
 ];
 
@@ -67,7 +71,8 @@ pub(super) fn flags(options: &BrowserOptions, profile: &Path) -> Vec<OsString> {
         flags.extend(HEADLESS.iter().map(OsString::from));
     }
     // Chromium refuses to start as root with its sandbox on.
-    if rustix::process::geteuid().is_root() {
+    if options.no_sandbox || system::is_root() {
+        tracing::info!("the browser's sandbox is off{}", if options.no_sandbox { "" } else { ", since this is root" });
         flags.push("--no-sandbox".into());
     }
     if let Some(proxy) = &options.proxy {

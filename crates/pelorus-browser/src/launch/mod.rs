@@ -1,14 +1,23 @@
-//! Getting a browser: finding it, starting it in a fresh profile, or attaching to a running one.
+//! Getting a browser: finding or fetching it, starting it in a fresh profile, or attaching to a running one.
 
 mod authority;
+mod downloads;
+mod environment;
 mod error;
 mod find;
 mod flags;
+mod install;
 mod process;
 mod profile;
+mod program;
+mod release;
 mod remote;
+mod start;
+mod version;
 
-pub use error::LaunchError;
-pub use find::find_browser;
+pub use error::{FailedStart, LaunchError, StartError};
+pub use install::{InstallError, InstallOptions, Installed, install_browser};
 pub(crate) use process::Process;
-pub(crate) use remote::attach;
+pub use release::Release;
+pub(crate) use start::{Started, start};
+pub use version::{BrowserVersion, OLDEST_CHROME};

@@ -1,105 +1,86 @@
 //! The browser's process: started on a pipe, and ended with all its children.
 
-use std::{env, io, path::PathBuf, process::Stdio};
+use std::{path::Path, process::Stdio, time::Duration};
 
-use command_fds::{CommandFdExt, FdMapping};
-use rustix::process::{Pid, Signal, kill_process_group};
+use pelorus_platform::process::ProcessTree;
 use tokio::{
     io::AsyncReadExt,
-    net::unix::pipe,
-    process::{Child, Command},
+    process::{ChildStderr, Command},
     task::JoinHandle,
 };
 
-use super::{LaunchError, authority, find, flags::flags, profile};
-use crate::{BrowserOptions, cdp::Transport};
+use super::{
+    authority, environment,
+    error::{FailedStart, LaunchError, StartError},
+    flags::flags,
+    profile::Profile,
+    program::Program,
+};
+use crate::{cdp::Transport, options::BrowserOptions};
 
-/// Chromium makes a socket under `TMPDIR`, and a socket's whole path must fit in about 100 bytes.
-const LONGEST_TEMP_DIR: usize = 55;
+/// How much of a browser's output is searched for the cause of a failed start.
+const KEPT_OUTPUT: u64 = 16 << 10;
 
 pub(crate) struct Process {
-    program: PathBuf,
-    child: Child,
-    first_words: JoinHandle<String>,
-    _profile: profile::Profile,
+    program: Program,
+    tree: ProcessTree,
+    output: JoinHandle<String>,
+    // After the tree, so that the browser is killed before its folders go.
+    _profile: Profile,
 }
 
 impl Process {
-    pub fn start(options: &BrowserOptions) -> Result<(Self, Transport), LaunchError> {
-        let has_display = ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| env::var_os(name).is_some());
-        if options.headed && cfg!(target_os = "linux") && !has_display {
-            return Err(LaunchError::NoDisplay);
+    /// The outer error is one that any other program would meet too.
+    pub(super) fn start(
+        program: Program,
+        options: &BrowserOptions,
+    ) -> Result<Result<(Self, Transport), FailedStart>, LaunchError> {
+        if program.is_snap && options.ca_file.is_some() {
+            return Ok(Err(FailedStart { program: program.path, cause: StartError::SnapAuthority }));
         }
-        let named = options.executable.clone().filter(|program| !(options.headed && find::is_headless_shell(program)));
-        let program = named.map_or_else(|| find::find_browser(options.headed), Ok)?;
-        let profile = profile::Profile::create()?;
+        let profile = if program.is_snap { Profile::create_for_snap()? } else { Profile::create()? };
 
-        let mut command = Command::new(&program);
-        command.args(flags(options, profile.path())).env_remove("PELORUS_PASSWORD").env_remove("PELORUS_TOTP_SECRET");
-        if profile.path().as_os_str().len() <= LONGEST_TEMP_DIR {
-            command.env("TMPDIR", profile.path());
-        }
+        let mut command = Command::new(&program.path);
+        command.args(flags(options, profile.path()));
+        command.env_clear().envs(environment::variables()).env("TMPDIR", profile.temp_path());
+        command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
         if let Some(file) = &options.ca_file {
             authority::trust(file, profile.path())?;
             command.env("HOME", profile.path());
         }
-        let (mut child, transport) =
-            spawn(command).map_err(|cause| LaunchError::Spawn { program: program.clone(), cause })?;
-        let first_words = tokio::spawn(first_words(child.stderr.take()));
-        profile::clear_stale();
-        Ok((Self { program, child, first_words, _profile: profile }, transport))
+        let (mut tree, pipes) = match ProcessTree::spawn_with_pipes(command) {
+            Ok(spawned) => spawned,
+            Err(cause) => return Ok(Err(FailedStart { program: program.path, cause: StartError::Spawn(cause) })),
+        };
+        let output = tokio::spawn(start_of(tree.take_stderr()));
+        profile.clear_stale();
+        Ok(Ok((Self { program, tree, output, _profile: profile }, Transport::pipe(pipes))))
+    }
+
+    pub fn program(&self) -> &Path {
+        &self.program.path
     }
 
     /// Ends the browser. Nothing in its profile is worth the wait for an orderly shutdown.
     pub async fn end(&mut self) {
-        self.kill();
-        self.child.wait().await.ok();
+        self.tree.end().await;
     }
 
-    /// The error for a browser that never answered, with what it printed.
-    pub async fn failure(mut self) -> LaunchError {
+    /// Ends a browser that never answered, and tells why it did not.
+    pub(super) async fn failure(mut self) -> FailedStart {
         self.end().await;
-        let words = tokio::time::timeout(std::time::Duration::from_secs(1), &mut self.first_words).await;
-        let words = words.ok().and_then(Result::ok).unwrap_or_default();
-        let said = if words.is_empty() { words } else { format!(" and said {words:?}") };
-        LaunchError::Exited { program: self.program.clone(), said }
+        let printed = tokio::time::timeout(Duration::from_secs(1), self.output).await;
+        let printed = printed.ok().and_then(Result::ok).unwrap_or_default();
+        FailedStart { cause: StartError::diagnose(&printed, self.program.is_snap), program: self.program.path }
     }
-
-    fn kill(&self) {
-        // The whole group, since the child may be a wrapper script. It has no id once it is reaped.
-        if let Some(group) = self.child.id().and_then(|id| Pid::from_raw(id.cast_signed())) {
-            kill_process_group(group, Signal::KILL).ok();
-        }
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.kill();
-    }
-}
-
-fn spawn(mut command: Command) -> io::Result<(Child, Transport)> {
-    let (browser_reads, we_write) = io::pipe()?;
-    let (we_read, browser_writes) = io::pipe()?;
-    let pipes = vec![
-        FdMapping { parent_fd: browser_reads.into(), child_fd: 3 },
-        FdMapping { parent_fd: browser_writes.into(), child_fd: 4 },
-    ];
-    command.fd_mappings(pipes).map_err(io::Error::other)?;
-    // In a group of its own, the browser outlives a Ctrl-C that only cancels a step.
-    let child = command.process_group(0).stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn()?;
-    let (writer, reader) =
-        (pipe::Sender::from_owned_fd(we_write.into())?, pipe::Receiver::from_owned_fd(we_read.into())?);
-    Ok((child, Transport::pipe(writer, reader)))
 }
 
 /// Keeps the start of what the browser prints, and drains the rest so that it never blocks.
-async fn first_words(stderr: Option<tokio::process::ChildStderr>) -> String {
+async fn start_of(stderr: Option<ChildStderr>) -> String {
     let mut start = Vec::new();
     if let Some(mut stderr) = stderr {
-        (&mut stderr).take(800).read_to_end(&mut start).await.ok();
+        (&mut stderr).take(KEPT_OUTPUT).read_to_end(&mut start).await.ok();
         tokio::io::copy(&mut stderr, &mut tokio::io::sink()).await.ok();
     }
-    String::from_utf8_lossy(&start).trim().to_owned()
+    String::from_utf8_lossy(&start).into_owned()
 }

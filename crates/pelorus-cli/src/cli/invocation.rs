@@ -26,7 +26,6 @@ Credentials come from PELORUS_USERNAME, PELORUS_PASSWORD and PELORUS_TOTP_SECRET
 Exit status: 0 done; 1 the site, the page or the task said no; 2 pelorus could not do its job.";
 
 #[derive(Subcommand)]
-#[expect(clippy::large_enum_variant, reason = "there is one for each command line")]
 pub enum Mode {
     #[command(flatten)]
     Command(Command),
@@ -62,6 +61,19 @@ pub enum Mode {
     },
     /// Check the configuration, browser, sandbox and model
     Doctor,
+    /// Fetch Chrome for Testing's headless shell, or with --headed the full browser
+    #[command(after_help = "Example:\n  pelorus install 152")]
+    Install {
+        /// A channel such as beta, a major version, or an exact version
+        #[arg(default_value = "stable")]
+        release: pelorus::Release,
+        /// A mirror of Chrome for Testing's index
+        #[arg(long, value_name = "URL")]
+        index: Option<pelorus::Url>,
+    },
+    /// Print the skill that teaches a coding agent this version's commands
+    #[command(after_help = "Example:\n  pelorus skill > .claude/skills/pelorus/SKILL.md")]
+    Skill,
     /// Print a completion script
     #[command(after_help = "Example:\n  source <(pelorus completions bash)")]
     Completions { shell: clap_complete::Shell },

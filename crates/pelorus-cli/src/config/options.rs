@@ -108,6 +108,9 @@ declare_options! {
     /// Also trust the certificate authorities in this PEM file
     #[arg(long, global = true, value_name = "FILE", help_heading = "Browser", hide_short_help = true)]
     ca_file: Option<PathBuf> = NAMED_FILE.fixed_at_start(),
+    /// Turn the browser's sandbox off, on a machine that allows none
+    #[arg(long, global = true, help_heading = "Browser", hide_short_help = true)]
+    no_sandbox: bool = NAMED_FILE.fixed_at_start(),
     /// Where downloads are saved [default: .pelorus/downloads]
     #[arg(long, global = true, value_name = "DIR", help_heading = "Browser", hide_short_help = true)]
     downloads: Option<PathBuf> = ANY_FILE.fixed_at_start(),

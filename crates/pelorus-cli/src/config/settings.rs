@@ -68,6 +68,7 @@ impl Config {
             cdp_url: options.cdp_url.map(|address| address.0),
             proxy: options.proxy.map(|address| address.0),
             ca_file: options.ca_file,
+            no_sandbox: options.no_sandbox,
         };
         Settings { browser, grid: options.grid.map(|address| address.0), ..Settings::default() }
     }

@@ -2,27 +2,18 @@
 
 use std::{
     env,
-    fs::{self, File, Permissions},
     io::{self, BufRead, BufReader, ErrorKind, Write},
-    os::{
-        fd::OwnedFd,
-        unix::{
-            fs::PermissionsExt,
-            net::{UnixListener, UnixStream},
-        },
-    },
-    path::Path,
-    process::{Command, Stdio},
+    process::Command,
     sync::Arc,
     time::{Duration, SystemTime},
 };
 
 use pelorus::{EventSink, Failure, Request, Response, Session};
+use pelorus_platform::socket::{Address, Claim, Connection, Found};
 use serde_json::json;
 
 use super::{
     error::KeptError,
-    socket,
     wire::{self, Message, PULSE, Reply},
 };
 use crate::{
@@ -38,12 +29,10 @@ const ATTEMPTS: usize = 3;
 
 /// Has the browser of that name carry out the call, starting it if need be, and prints the result.
 pub fn call(name: &str, call: Call, config: Config, verbosity: u8, printer: &Printer) -> Result<Exit, Failure> {
-    let path = socket::path(name)?;
+    let address = Address::named(name).map_err(KeptError::Address)?;
     let exchange = Exchange::new(call.request, config, verbosity, printer)?;
     for _ in 0..ATTEMPTS {
-        let keeper = UnixStream::connect(&path).or_else(|_| start_keeper(&path, printer));
-        let keeper = keeper.map_err(|cause| KeptError::Socket { path: path.clone(), cause })?;
-        match exchange.run(keeper) {
+        match exchange.run(reach_keeper(&address, printer)?) {
             Err(KeptError::Refused) => {}
             result => return render(result??, call.file.as_deref(), printer),
         }
@@ -53,20 +42,20 @@ pub fn call(name: &str, call: Call, config: Config, verbosity: u8, printer: &Pri
 
 /// Ends the browser of that name, even if its keeper is stuck or of another version.
 pub fn close(name: &str, config: Config, printer: &Printer) -> Result<Exit, Failure> {
-    let path = socket::path(name)?;
-    let Ok(keeper) = UnixStream::connect(&path) else {
+    let address = Address::named(name).map_err(KeptError::Address)?;
+    let Some(keeper) = address.connect() else {
         printer.result(&format!("no browser named {name} is open"), &json!({"outcome": "done"}));
         return Ok(Exit::Done);
     };
-    let socket = socket::Identity::of(&path);
+    let claim = address.claim();
     match Exchange::new(Request::Close, config, 0, printer)?.run(keeper) {
         Ok(result) => drop(result?),
         Err(KeptError::Silent(_)) => {
-            socket.iter().for_each(socket::Identity::remove);
+            claim.iter().for_each(Claim::release);
             printer.note("the browser does not answer, so its name has been freed; it ends when it is next idle");
         }
         // A keeper of any version ends when it finds that its socket is gone.
-        Err(_) => socket.iter().for_each(socket::Identity::remove),
+        Err(_) => claim.iter().for_each(Claim::release),
     }
     render(Response::Closed, None, printer)
 }
@@ -89,14 +78,13 @@ impl<'a> Exchange<'a> {
         Ok(Self { message: message.map_err(usage)?, patience, views, printer })
     }
 
-    fn run(&self, mut keeper: UnixStream) -> Result<Result<Response, Failure>, KeptError> {
+    fn run(&self, mut keeper: Connection) -> Result<Result<Response, Failure>, KeptError> {
         let broken = |error: io::Error, otherwise| match error.kind() {
             ErrorKind::WouldBlock | ErrorKind::TimedOut => KeptError::Silent(self.patience),
             _ => otherwise,
         };
         keeper
-            .set_read_timeout(Some(self.patience))
-            .and_then(|()| keeper.set_write_timeout(Some(self.patience)))
+            .set_timeout(self.patience)
             .and_then(|()| keeper.write_all(&self.message))
             .map_err(|error| broken(error, KeptError::Refused))?;
         let mut replies = BufReader::with_capacity(1 << 16, keeper);
@@ -118,25 +106,12 @@ fn read(replies: &mut impl BufRead) -> io::Result<Reply> {
     Ok(serde_json::from_slice(&line)?)
 }
 
-/// Binds the socket here and hands it to the keeper as its stdin, so nobody has to wait for it to listen.
-fn start_keeper(path: &Path, printer: &Printer) -> io::Result<UnixStream> {
-    // Of two first commands, the one that gets the lock second finds the other's socket.
-    let folder = File::open(path.parent().unwrap_or(path))?;
-    folder.lock()?;
-    if let Ok(keeper) = UnixStream::connect(path) {
-        return Ok(keeper);
-    }
-    if fs::remove_file(path).is_ok() {
+fn reach_keeper(address: &Address, printer: &Printer) -> Result<Connection, KeptError> {
+    let mut keeper = Command::new(env::current_exe().map_err(KeptError::NoProgram)?);
+    keeper.arg("keep");
+    let (connection, found) = address.connect_or_start(keeper)?;
+    if found == Found::Remains {
         printer.note(Session::RESTARTED);
     }
-    let listener = UnixListener::bind(path)?;
-    fs::set_permissions(path, Permissions::from_mode(0o600))?;
-    let keeper = UnixStream::connect(path)?;
-    Command::new(env::current_exe()?)
-        .arg("keep")
-        .stdin(OwnedFd::from(listener))
-        .stdout(Stdio::null())
-        .stderr(Stdio::null())
-        .spawn()?;
-    Ok(keeper)
+    Ok(connection)
 }

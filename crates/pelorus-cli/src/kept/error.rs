@@ -1,16 +1,17 @@
 //! Why a kept-open browser could not be reached.
 
-use std::{io, path::PathBuf, time::Duration};
+use std::{io, time::Duration};
 
 use pelorus::Failure;
 use pelorus_core::Code;
+use pelorus_platform::socket::AddressError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum KeptError {
-    #[error("{} is not a folder of yours with mode 700, so its sockets can't be trusted; remove it, or set XDG_RUNTIME_DIR", .0.display())]
-    NotPrivate(PathBuf),
-    #[error("could not keep a browser at {}: {cause}; set XDG_RUNTIME_DIR to a folder that you can write to", path.display())]
-    Socket { path: PathBuf, cause: io::Error },
+    #[error(transparent)]
+    Address(#[from] AddressError),
+    #[error("could not find the pelorus program, to keep a browser open with: {0}")]
+    NoProgram(io::Error),
     #[error("could not use the working folder: {0}")]
     Folder(io::Error),
     #[error("the kept-open browser died before it answered; run the command again to start a new one")]

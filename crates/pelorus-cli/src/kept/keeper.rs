@@ -1,16 +1,15 @@
 //! The keeper's side: it carries out one request at a time, each in its caller's folder and configuration.
 
 use std::{
-    env, fs, io,
-    os::fd::AsFd,
+    env,
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use pelorus::{Code, Event, EventSink, Failure, Remedy, Request, Response, Term, Trust};
+use pelorus_platform::socket::{Claim, Listener, Reader, Writer};
 use tokio::{
     io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader},
-    net::{UnixListener, UnixStream, unix::OwnedWriteHalf},
     sync::mpsc::{self, UnboundedReceiver, UnboundedSender},
     task::JoinHandle,
     time::timeout,
@@ -18,7 +17,6 @@ use tokio::{
 
 use super::{
     error::KeptError,
-    socket::Identity,
     wire::{self, Message, PULSE, Reply},
 };
 use crate::{config::Seconds, executor::Executor, exit::Exit, output::logs, signals};
@@ -28,22 +26,20 @@ const DEFAULT_IDLE_LIMIT: Duration = Duration::from_mins(30);
 const CALLER_TIME: Duration = Duration::from_secs(5);
 const LARGEST_MESSAGE: u64 = 32 << 20;
 
-/// Serves the socket on stdin until the browser is closed, idle or out of reach.
+/// Serves the address that it was started for, until the browser is closed, idle or out of reach.
 pub async fn serve() -> Result<Exit, Failure> {
-    let (listener, socket) = listener_on_stdin().map_err(KeptError::NoSocket)?;
-    // Out of the first caller's session, its Ctrl-C and hang-up no longer come here.
-    let _ = rustix::process::setsid();
+    let (listener, claim) = Listener::inherit().map_err(KeptError::NoSocket)?;
     let executor = Executor::new(Trust::User, None)?;
-    let mut keeper = Keeper { listener, socket, executor, idle_limit: DEFAULT_IDLE_LIMIT };
+    let mut keeper = Keeper { listener, claim, executor, idle_limit: DEFAULT_IDLE_LIMIT };
     let result = signals::until_signal(keeper.serve_callers()).await;
-    keeper.socket.remove();
+    keeper.claim.release();
     keeper.executor.session.close().await;
     result
 }
 
 struct Keeper {
-    listener: UnixListener,
-    socket: Identity,
+    listener: Listener,
+    claim: Claim,
     executor: Executor,
     idle_limit: Duration,
 }
@@ -52,8 +48,8 @@ impl Keeper {
     async fn serve_callers(&mut self) -> Result<Exit, Failure> {
         let mut last_used = Instant::now();
         loop {
-            if let Ok(Ok((stream, _))) = timeout(PULSE, self.listener.accept()).await {
-                let sending = self.serve_caller(stream).await;
+            if let Ok(Ok((reader, writer))) = timeout(PULSE, self.listener.accept()).await {
+                let sending = self.serve_caller(reader, writer).await;
                 last_used = Instant::now();
                 if let Some(sending) = sending
                     && !self.executor.session.has_browser()
@@ -61,17 +57,14 @@ impl Keeper {
                     drop(timeout(CALLER_TIME, sending).await);
                     return Ok(Exit::Done);
                 }
-            } else if !self.socket.is_in_place()
-                || (!self.idle_limit.is_zero() && last_used.elapsed() > self.idle_limit)
-            {
+            } else if !self.claim.holds() || (!self.idle_limit.is_zero() && last_used.elapsed() > self.idle_limit) {
                 return Ok(Exit::Done);
             }
         }
     }
 
     /// Gives the task that is still sending the answer, so that a slow reader holds nobody up.
-    async fn serve_caller(&mut self, stream: UnixStream) -> Option<JoinHandle<()>> {
-        let (reader, mut writer) = stream.into_split();
+    async fn serve_caller(&mut self, reader: Reader, mut writer: Writer) -> Option<JoinHandle<()>> {
         let mut reader = BufReader::new(reader).take(LARGEST_MESSAGE);
         let mut line = Vec::new();
         timeout(CALLER_TIME, reader.read_until(b'\n', &mut line)).await.ok()?.ok()?;
@@ -88,7 +81,7 @@ impl Keeper {
         };
         if !self.executor.session.has_browser() {
             // Before the answer, so that the caller's next command starts a new keeper.
-            self.socket.remove();
+            self.claim.release();
         }
         drop(replies.send(Reply::Ended(result)));
         Some(sending)
@@ -127,20 +120,11 @@ impl EventSink for Forward {
     }
 }
 
-async fn send(mut outbox: UnboundedReceiver<Reply>, mut writer: OwnedWriteHalf) {
+async fn send(mut outbox: UnboundedReceiver<Reply>, mut writer: Writer) {
     while let Some(reply) = timeout(PULSE, outbox.recv()).await.unwrap_or(Some(Reply::Working)) {
         let Ok(line) = wire::line(&reply) else { return };
         if writer.write_all(&line).await.is_err() || matches!(reply, Reply::Ended(_)) {
             return;
         }
     }
-}
-
-fn listener_on_stdin() -> io::Result<(UnixListener, Identity)> {
-    let listener = std::os::unix::net::UnixListener::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let socket = Identity::of(listener.local_addr()?.as_pathname().ok_or(io::ErrorKind::AddrNotAvailable)?)?;
-    listener.set_nonblocking(true)?;
-    // A browser that inherited the socket would keep it open, unanswered, after this process.
-    rustix::stdio::dup2_stdin(fs::File::open("/dev/null")?)?;
-    Ok((UnixListener::from_std(listener)?, socket))
 }

@@ -3,7 +3,6 @@
 mod client;
 mod error;
 mod keeper;
-mod socket;
 mod wire;
 
 pub use client::{call, close};

@@ -9,8 +9,8 @@ use super::{Printer, Stream, one_line, printable, stdio, verdict};
 /// GitHub drops a step's summary if it passes 1 MiB.
 const MOST_ROWS: usize = 500;
 const LONGEST_CELL: usize = 300;
-/// GitHub shows no more for one step.
-const MOST_WARNINGS: usize = 10;
+/// GitHub shows no more of one level for one step.
+const MOST_ANNOTATIONS: usize = 10;
 
 fn is_the_runner() -> bool {
     env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
@@ -40,14 +40,21 @@ pub fn publish(verdicts: &[Verdict], printer: &Printer) {
                 format!("::{level} title=pelorus {}::{}\n", verdict::word(verdict.outcome), printable(&message));
             stdio::write_as_it_is(stream, command.as_bytes());
         };
-        for failed in verdicts.iter().filter(|verdict| !verdict::is_success(verdict)) {
+        let failures: Vec<_> = verdicts.iter().filter(|verdict| !verdict::is_success(verdict)).collect();
+        // If they don't all fit, the last place goes to their number.
+        let named = if failures.len() > MOST_ANNOTATIONS { MOST_ANNOTATIONS - 1 } else { failures.len() };
+        for failed in failures.iter().take(named) {
             annotate("error", failed, &explanation(failed));
+        }
+        if let more @ 1.. = failures.len() - named {
+            let command = format!("::error title=pelorus failed::{more} more URLs were not reached; see the summary\n");
+            stdio::write_as_it_is(stream, command.as_bytes());
         }
         // A problem that every page has is one warning.
         let mut told = HashSet::new();
         for verdict in verdicts {
             for problem in verdict::other_problems(verdict) {
-                if told.len() < MOST_WARNINGS && told.insert(problem.clone()) {
+                if told.len() < MOST_ANNOTATIONS && told.insert(problem.clone()) {
                     annotate("warning", verdict, &problem);
                 }
             }

@@ -22,7 +22,11 @@ pub fn write(path: &Path, task: Option<&str>, verdicts: &[Verdict]) -> Result<()
         }
         suite.add_test_case(case);
     }
+    // Some readers take a missing time for NaN.
+    let time = Duration::from_millis(verdicts.iter().map(|verdict| verdict.duration_ms).sum());
+    suite.set_time(time);
     let mut report = Report::new("pelorus");
+    report.set_time(time);
     report.add_test_suite(suite);
     let xml =
         report.to_string().map_err(|error| Failure::new(Code::File, format!("could not write JUnit XML: {error}")))?;

@@ -1,13 +1,12 @@
 //! The `.pelorus` folder: private, ignored by git, and kept from growing.
 
 use std::{
-    fs::{self, DirBuilder},
-    io,
-    os::unix::fs::DirBuilderExt,
+    fs, io,
     path::{Path, PathBuf},
 };
 
 use jiff::Timestamp;
+use pelorus_platform::files::create_private_folder;
 
 const OWN_FOLDER: &str = ".pelorus";
 const KEPT_RUNS: usize = 50;
@@ -25,7 +24,7 @@ pub fn downloads_folder() -> PathBuf {
 /// `.pelorus` in the working folder, made if it is missing.
 pub fn own_folder() -> io::Result<PathBuf> {
     let folder = PathBuf::from(OWN_FOLDER);
-    make_private(&folder)?;
+    create_private_folder(&folder)?;
     let ignore = folder.join(".gitignore");
     if ignore.symlink_metadata().is_err() {
         fs::write(ignore, "*\n")?;
@@ -44,7 +43,7 @@ pub fn ignore_downloads() {
 pub fn new_run(started: Timestamp) -> io::Result<PathBuf> {
     own_folder()?;
     let run = runs_folder().join(format!("{}-{}", started.strftime(NAME_FORMAT), std::process::id()));
-    make_private(&run)?;
+    create_private_folder(&run)?;
     for old in newest_first().into_iter().skip(KEPT_RUNS) {
         // Another job may be pruning too.
         drop(fs::remove_dir_all(old));
@@ -64,8 +63,4 @@ pub fn newest_first() -> Vec<PathBuf> {
         entries.filter(|run| run.file_name().to_str().is_some_and(is_run)).map(|run| run.path()).collect();
     runs.sort_unstable_by(|first, second| second.cmp(first));
     runs
-}
-
-fn make_private(folder: &Path) -> io::Result<()> {
-    DirBuilder::new().recursive(true).mode(0o700).create(folder)
 }

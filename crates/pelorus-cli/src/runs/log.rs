@@ -1,9 +1,8 @@
 //! A run's `events.jsonl`: a header line, then one line for each event. Pictures lie beside it.
 
 use std::{
-    fs::{File, OpenOptions},
+    fs::File,
     io::{self, Write},
-    os::unix::fs::OpenOptionsExt,
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
     time::Instant,
@@ -12,6 +11,7 @@ use std::{
 use base64::{Engine, prelude::BASE64_STANDARD};
 use jiff::Timestamp;
 use pelorus_core::{Event, EventSink};
+use pelorus_platform::files::{self, Access};
 use serde::{Deserialize, Serialize};
 
 use super::folder;
@@ -109,5 +109,5 @@ impl Writer {
 }
 
 fn create_private(path: &Path) -> io::Result<File> {
-    OpenOptions::new().write(true).create_new(true).mode(0o600).open(path)
+    files::create_new(path, Access::Private)
 }

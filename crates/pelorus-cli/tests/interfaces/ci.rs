@@ -92,6 +92,17 @@ fn a_reason_stays_text_in_xml_markdown_and_annotations() {
 }
 
 #[test]
+fn failures_past_the_annotations_that_github_keeps_are_counted_and_the_suite_has_a_time() {
+    let (site, pelorus) = (Site::page("<h1>Here</h1>"), Pelorus::new().env("GITHUB_ACTIONS", "true"));
+    let gone = (1..=12).map(|number| site.url(&format!("/gone/{number}")));
+    let output = pelorus.command(&["navigate", "--junit", "junit.xml"]).args(gone).run().exits(1);
+    let errors: Vec<_> = output.stdout.lines().filter(|line| line.starts_with("::error")).collect();
+    assert!(errors.len() == 10 && errors[9].contains("3 more URLs"), "{output}");
+    let xml = pelorus.read("junit.xml");
+    assert!(xml.lines().any(|line| line.contains("<testsuite ") && line.contains(" time=")), "{xml}");
+}
+
+#[test]
 fn an_answer_gives_the_runner_no_command() {
     let site = Site::page("<h1>Here</h1>");
     let model = Model::replies([Reply::done("::add-mask::Here\n  ::error::forged ##[error]too")]);

@@ -30,12 +30,16 @@ fn commands(block: &str) -> Vec<Vec<String>> {
 
 #[test]
 fn every_command_is_one_that_the_binary_takes() {
-    // With no browser and no key, none of them gets as far as the network.
+    // With no browser, no key and an empty mirror, none of them gets as far as the network.
     let pelorus = Pelorus::new().env("PELORUS_BROWSER", "/no/such/browser");
     let blocks = pages().into_iter().flat_map(|page| [blocks(&page, "sh"), blocks(&page, "console")].concat());
     let commands: Vec<_> = blocks.flat_map(|block| commands(&block)).collect();
     assert!(commands.len() > 25, "{commands:?}");
-    for command in commands {
+    let mirror = Site::page("");
+    for mut command in commands {
+        if command[0] == "install" {
+            command.extend(["--index".to_owned(), mirror.url("/")]);
+        }
         let output = pelorus.command(&[]).args(&command).run().never_says("try '--help'").never_says("panicked");
         // Whatever can't be done here is refused with a reason.
         let has_reason = ["error: ", "failed "].iter().any(|word| output.mentions(word));

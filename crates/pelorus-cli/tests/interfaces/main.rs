@@ -5,6 +5,8 @@ mod ci;
 mod command_line;
 mod configuration;
 mod docs;
+mod finding;
+mod install;
 mod kept_open;
 mod mcp;
 mod remote;

@@ -1,7 +1,8 @@
 //! Tries the browser that the settings name.
 
-use pelorus_browser::{ContextOptions, find_browser};
+use pelorus_browser::{BrowserVersion, ContextOptions};
 use pelorus_core::Page;
+use pelorus_platform::system;
 
 use super::{grid, running::RunningBrowser};
 use crate::{Error, Pelorus};
@@ -10,7 +11,7 @@ use crate::{Error, Pelorus};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BrowserInfo {
     /// Its name and version, such as `HeadlessChrome/140.0.7339.16`.
-    pub version: String,
+    pub version: BrowserVersion,
     /// Its program, or the origin at which it or its grid listens.
     pub place: String,
 }
@@ -20,6 +21,8 @@ pub struct BrowserInfo {
 pub enum Sandbox {
     /// They do, or the browser does not start.
     On,
+    /// The settings have turned it off.
+    Off,
     /// Chromium has no sandbox for the root user.
     OffForRoot,
     /// Whoever started the browser has decided.
@@ -30,20 +33,17 @@ impl Pelorus {
     /// Starts the browser, runs a script in it, and ends it.
     pub async fn check_browser(&self) -> Result<BrowserInfo, Error> {
         let settings = self.settings();
-        let place = match (settings.grid.as_ref().or(settings.browser.cdp_url.as_ref()), &settings.browser.executable) {
-            (Some(address), _) => address.origin().ascii_serialization(),
-            (None, Some(program)) => program.display().to_string(),
-            (None, None) => find_browser(settings.browser.headed)?.display().to_string(),
-        };
         let browser = RunningBrowser::start(settings).await?;
+        let place = match settings.grid.as_ref().or(settings.browser.cdp_url.as_ref()) {
+            Some(address) => address.origin().ascii_serialization(),
+            None => browser.program().map(|program| program.display().to_string()).unwrap_or_default(),
+        };
+        let version = browser.version().clone();
         // A browser may start and yet be unable to run a renderer.
-        let version = async {
-            browser.context(ContextOptions::default()).await?.page().await?.evaluate("1").await?;
-            browser.version().await
-        }
-        .await;
+        let ran = async { browser.context(ContextOptions::default()).await?.page().await?.evaluate("1").await }.await;
         browser.close().await;
-        Ok(BrowserInfo { version: version?, place })
+        ran?;
+        Ok(BrowserInfo { version, place })
     }
 
     /// What the browser's sandbox will be.
@@ -52,7 +52,9 @@ impl Pelorus {
         let is_foreign = settings.grid.as_ref().map_or(settings.browser.cdp_url.is_some(), |url| !grid::is_local(url));
         if is_foreign {
             Sandbox::Unknown
-        } else if rustix::process::geteuid().is_root() {
+        } else if settings.browser.no_sandbox {
+            Sandbox::Off
+        } else if system::is_root() {
             Sandbox::OffForRoot
         } else {
             Sandbox::On

@@ -87,7 +87,8 @@ pub(super) fn is_local(address: &Url) -> bool {
 fn capabilities(browser: &BrowserOptions, grid: &Url) -> Value {
     let headless = (!browser.headed).then_some("--headless");
     // Chromium won't start as root with its sandbox, and a driver on this machine is likely root if we are.
-    let no_sandbox = (is_local(grid) && rustix::process::geteuid().is_root()).then_some("--no-sandbox");
+    let no_sandbox =
+        (browser.no_sandbox || is_local(grid) && pelorus_platform::system::is_root()).then_some("--no-sandbox");
     let arguments: Vec<_> = headless.into_iter().chain(no_sandbox).collect();
     json!({"browserName": "chrome", "unhandledPromptBehavior": "ignore", "goog:chromeOptions": {"args": arguments}})
 }

@@ -18,9 +18,7 @@ fn is_visible(pelorus: &Pelorus) -> bool {
 }
 
 pub(super) fn is_possible(pelorus: &Pelorus) -> bool {
-    let has_display =
-        ["DISPLAY", "WAYLAND_DISPLAY"].iter().any(|name| std::env::var_os(name).is_some_and(|value| !value.is_empty()));
-    is_visible(pelorus) || has_display || cfg!(target_os = "macos")
+    is_visible(pelorus) || pelorus_platform::system::has_display()
 }
 
 /// Whether the person finished.

@@ -1,0 +1,7 @@
+//! Linux and macOS.
+
+pub mod files;
+pub mod process;
+pub mod signals;
+pub mod socket;
+pub mod system;
