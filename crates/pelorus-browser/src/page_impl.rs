@@ -3,6 +3,7 @@
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
+use chromiumoxide::cdp::browser_protocol::network::ClearBrowserCacheParams;
 use chromiumoxide::cdp::{browser_protocol::target::GetTargetInfoParams, js_protocol::runtime::EvaluateParams};
 use pelorus_aria::{NodeId, Snapshot, SnapshotOptions};
 use pelorus_core::{
@@ -138,6 +139,11 @@ impl Page for BrowserPage {
     async fn storage_state(&mut self) -> Result<StorageState, PageError> {
         self.leave_closed_tab().await?;
         storage::read(self).await
+    }
+
+    async fn clear_cache(&mut self) -> Result<(), PageError> {
+        self.prepare_to_navigate().await?;
+        self.tab.session.send(ClearBrowserCacheParams::default()).await
     }
 
     async fn load_storage_state(&mut self, state: &StorageState) -> Result<(), PageError> {

@@ -118,6 +118,8 @@ pub enum Code {
     PasswordNotSupplied,
     /// A planner tried to fill a password field that is no part of a login.
     NotASignIn,
+    /// Opening the address logs the browser out.
+    EndsSession,
     /// The captured session does not reach the target in a fresh context.
     SessionUnproved,
     /// No page has been opened, so there is no session.

@@ -265,10 +265,9 @@ impl Driver {
         self.last.as_ref().is_none_or(|last| last.had_secret)
     }
 
-    /// The raw page. It goes once its last callers have.
-    #[doc(hidden)]
-    pub fn page(&mut self) -> &mut dyn Page {
-        self.page.as_mut()
+    /// Empties the HTTP cache, so that the next page comes from its server.
+    pub async fn clear_cache(&mut self) -> Result<(), PageError> {
+        self.page.clear_cache().await
     }
 }
 

@@ -163,6 +163,9 @@ pub struct Verdict {
     /// Remarks, such as that credentials went unused.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// When the session that it saved runs out, in RFC 3339, if its cookies or tokens say so.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub session_expires: Option<String>,
     /// How many steps were taken.
     pub steps: u32,
     /// What was spent on models.

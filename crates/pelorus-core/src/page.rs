@@ -56,6 +56,9 @@ pub trait Page: Send + Sync {
     /// The cookies, and the storage of every origin visited or loaded.
     async fn storage_state(&mut self) -> Result<StorageState, PageError>;
 
+    /// Empties the HTTP cache of its context, so that the next page comes from its server.
+    async fn clear_cache(&mut self) -> Result<(), PageError>;
+
     /// Adds the cookies and storage of a session.
     async fn load_storage_state(&mut self, state: &StorageState) -> Result<(), PageError>;
 

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{error::Category, value::RawValue};
+use serde_json::{Map, Value, error::Category, value::RawValue};
+use url::Url;
 
 /// Cookies and per-origin storage. It has no `Debug`, because all of it is secret.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -14,6 +15,9 @@ pub struct StorageState {
     /// The origins that store something.
     #[serde(default)]
     pub origins: Vec<OriginState>,
+    /// The keys that pelorus does not know, which other tools may need.
+    #[serde(flatten)]
+    pub unknown: Map<String, Value>,
 }
 
 /// Why a text is not a session. It never quotes the text, all of which is secret.
@@ -50,7 +54,23 @@ impl StorageState {
             session_storage: origin.session_storage.clone(),
             ..OriginState::default()
         };
-        Self { cookies: Vec::new(), origins: origins.map(part).collect() }
+        Self { origins: origins.map(part).collect(), ..Self::default() }
+    }
+
+    /// Takes over the unknown keys of `old`, and those of each of its origins and of the cookies that are still there.
+    pub fn inherit_unknown_keys(&mut self, old: &Self) {
+        self.unknown.clone_from(&old.unknown);
+        let cookies: HashMap<_, _> = old.cookies.iter().map(|cookie| (cookie.key(), &cookie.unknown)).collect();
+        for cookie in &mut self.cookies {
+            cookie.unknown = cookies.get(&cookie.key()).map_or_else(Map::new, |unknown| Map::clone(unknown));
+        }
+        for OriginState { origin, unknown, .. } in old.origins.iter().filter(|stored| !stored.unknown.is_empty()) {
+            let (origin, unknown) = (origin.clone(), unknown.clone());
+            match self.origins.iter_mut().find(|stored| stored.origin == origin) {
+                Some(stored) => stored.unknown = unknown,
+                None => self.origins.push(OriginState { origin, unknown, ..OriginState::default() }),
+            }
+        }
     }
 }
 
@@ -78,6 +98,28 @@ pub struct Cookie {
     pub partition_key: Option<String>,
     #[serde(default, rename = "_crHasCrossSiteAncestor", skip_serializing_if = "Option::is_none")]
     pub has_cross_site_ancestor: Option<bool>,
+    /// The keys that pelorus does not know, which other tools may need.
+    #[serde(flatten)]
+    pub unknown: Map<String, Value>,
+}
+
+impl Cookie {
+    /// What tells it from every other cookie: its name, domain, path and partition.
+    pub fn key(&self) -> (String, String, String, Option<String>) {
+        (self.name.clone(), self.domain.clone(), self.path.clone(), self.partition_key.clone())
+    }
+
+    /// When it runs out, in Unix seconds. A session cookie has no such time.
+    #[expect(clippy::cast_possible_truncation, reason = "the cast drops the fraction, and saturates")]
+    pub fn expiry(&self) -> Option<i64> {
+        (self.expires > 0.0).then_some(self.expires as i64)
+    }
+
+    /// Whether its domain covers the URL's host. A domain with a leading dot covers subdomains too.
+    pub fn is_for_host_of(&self, url: &Url) -> bool {
+        let (host, domain) = (url.host_str().unwrap_or_default(), self.domain.to_lowercase());
+        host == domain.trim_start_matches('.') || (domain.starts_with('.') && host.ends_with(&domain))
+    }
 }
 
 fn session_expiry() -> f64 {
@@ -102,7 +144,10 @@ pub struct OriginState {
     pub session_storage: Vec<StorageItem>,
     /// Its databases. Only the page can decode their records, so they stay JSON here.
     #[serde(default, rename = "indexedDB", skip_serializing_if = "Vec::is_empty")]
-    pub indexed_db: Vec<serde_json::Value>,
+    pub indexed_db: Vec<Value>,
+    /// The keys that pelorus does not know, which other tools may need.
+    #[serde(flatten)]
+    pub unknown: Map<String, Value>,
 }
 
 /// One entry of `localStorage` or `sessionStorage`.

@@ -23,14 +23,16 @@
 mod browsers;
 mod error;
 mod jobs;
+mod runtime;
 mod session;
 mod settings;
+mod storage;
 mod user;
 
 pub use async_trait::async_trait;
 pub use browsers::{BrowserInfo, GridError, Sandbox};
 pub use error::Error;
-pub use jobs::{OpenBrowser, Pelorus};
+pub use jobs::OpenBrowser;
 pub use pelorus_aria::{
     Change, Content, Details, Diff, Field, Format, Indent, InputKind, Mark, Node, NodeId, Position, Ref, Role,
     Snapshot, SnapshotOptions, States, Target, Toggle,
@@ -47,6 +49,7 @@ pub use pelorus_core::{
 };
 pub use pelorus_navigator::{InvalidPattern, KnowledgeError, KnowledgeSources, Refusal};
 pub use pelorus_plan::{ExtractError, ModelSettings, RecipeError};
+pub use runtime::Pelorus;
 pub use secrecy::SecretString;
 pub use session::{Expectations, Request, Response, Session, Trust};
 pub use settings::Settings;

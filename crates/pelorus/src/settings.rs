@@ -72,6 +72,8 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The command line's session file where none is named. Writing it also adds it to a `.gitignore` beside it.
+    pub const DEFAULT_SESSION: &str = "output/session.json";
     /// The usual [`timeout`](Self::timeout).
     pub const TIMEOUT: Duration = Duration::from_secs(30);
     /// The usual [`timeout`](Self::timeout) with a model.

@@ -28,7 +28,7 @@ pub(super) async fn read(context: &Context) -> Result<Vec<Cookie>, PageError> {
     let for_file = |BrowserCookie { partition_key, cookie }| {
         let (partition_key, has_cross_site_ancestor) =
             partition_key.map(|key| (key.top_level_site, key.has_cross_site_ancestor)).unzip();
-        Cookie { partition_key, has_cross_site_ancestor, ..cookie }
+        Cookie { partition_key, has_cross_site_ancestor, unknown: serde_json::Map::new(), ..cookie }
     };
     Ok(cookies.into_iter().map(for_file).collect())
 }

@@ -13,7 +13,7 @@ pub(crate) const BLANK_PATH: &str = "/.pelorus-storage";
 pub(crate) async fn read(page: &BrowserPage) -> Result<StorageState, PageError> {
     let origins = origins::read(page).await?;
     // Last, so that a token which rotated in the meantime is saved as it is now.
-    Ok(StorageState { cookies: cookies::read(&page.context).await?, origins })
+    Ok(StorageState { cookies: cookies::read(&page.context).await?, origins, ..StorageState::default() })
 }
 
 pub(crate) async fn write(page: &mut BrowserPage, state: &StorageState) -> Result<(), PageError> {

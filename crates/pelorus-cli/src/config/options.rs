@@ -6,7 +6,7 @@ use std::{
 };
 
 use clap::Args;
-use pelorus::SnapshotOptions;
+use pelorus::{Settings, SnapshotOptions};
 
 use super::{
     declare::{ANY_FILE, Field, NAMED_FILE, Properties, declare_options, stays_in_folder},
@@ -26,7 +26,7 @@ declare_options! {
 
     /// Load this session if it exists, and write it once a target is reached [without FILE: output/session.json]
     #[arg(long, global = true, value_name = "FILE", help_heading = "Signing in")]
-    #[arg(num_args = 0..=1, default_missing_value = "output/session.json")]
+    #[arg(num_args = 0..=1, default_missing_value = Settings::DEFAULT_SESSION)]
     session: Option<PathBuf> = ANY_FILE,
     /// Let planners type the variable NAME as {{NAME}} (repeatable)
     #[arg(long = "secret", global = true, value_name = "NAME", value_delimiter = ',', help_heading = "Signing in")]

@@ -66,6 +66,9 @@ pub fn print(verdict: &Verdict, printer: &Printer) {
     if let more @ 1.. = problems.count() {
         printer.plain(stream, &format!("  and {more} more, which --json lists"));
     }
+    if let Some(time) = &verdict.session_expires {
+        printer.plain(stream, &format!("  the saved session expires at {time}"));
+    }
     for note in &verdict.notes {
         printer.plain(stream, &format!("  {}", one_line(note)));
     }

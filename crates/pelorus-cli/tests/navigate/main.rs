@@ -9,6 +9,7 @@ mod gate;
 mod guard;
 mod knowledge;
 mod library;
+mod recovery;
 mod steps;
 mod verdicts;
 mod walls;

@@ -60,3 +60,36 @@ fn a_cookie_that_has_run_out_is_harmless_and_one_that_no_browser_takes_is_named(
     let insecure = json!({"name": "__Host-id", "value": "1", "domain": ".example.test", "path": "/"});
     with_cookie(insecure).exits(2).says(FILE).says("__Host-id");
 }
+
+#[test]
+fn keys_that_pelorus_does_not_know_are_kept() {
+    let site = Site::page("<h1>The tide tables for this week</h1>");
+    let cookie = json!({"name": "a", "value": "1", "domain": "127.0.0.1", "path": "/", "priority": "High"});
+    let origin = json!({"origin": "https://files.invalid", "localStorage": [], "opfs": [1]});
+    let pelorus = with_only(&json!({"cookies": [cookie], "origins": [origin], "owner": {"team": 7}}).to_string());
+    navigate(&pelorus, &site.url("/"), &[]).exits(0).says("saved the session");
+    let file = saved(&pelorus);
+    assert_eq!((&file["owner"], &file["cookies"][0]["priority"]), (&json!({"team": 7}), &json!("High")));
+    assert_eq!(file["origins"], json!([origin]));
+}
+
+#[test]
+fn the_default_file_is_ignored_by_git() {
+    let (app, pelorus) = (SampleApp::start(), with_credentials());
+    pelorus.program("git", &["init", "--quiet"]).run().exits(0);
+    pelorus.ok(&["navigate", &app.url("/dashboard"), "--session"]);
+    assert!(pelorus.read("output/session.json").contains("cookies"));
+    assert_eq!(pelorus.program("git", &["status", "--porcelain"]).run().exits(0).stdout, "");
+}
+
+#[test]
+fn the_verdict_says_when_the_session_expires() {
+    let site = Site::page("<h1>The tide tables for this week</h1>");
+    let cookie = |name, expires: u64| json!({"name": name, "value": "1", "domain": "127.0.0.1", "path": "/", "expires": expires});
+    let tomorrow = jiff::Timestamp::now().as_second().cast_unsigned() + 86_400;
+    let pelorus =
+        with_only(&json!({"cookies": [cookie("sessionid", tomorrow), cookie("theme", tomorrow - 60)]}).to_string());
+    let verdict = navigate(&pelorus, &site.url("/"), &[]).exits(0).json();
+    let expires: jiff::Timestamp = verdict["session_expires"].as_str().unwrap().parse().unwrap();
+    assert_eq!(expires.as_second().cast_unsigned(), tomorrow);
+}

@@ -3,6 +3,8 @@
 
 mod capture;
 mod files;
+mod old_files;
 mod peers;
 mod proof;
+mod rotation;
 mod token_app;

@@ -45,7 +45,7 @@ impl Navigator<'_> {
     }
 
     fn verdict(&mut self, ending: &Ending) -> Verdict {
-        let location = self.driver.page().location();
+        let location = self.driver.location();
         let secrets = self.driver.vault();
         let url = self.job.url.as_ref().map_or(location.url.as_str(), |url| url.as_str());
         let facts = Verdict {

@@ -1,15 +1,12 @@
 //! The jobs, and the browser that stays open between them.
 
-mod address;
-mod attend;
-mod batch;
 mod capture;
+mod job;
+mod list;
+mod one_shot;
 mod open_browser;
-mod pelorus;
-mod prepare;
-mod session_file;
-mod tabs;
-mod task;
-mod window;
+mod runner;
+mod stops;
+mod tab_factory;
 
-pub use self::{open_browser::OpenBrowser, pelorus::Pelorus};
+pub use open_browser::OpenBrowser;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use pelorus_aria::Snapshot;
-use pelorus_core::{Event, Failure};
+use pelorus_core::Failure;
 use url::Url;
 
 use super::{
@@ -112,7 +112,7 @@ impl Session {
 
     async fn browser_for(&mut self, pelorus: Pelorus) -> Result<&mut OpenBrowser, Failure> {
         if self.browser.is_some() && !self.is_open() {
-            pelorus.events.emit(0, &Event::Note { text: Self::RESTARTED.to_owned() });
+            pelorus.note(0, Self::RESTARTED.to_owned());
             self.close().await;
         }
         let browser = match &mut self.browser {
@@ -151,7 +151,7 @@ impl Session {
 
     /// Ends the browser, or only its own tabs in one that pelorus did not start.
     pub async fn close(&mut self) {
-        if let Some(browser) = self.browser.take() {
+        if let Some(mut browser) = self.browser.take() {
             browser.close().await;
         }
     }

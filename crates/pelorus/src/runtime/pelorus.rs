@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use pelorus_core::{Event, EventSink, Planner, Scope, Vault};
+use pelorus_core::{Event, EventSink, PASSWORD, Planner, Scope, Vault};
 use pelorus_navigator::Rules;
 use pelorus_plan::Model;
 
@@ -83,6 +83,15 @@ impl Pelorus {
 
     pub(crate) fn rules(&self) -> &Rules {
         &self.prepared.rules
+    }
+
+    /// Whether it has a password to log in with.
+    pub(crate) fn has_password(&self) -> bool {
+        self.vault().has(PASSWORD) || self.rules().knowledge.has_password()
+    }
+
+    pub(crate) fn note(&self, number: usize, text: String) {
+        self.events.emit(number, &Event::Note { text });
     }
 
     pub(crate) fn model(&self) -> Option<&Model> {

@@ -27,7 +27,7 @@ impl Pelorus {
     }
 
     /// The same for a job's target, which must be on the web or be a file.
-    pub(super) fn resolve_target(&self, text: &str) -> Result<Url, Error> {
+    pub(crate) fn resolve_target(&self, text: &str) -> Result<Url, Error> {
         let url = self.resolve(text)?;
         if Site::of(&url).is_some() || matches!(url.scheme(), "file" | "data" | "about") {
             return Ok(url);

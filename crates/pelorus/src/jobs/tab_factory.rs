@@ -10,14 +10,14 @@ use crate::Pelorus;
 
 /// What every tab of one job or open browser has in common.
 #[derive(Clone)]
-pub(super) struct Tabs {
-    pub secrets: Vault,
+pub(super) struct TabFactory {
+    pub vault: Vault,
     pub scope: Scope,
     pub options: ContextOptions,
     pub snapshot: SnapshotOptions,
 }
 
-impl Tabs {
+impl TabFactory {
     /// For a task, whose planners answer dialogs and read the page as the user has set.
     pub fn new(pelorus: &Pelorus, first_url: Option<&Url>) -> Self {
         let settings = pelorus.settings();
@@ -28,7 +28,7 @@ impl Tabs {
             site: None,
         };
         let mut tabs = Self {
-            secrets: pelorus.vault().clone(),
+            vault: pelorus.vault().clone(),
             scope: pelorus.scope().clone(),
             options,
             snapshot: settings.snapshot.clone(),
@@ -51,8 +51,8 @@ impl Tabs {
     /// Binds the credentials and headers to this URL's site, unless they are bound already.
     pub fn set_home(&mut self, pelorus: &Pelorus, url: &Url) {
         self.scope.set_home(url);
-        self.secrets.note_home(url);
-        self.secrets.note_address(url);
+        self.vault.note_home(url);
+        self.vault.note_address(url);
         let settings = pelorus.settings();
         let login = settings.basic_auth.clone().or_else(|| settings.username.clone().zip(settings.password.clone()));
         let basic_auth = login.map(|(name, password)| (name, password.expose_secret().to_owned()));
@@ -64,24 +64,20 @@ impl Tabs {
     }
 
     /// A fresh context, and its first tab with `session` loaded.
-    pub async fn first(
+    pub async fn in_new_context(
         &self,
         browser: &Browser,
         session: Option<&StorageState>,
     ) -> Result<(Context, Driver), PageError> {
         let context = browser.context(self.options.clone()).await?;
-        let driver = self.another(&context, session).await?;
+        let driver = self.tab(&context, session).await?;
         Ok((context, driver))
     }
 
     /// One more tab in `context`.
-    pub async fn another(&self, context: &Context, session: Option<&StorageState>) -> Result<Driver, PageError> {
-        let mut driver = Driver::new(
-            Box::new(context.page().await?),
-            self.secrets.clone(),
-            self.scope.clone(),
-            self.snapshot.clone(),
-        );
+    pub async fn tab(&self, context: &Context, session: Option<&StorageState>) -> Result<Driver, PageError> {
+        let mut driver =
+            Driver::new(Box::new(context.page().await?), self.vault.clone(), self.scope.clone(), self.snapshot.clone());
         if let Some(session) = session.filter(|session| **session != StorageState::default()) {
             driver.load_storage_state(session).await?;
         }

@@ -1,0 +1,63 @@
+//! The URLs of a list, which may grow while it runs, and where each of them waits.
+
+use std::collections::{BTreeMap, HashSet, VecDeque};
+
+use pelorus_core::Verdict;
+use url::Url;
+
+/// A URL and its position in the list.
+#[derive(Clone)]
+pub(super) struct Item {
+    pub number: usize,
+    pub url: Url,
+    /// Whether a browser has died while it was loading.
+    pub has_lost_browser: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Queue {
+    /// To be probed, beside others if the session allows.
+    pub waiting: VecDeque<Item>,
+    /// To be probed again with no other beside it, to see whether it caused the trouble that it met.
+    pub suspects: VecDeque<Item>,
+    /// To be attended, once the probes are done.
+    pub unattended: VecDeque<Item>,
+    count: usize,
+    announced: HashSet<usize>,
+    verdicts: BTreeMap<usize, Verdict>,
+}
+
+impl Queue {
+    /// Adds a URL at the end of the list.
+    pub fn push(&mut self, url: Url) {
+        self.waiting.push_back(Item { number: self.count, url, has_lost_browser: false });
+        self.count += 1;
+    }
+
+    /// Whether this is the first time that the URL is opened.
+    pub fn begin(&mut self, item: &Item) -> bool {
+        self.announced.insert(item.number)
+    }
+
+    pub fn finish(&mut self, item: &Item, verdict: Verdict) {
+        self.verdicts.insert(item.number, verdict);
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.verdicts.len() == self.count
+    }
+
+    pub fn has_success(&self) -> bool {
+        self.verdicts.values().any(|verdict| verdict.exit_code() == 0)
+    }
+
+    /// Takes all that still wait.
+    pub fn drain(&mut self) -> Vec<Item> {
+        self.suspects.drain(..).chain(self.waiting.drain(..)).chain(self.unattended.drain(..)).collect()
+    }
+
+    /// In the order of their URLs.
+    pub fn into_verdicts(self) -> Vec<Verdict> {
+        self.verdicts.into_values().collect()
+    }
+}

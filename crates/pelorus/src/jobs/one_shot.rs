@@ -1,0 +1,65 @@
+//! The jobs that start a browser of their own, and end it.
+
+use std::time::Instant;
+
+use pelorus_core::{Goal, Verdict};
+
+use super::{
+    job::JobSpec,
+    list::Scheduler,
+    runner::{Runner, TabUse},
+    tab_factory::TabFactory,
+};
+use crate::{Error, Pelorus, storage::SessionStore};
+
+impl Pelorus {
+    /// Starts a browser, reaches each URL, signing in where needed, and ends the browser. The verdicts are in the order
+    /// of `urls`. An `Err` means that no URL was tried, or that the session could not be written after the last.
+    pub async fn navigate(&self, urls: &[String]) -> Result<Vec<Verdict>, Error> {
+        let urls = urls.iter().map(|url| self.resolve_target(url)).collect::<Result<Vec<_>, _>>()?;
+        let Some(first) = urls.first() else { return Ok(Vec::new()) };
+        let tabs = TabFactory::new(self, Some(first)).for_probes();
+        for url in &urls {
+            tabs.vault.note_address(url);
+        }
+        let first = JobSpec::reach(0, first, &tabs.vault).first(self)?;
+        let (mut runner, first) = Box::pin(self.start_for(first, tabs)).await?;
+        let verdicts = if urls.len() == 1 {
+            runner.work_on(&first, TabUse::Ends).await.map(|verdict| vec![verdict])
+        } else {
+            Box::pin(Scheduler::new(&mut runner, urls).run(first)).await
+        };
+        runner.browser.close().await;
+        verdicts
+    }
+
+    /// Starts a browser, carries out `task` from the page at `url`, and ends the browser.
+    /// An `Err` means that the task was never begun.
+    pub async fn run(&self, task: &str, url: &str) -> Result<Verdict, Error> {
+        let url = self.resolve_target(url)?;
+        let tabs = TabFactory::new(self, Some(&url));
+        let spec = JobSpec::new(Goal::Task(tabs.vault.masked_task(task)), Some(url)).first(self)?;
+        let (mut runner, spec) = Box::pin(self.start_for(spec, tabs)).await?;
+        let verdict = runner.work_on(&spec, TabUse::Ends).await;
+        runner.browser.close().await;
+        verdict
+    }
+
+    /// A browser with the session loaded, and the job with the time that this took.
+    async fn start_for(&self, spec: JobSpec, tabs: TabFactory) -> Result<(Runner, JobSpec), Error> {
+        let will_log_in = spec.is_reach() && self.has_password();
+        let store = SessionStore::open_in_turn(self.settings().session.as_deref(), will_log_in, |file| {
+            self.note(0, format!("waiting for another run that uses {}", file.display()));
+        });
+        let store = store.await?;
+        let started = Instant::now();
+        let mut runner = Runner::start(self, tabs, store).await?;
+        // A grid's queue is no part of the job's time.
+        let started = if self.settings().grid.is_some() { Instant::now() } else { started };
+        if let Err(error) = runner.driver().await {
+            runner.browser.close().await;
+            return Err(error);
+        }
+        Ok((runner, JobSpec { spent: started.elapsed(), ..spec }))
+    }
+}
