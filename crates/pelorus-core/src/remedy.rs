@@ -33,6 +33,7 @@ pub enum Term {
     ExpectUrl,
     Grid,
     Headed,
+    Ignore,
     Knowledge,
     MaxSteps,
     Model,

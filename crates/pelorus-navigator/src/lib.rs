@@ -4,14 +4,18 @@
 //! nothing of CDP or of model providers.
 
 mod assess;
+mod crawl;
 mod fixtures;
 mod guard;
+mod health;
 mod knowledge;
 mod navigator;
 mod target;
 
 pub use assess::is_logout_address;
+pub use crawl::{CrawlRules, Found, Frontier};
 pub use guard::{Attempts, Bounds, Refusal};
+pub use health::HealthRules;
 pub use knowledge::{Knowledge, KnowledgeError, KnowledgeSources};
-pub use navigator::{Ending, Job, Limits, LoginRules, Navigator, Need, Rules};
+pub use navigator::{Ending, Job, Limits, LoginRules, Navigator, Need, Role, Rules};
 pub use target::{InvalidPattern, UrlPattern};

@@ -55,6 +55,12 @@ pub struct Settings {
     pub expect_text: Vec<String>,
     /// A glob that the final URL must match, in place of the target.
     pub expect_url: Option<String>,
+    /// Texts that the page must not show at the end.
+    pub reject_text: Vec<String>,
+    /// Globs for the addresses or messages of a page's problems that are never fatal.
+    pub ignore: Vec<String>,
+    /// Whether every problem of the site's own is fatal.
+    pub strict: bool,
     /// The recipe file: replayed if it exists, and written after success.
     pub recipe: Option<PathBuf>,
 
@@ -108,6 +114,9 @@ impl Default for Settings {
             downloads: None,
             expect_text: Vec::new(),
             expect_url: None,
+            reject_text: Vec::new(),
+            ignore: Vec::new(),
+            strict: false,
             recipe: None,
             timeout: None,
             max_steps: 50,

@@ -45,6 +45,9 @@ pub struct ExpectationFlags {
     /// A text that the page must show at the end (repeatable)
     #[arg(long, value_name = "TEXT")]
     pub expect_text: Vec<String>,
+    /// A text that the page must not show at the end (repeatable)
+    #[arg(long, value_name = "TEXT")]
+    pub reject_text: Vec<String>,
     /// A glob that the final URL must match
     #[arg(long, value_name = "PATTERN")]
     pub expect_url: Option<String>,
@@ -54,7 +57,7 @@ pub struct ExpectationFlags {
 }
 
 impl From<ExpectationFlags> for Expectations {
-    fn from(ExpectationFlags { expect_text, expect_url, recipe }: ExpectationFlags) -> Self {
-        Self { expect_text, expect_url, recipe }
+    fn from(ExpectationFlags { expect_text, reject_text, expect_url, recipe }: ExpectationFlags) -> Self {
+        Self { expect_text, reject_text, expect_url, recipe }
     }
 }

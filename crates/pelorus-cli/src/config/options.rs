@@ -66,6 +66,13 @@ declare_options! {
     #[arg(long = "allow-file", global = true, value_name = "PATH", help_heading = "Model", hide_short_help = true)]
     allow_files: Vec<PathBuf> = NAMED_FILE,
 
+    /// A page's problem whose address or message matches is never fatal (repeatable)
+    #[arg(long, global = true, value_name = "GLOB", help_heading = "Verdicts")]
+    ignore: Vec<String> = ANY_FILE,
+    /// Fail a page for any problem of the site's own, such as a console error or a missing image
+    #[arg(long, global = true, help_heading = "Verdicts")]
+    strict: bool = ANY_FILE,
+
     /// How long one URL, task or command may take [default: 30, or 300 with a model]
     #[arg(long, global = true, value_name = "SECONDS", help_heading = "Limits")]
     timeout: Option<Seconds> = ANY_FILE,

@@ -49,6 +49,8 @@ impl Config {
             trust_hosts: options.trust_hosts,
             allow_hosts: options.allow_hosts,
             allow_files: options.allow_files,
+            ignore: options.ignore,
+            strict: options.strict,
             downloads,
             timeout,
             max_steps: options.max_steps.map_or(defaults.max_steps, NonZero::get),

@@ -7,6 +7,7 @@ mod django;
 mod forms;
 mod gate;
 mod guard;
+mod health;
 mod knowledge;
 mod library;
 mod recovery;

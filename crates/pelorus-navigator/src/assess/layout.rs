@@ -6,9 +6,9 @@ use pelorus_aria::{Node, Role, Snapshot};
 
 // Amounts of text, in bytes.
 const NEXT_TO_NOTHING: usize = 25;
-const A_SENTENCE: usize = 80;
-pub(super) const A_FEW_LINES: usize = 200;
-pub(super) const A_SIDE_PANEL: usize = 500;
+pub(crate) const A_SENTENCE: usize = 80;
+pub(crate) const A_FEW_LINES: usize = 200;
+pub(crate) const A_SIDE_PANEL: usize = 500;
 const A_PAGE_OF_TERMS: usize = 1500;
 
 /// Whether a page looks as if it has arrived.
@@ -75,7 +75,7 @@ fn weight(node: &Node) -> usize {
     }
 }
 
-pub(super) fn holds_less_than(snapshot: &Snapshot, limit: usize) -> bool {
+pub(crate) fn holds_less_than(snapshot: &Snapshot, limit: usize) -> bool {
     holds_less_outside(snapshot, limit, &(0..0))
 }
 
@@ -110,7 +110,7 @@ pub(crate) fn asks_something(snapshot: &Snapshot) -> bool {
 }
 
 /// Whether the page has no more text than a login page has.
-pub(super) fn is_short(snapshot: &Snapshot) -> bool {
+pub(crate) fn is_short(snapshot: &Snapshot) -> bool {
     holds_less_than(snapshot, A_PAGE_OF_TERMS)
 }
 

@@ -24,10 +24,13 @@ pub(crate) use assessment::{Assessment, assess};
 pub(crate) use buttons::caption;
 pub(crate) use dismiss::{dismiss_buttons, dismisses};
 pub(crate) use form::{Form, PastForm};
-pub(crate) use layout::{LoadState, asks_something};
+pub(crate) use layout::{
+    A_FEW_LINES, A_SENTENCE, A_SIDE_PANEL, LoadState, asks_something, content, holds_less_than, is_short,
+};
 pub(crate) use links::{choose_login_link, controls_named, passkey_control};
 pub(crate) use parts::Shape;
 pub(crate) use purpose::Purpose;
 pub(crate) use wall::Wall;
 pub(crate) use words::is_login_address;
 pub use words::is_logout_address;
+pub(crate) use words::{is_login_page_address, names_logout, split_words};

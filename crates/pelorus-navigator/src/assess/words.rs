@@ -39,7 +39,7 @@ pub(super) struct Words {
 
 impl Words {
     pub fn of(text: &str) -> Self {
-        Self::new(split(text))
+        Self::new(split_words(text))
     }
 
     /// The words of a control's `name` and `id`.
@@ -54,7 +54,7 @@ impl Words {
         let route = url.fragment().and_then(|route| route.split('?').next()).unwrap_or_default();
         let action = url.query_pairs().find(|(key, _)| ["action", "do", "mode"].contains(&key.as_ref()));
         let text = format!("{} {route} {}", url.path(), action.unwrap_or_default().1);
-        let mut words = split(&percent_decode_str(&text).decode_utf8_lossy());
+        let mut words = split_words(&percent_decode_str(&text).decode_utf8_lossy());
         words.pop_if(|last| FILE_ENDINGS.contains(&last.as_str()));
         Self::new(words)
     }
@@ -149,7 +149,7 @@ impl Words {
 }
 
 /// Splits at anything but letters and digits, and where camel case starts a word.
-fn split(text: &str) -> Vec<String> {
+pub(crate) fn split_words(text: &str) -> Vec<String> {
     let mut spaced = String::with_capacity(text.len());
     let mut previous = ' ';
     for letter in text.chars() {
@@ -166,6 +166,16 @@ fn split(text: &str) -> Vec<String> {
 /// Whether the address ends in a word for logging in, as `/users/sign_in`, `/login.php` and `/connexion` do.
 pub(crate) fn is_login_address(url: &Url) -> bool {
     Words::of_address(url).ends_in(&[Topic::Login, Topic::LocalLogin, Topic::Authentication])
+}
+
+/// The same, for the plain words alone: `/admin/auth` may be any page.
+pub(crate) fn is_login_page_address(url: &Url) -> bool {
+    Words::of_address(url).ends_in(LOGIN)
+}
+
+/// Whether a caption or an identifier has a word for logging out.
+pub(crate) fn names_logout(text: &str) -> bool {
+    Words::of(text).has(Topic::Logout)
 }
 
 /// Whether the address ends in a word for logging out. `/help/logout-problems` does not.

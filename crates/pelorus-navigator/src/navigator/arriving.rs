@@ -79,7 +79,13 @@ impl Navigator<'_> {
     async fn request_target(&mut self) -> Result<Option<View>, Ending> {
         let Some(target) = self.target.clone() else { return Ok(None) };
         self.attempts.observe(Observation::TargetRequested);
-        self.open(&target).await.map(Some)
+        // A hash route must not inherit the last one's page, unless the login may live in that page's memory.
+        let keeps_document = self.driver.has_typed_secret() || !self.goal.ends_on_arrival();
+        let mut view = if keeps_document { self.open(&target).await? } else { self.open_afresh(&target).await? };
+        while self.heeds_retry_after() {
+            view = self.open_afresh(&target).await?;
+        }
+        Ok(Some(view))
     }
 
     /// Requests the target after a login has `landed` on another page.

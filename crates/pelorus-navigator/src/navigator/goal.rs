@@ -38,6 +38,8 @@ pub(super) struct Reach {
     expects_text: bool,
     /// The expected address is not the target's own, so it may be a login page that the target should lead to.
     expects_redirect: bool,
+    /// A link that a crawl has found may lead to any page.
+    may_lead_anywhere: bool,
 }
 
 /// The goal of `run` and `act`: a planner says when it is done, and what the user expects may overrule it.
@@ -47,7 +49,11 @@ impl Reach {
     pub fn new(rules: &Rules, target: Option<&Url>) -> Self {
         let expects_redirect =
             rules.expect_url.as_ref().zip(target).is_some_and(|(glob, target)| !glob.matches(target));
-        Self { expects_text: !rules.expect_text.is_empty(), expects_redirect }
+        Self { expects_text: !rules.expect_text.is_empty(), expects_redirect, may_lead_anywhere: false }
+    }
+
+    pub fn for_link(rules: &Rules) -> Self {
+        Self { may_lead_anywhere: true, ..Self::new(rules, None) }
     }
 
     /// Whether the login page is itself what the user asked for.
@@ -76,7 +82,7 @@ impl Goal for Reach {
             Some(Shortfall::Wall)
         } else if let Some(status) = view.error_status() {
             Some(Shortfall::Status(status))
-        } else if !view.is_at_expected_url.unwrap_or(view.place != Place::Elsewhere) {
+        } else if !view.is_at_expected_url.unwrap_or(self.may_lead_anywhere || view.place != Place::Elsewhere) {
             Some(Shortfall::Address)
         } else {
             view.missing_text.clone().map(Shortfall::Text)

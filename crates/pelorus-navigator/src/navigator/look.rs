@@ -9,7 +9,7 @@ use url::Url;
 
 use super::{
     ending::Ending,
-    patience::{After, Wait},
+    patience::{After, POLLING_INTERVAL, Wait},
     route::FreshCheck,
     state::Navigator,
     view::{View, document_of},
@@ -21,8 +21,6 @@ use crate::{
 
 /// How long the page gets to settle between two looks.
 const SETTLING_SLICE: Duration = Duration::from_millis(500);
-/// How often a page that has settled is asked whether it has changed.
-const POLLING_INTERVAL: Duration = Duration::from_millis(50);
 
 impl Navigator<'_> {
     /// The page as it is now. This changes nothing about the login.
@@ -57,6 +55,7 @@ impl Navigator<'_> {
                 .rules
                 .expect_url
                 .as_ref()
+                .filter(|_| !self.role.is_link())
                 .map(|glob| address.judge(|address| glob.matches(address))),
             missing_text,
             assessment: Arc::new(assessment),
@@ -167,7 +166,7 @@ impl Navigator<'_> {
     }
 }
 
-fn join(reaction: &mut Reaction, more: Reaction) {
+pub(super) fn join(reaction: &mut Reaction, more: Reaction) {
     reaction.notices.retain(|notice| !matches!(notice, Notice::Unsettled { .. }));
     reaction.notices.extend(more.notices);
     reaction.sent |= more.sent;

@@ -3,9 +3,12 @@
 //! The rules are pure: `goal`, `patience`, `route`, `obstacle` and `stops`. The other files do what they say.
 
 mod arriving;
+mod checkup;
 mod clock;
+mod crawling;
 mod drive;
 mod ending;
+mod existence;
 mod fresh_context;
 mod goal;
 mod look;
@@ -17,6 +20,7 @@ mod repetition;
 mod report;
 mod route;
 mod rules;
+mod setbacks;
 mod sign_in;
 mod state;
 mod step;
@@ -27,4 +31,4 @@ mod view;
 
 pub use ending::{Ending, Need};
 pub use rules::{Job, Limits, LoginRules, Rules};
-pub use state::Navigator;
+pub use state::{Navigator, Role};

@@ -3,9 +3,11 @@
 use std::time::Duration;
 
 use pelorus_aria::Snapshot;
-use pelorus_core::{Action, BoundAction, Code, DialogAnswer, Event, Notice, PageError, Raw, Reaction};
+use pelorus_core::{
+    Action, BoundAction, Code, DialogAnswer, Event, Notice, PageError, Raw, Reaction, Realm, ResourceKind, Since,
+};
 use tokio::time::Instant;
-use url::Url;
+use url::{Position, Url};
 
 use super::{
     ending::Ending,
@@ -13,13 +15,17 @@ use super::{
     state::{Navigator, Waiting},
     view::View,
 };
-use crate::assess::LoadState;
+use crate::{
+    assess::LoadState,
+    health::{Condition, Span},
+};
 
 const BETWEEN_TRIES: Duration = Duration::from_millis(250);
 
 impl Navigator<'_> {
     /// Opens an address. That is the loop's own doing, and no step.
     pub(super) async fn open(&mut self, address: &Raw<Url>) -> Result<View, Ending> {
+        self.await_throttle().await;
         self.sight.waiting = Waiting::Server;
         let notices = self.driver.open(address).await?;
         let (view, reaction) = self.look_after_loading(notices).await?;
@@ -40,6 +46,10 @@ impl Navigator<'_> {
         });
         match (pending, view.assessment.load_state) {
             (Some(pending), LoadState::Empty) if view.error_status().is_none() && self.goal.ends_on_arrival() => {
+                // A canvas is content, and a failed script is the better reason.
+                if self.examine(view.clone(), Span::Load).await?.health.condition != Condition::Blank {
+                    return Ok(view);
+                }
                 let reason = format!("the page stayed blank, and timed out waiting for {pending}");
                 return Err(Ending::failed(Code::NeverSettled, reason));
             }
@@ -49,6 +59,37 @@ impl Navigator<'_> {
             _ => {}
         }
         Ok(view)
+    }
+
+    /// Opens an address in a new document, even if only its fragment differs from the current one.
+    pub(super) async fn open_afresh(&mut self, address: &Raw<Url>) -> Result<View, Ending> {
+        let stays = |current: &Url, next: &Url| {
+            next.fragment().is_some() && current[..Position::AfterQuery] == next[..Position::AfterQuery]
+        };
+        if self.driver.address().is_some_and(|current| current.judge_with(address, stays))
+            && let Ok(blank) = Url::parse("about:blank")
+        {
+            self.driver.open(&Raw::new(blank)).await?;
+        }
+        self.open(address).await
+    }
+
+    /// Loads the page once more, and never sends a form again for that.
+    pub(super) async fn reload(&mut self, view: &View) -> Result<View, Ending> {
+        if self.shows_answer_to_form() {
+            return self.open_afresh(&view.address).await;
+        }
+        self.await_throttle().await;
+        let notices = self.driver.act_without_diff(&BoundAction::new(Action::Reload, &Snapshot::default())?).await?;
+        Ok(self.look_after_loading(notices).await?.0)
+    }
+
+    pub(super) fn shows_answer_to_form(&self) -> bool {
+        self.driver.traffic(Since::Document).judge(|traffic| {
+            let mut documents =
+                traffic.requests.iter().filter(|it| it.kind == ResourceKind::Document && it.realm == Realm::Page);
+            documents.next_back().is_some_and(|document| document.method != "GET")
+        })
     }
 
     pub(super) async fn answer_dialog(&mut self, answer: DialogAnswer) -> Result<View, Ending> {

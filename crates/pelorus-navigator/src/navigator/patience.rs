@@ -5,16 +5,18 @@ use std::time::Duration;
 use pelorus_core::{Notice, Pending, Reaction};
 
 use super::view::{Shortfall, View};
-use crate::assess::LoadState;
+use crate::assess::{A_FEW_LINES, LoadState, holds_less_than};
 
 /// For a spinner whose request is under way.
 const WHILE_BUSY: Duration = Duration::from_secs(12);
 /// For a nearly blank page whose request may be a long poll.
 const WHILE_SPARSE: Duration = Duration::from_secs(5);
 /// For what a socket or a slow timer may yet bring to a page that has settled.
-const FOR_A_PUSH: Duration = Duration::from_millis(2500);
+pub(super) const FOR_A_PUSH: Duration = Duration::from_millis(2500);
 /// For a page that welcomes the user, and counts down before it moves on.
 const FOR_A_COUNTDOWN: Duration = Duration::from_secs(8);
+/// How often a page that has settled is asked whether it has changed.
+pub(super) const POLLING_INTERVAL: Duration = Duration::from_millis(50);
 
 /// What has just happened, which decides what is worth waiting for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,7 +96,14 @@ impl Wait<'_> {
     /// How long the page's running timers are followed, since one of them may be about to take it elsewhere.
     pub fn time_for_timers(&self) -> Duration {
         let was_denied = self.has(|notice| matches!(notice, Notice::RequestFailed { status: Some(401 | 403), .. }));
-        let may_leave = self.view.assessment.load_state == LoadState::Sparse || was_denied;
+        // A page that says to wait has a sentence or two, and at most a way to go on by hand.
+        let is_a_notice = || {
+            let mut controls = self.view.snapshot.nodes.iter().filter(|node| node.role.is_control());
+            holds_less_than(&self.view.snapshot, A_FEW_LINES) && controls.nth(1).is_none()
+        };
+        let is_waking = matches!(self.view.status, Some(202 | 502..=504));
+        let may_leave =
+            self.view.assessment.load_state == LoadState::Sparse || was_denied || is_waking || is_a_notice();
         let wanted = match self.after {
             _ if !self.reaction.is_settled() => Duration::ZERO,
             After::Loading if may_leave && self.view.wall().is_none() => FOR_A_PUSH,

@@ -13,17 +13,29 @@ use crate::target::Place;
 impl Navigator<'_> {
     pub(super) async fn reach(&mut self) -> Result<(), Ending> {
         loop {
-            let view = self.arrive().await?;
-            let Some(shortfall) = view.shortfall.clone() else {
+            let view = self.arrive().await;
+            if !view.as_ref().is_ok_and(|view| view.wall().is_some()) && self.is_link_to_no_page() {
+                return Ok(());
+            }
+            let view = view?;
+            let is_there = match view.shortfall {
+                Some(Shortfall::Text(_)) => view.wall().is_none(),
+                ref other => other.is_none(),
+            };
+            if is_there {
                 self.confirm_sign_in(true);
+                // That the page is broken is the better reason for a missing text.
+                if let Some(reloaded) = self.check_health(view.clone()).await? {
+                    self.sight.view = Some(reloaded);
+                    continue;
+                }
+            }
+            let Some(shortfall) = view.shortfall.clone() else {
                 if view.wall().is_some() {
                     self.transcript.notes.push("the page asks to sign in".to_owned());
                 }
                 return Ok(());
             };
-            if matches!(shortfall, Shortfall::Text(_)) && view.wall().is_none() {
-                self.confirm_sign_in(true);
-            }
             if self.is_beyond_help(&view, &shortfall) {
                 return Err(self.explain(&view).falls_short(&shortfall));
             }

@@ -45,7 +45,7 @@ impl Navigator<'_> {
     }
 
     fn verdict(&mut self, ending: &Ending) -> Verdict {
-        let location = self.driver.location();
+        let location = self.transcript.location.clone().unwrap_or_else(|| self.driver.location());
         let secrets = self.driver.vault();
         let url = self.job.url.as_ref().map_or(location.url.as_str(), |url| url.as_str());
         let facts = Verdict {
@@ -53,6 +53,7 @@ impl Navigator<'_> {
             final_url: secrets.masked(location.url.as_str()),
             status: location.status,
             diff: if ending.is_success() { None } else { self.last_answer() },
+            problems: self.problems(),
             notes: self.transcript.notes.clone(),
             steps: u32::try_from(self.transcript.steps.len()).unwrap_or(u32::MAX),
             usage: self.transcript.usage,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use pelorus_core::{EventSink, Goal, Planner};
 use url::Url;
 
-use crate::{guard::Bounds, knowledge::Knowledge, target::UrlPattern};
+use crate::{guard::Bounds, health::HealthRules, knowledge::Knowledge, target::UrlPattern};
 
 /// What one URL or task may spend.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +42,8 @@ pub struct Rules {
     pub has_session: bool,
     /// The ways to log in besides a password.
     pub login: LoginRules,
+    /// Which problems fail a page.
+    pub health: HealthRules,
     /// What each may spend.
     pub limits: Limits,
     /// What planners may open and upload.
@@ -61,6 +63,7 @@ impl Rules {
             wants_in: true,
             has_session: true,
             login: LoginRules::default(),
+            health: self.health.for_proof(),
             limits,
             bounds: Bounds::default(),
             knowledge: Knowledge::default(),

@@ -3,16 +3,18 @@
 use std::{sync::Arc, time::Duration};
 
 use pelorus_aria::Snapshot;
-use pelorus_core::{Driver, Event, Observation, Raw, SignIn, Site, Step, Usage, placeholder};
+use pelorus_core::{Driver, Event, Location, Observation, Problem, Raw, SignIn, Site, Step, Usage, placeholder};
 use secrecy::SecretString;
 use url::Url;
 
 use super::{
+    checkup::Retries,
     clock::Clock,
     goal::{Goal, Reach, Task},
     repetition::Repetition,
     route::Route,
     rules::{Job, Rules},
+    setbacks::Setback,
     view::View,
 };
 use crate::guard::Attempts;
@@ -36,6 +38,10 @@ pub(super) struct Transcript {
     pub usage: Usage,
     /// Remarks for the verdict.
     pub notes: Vec<String>,
+    /// The page's problems, once its health has been judged.
+    pub problems: Option<Vec<Problem>>,
+    /// The page that the verdict is about, if the tab is not sure to show it.
+    pub location: Option<Location>,
     /// The last assessment that was reported.
     pub assessed: Option<Event>,
 }
@@ -50,6 +56,26 @@ pub(super) struct Sight {
     /// The document on which waiting for more has been in vain.
     pub waited_on: Option<u32>,
     pub waiting: Waiting,
+}
+
+/// The part that a URL plays in a crawl.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Role {
+    /// There is no crawl.
+    #[default]
+    Alone,
+    /// The user has named it.
+    Start,
+    /// A page links to it, so it may redirect anywhere.
+    Link,
+    /// The same, but another shard gives its verdict.
+    LinksOnly,
+}
+
+impl Role {
+    pub(super) fn is_link(self) -> bool {
+        matches!(self, Self::Link | Self::LinksOnly)
+    }
 }
 
 /// Works on one URL or task.
@@ -68,6 +94,9 @@ pub struct Navigator<'a> {
     pub(super) sight: Sight,
     pub(super) route: Route,
     pub(super) repetition: Repetition,
+    pub(super) role: Role,
+    pub(super) retries: Retries,
+    pub(super) setbacks: Vec<Setback>,
     pub(super) clock: Clock,
     pub(super) needs_opening: bool,
     pub(super) waits_for_server: bool,
@@ -96,6 +125,9 @@ impl<'a> Navigator<'a> {
             sight: Sight::default(),
             route: Route { is_heading_for_target: job.url.is_some(), ..Route::default() },
             repetition: Repetition::default(),
+            role: Role::Alone,
+            retries: Retries::default(),
+            setbacks: Vec::new(),
             clock: Clock::start(rules.limits.timeout),
             needs_opening: job.url.is_some(),
             waits_for_server: !rules.limits.wait_up.is_zero(),

@@ -55,6 +55,10 @@ impl Navigator<'_> {
             Some(ending) => Err(ending),
             None => self.look(if was_submitted { After::Submitting } else { After::Acting }, &mut step.reaction).await,
         };
+        let after = match after {
+            Ok(after) => self.check_step(&mut step, after).await,
+            ending => ending,
+        };
         step.duration_ms += milliseconds(started.elapsed());
         step.mask(self.driver.vault());
         self.emit(&Event::Step(step.clone()));

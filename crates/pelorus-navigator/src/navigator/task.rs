@@ -18,8 +18,27 @@ impl Navigator<'_> {
                 Turn::Done(answer) => answer,
                 Turn::Acted { all_done: true } if is_one_instruction => None,
                 Turn::Acted { .. } => continue,
-                Turn::Passed(reason) => return Err(self.give_up(&view, reason)),
+                Turn::Passed(reason) => {
+                    let breakage = if view.wall().is_some() || is_one_instruction {
+                        None
+                    } else {
+                        self.breakage(view.clone()).await
+                    };
+                    return Err(breakage.map_or_else(|| self.give_up(&view, reason), Ending::Failed));
+                }
             };
+            let objection = match self.standing_setback() {
+                None => self.rejected_text().await?,
+                setback => setback,
+            };
+            if let Some(failure) = objection {
+                let steps = self.transcript.steps.len();
+                if overruled_at.replace(steps) == Some(steps) || is_one_instruction {
+                    return Err(failure.into());
+                }
+                remark = Some(self.driver.vault().masked(format!("The task is not done: {}.", failure.message)));
+                continue;
+            }
             if self.rules.expect_text.is_empty() && self.rules.expect_url.is_none() {
                 return Ok(answer);
             }

@@ -2,7 +2,7 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use pelorus_core::{PASSWORD, Scope, USERNAME, Vault};
-use pelorus_navigator::{Bounds, Knowledge, Limits, Rules, UrlPattern};
+use pelorus_navigator::{Bounds, HealthRules, Knowledge, Limits, Rules, UrlPattern};
 use pelorus_plan::{KEY_VARIABLES, Model};
 use secrecy::{ExposeSecret, SecretString};
 
@@ -36,6 +36,7 @@ impl Prepared {
             wants_in: settings.password.is_some() || settings.username.is_some() || settings.session.is_some(),
             has_session: settings.session.as_ref().is_some_and(|path| path.exists()),
             login: pelorus_navigator::LoginRules::default(),
+            health: HealthRules::new(&settings.ignore, settings.strict, settings.reject_text.clone()),
             limits: Limits {
                 timeout: settings.timeout.unwrap_or(Settings::usual_timeout(settings.model.is_some())),
                 steps: settings.max_steps,

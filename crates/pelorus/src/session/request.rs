@@ -82,6 +82,8 @@ pub enum Request {
 pub struct Expectations {
     /// Texts that the page must show at the end.
     pub expect_text: Vec<String>,
+    /// Texts that it must not show.
+    pub reject_text: Vec<String>,
     /// A glob that the final URL must match.
     pub expect_url: Option<String>,
     /// The recipe file: replayed if it exists, and written after success.
@@ -93,6 +95,9 @@ impl Expectations {
     pub fn over(self, mut settings: Settings) -> Settings {
         if !self.expect_text.is_empty() {
             settings.expect_text = self.expect_text;
+        }
+        if !self.reject_text.is_empty() {
+            settings.reject_text = self.reject_text;
         }
         settings.expect_url = self.expect_url.or(settings.expect_url);
         settings.recipe = self.recipe.or(settings.recipe);

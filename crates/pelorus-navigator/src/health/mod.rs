@@ -1,0 +1,21 @@
+//! Whether a page works.
+//!
+//! [`health`] is pure. It judges from what the page displays, requested and threw, and so in any language.
+
+mod appearance;
+mod not_found;
+mod own_site;
+mod requests;
+mod rules;
+#[cfg(test)]
+mod tests;
+mod throttle;
+mod verdict;
+
+pub(crate) use appearance::Appearance;
+pub(crate) use not_found::{Likeness, MadeUpPage, Route, may_be_missing};
+pub(crate) use own_site::OwnSite;
+pub(crate) use requests::{failed_writes, is_made_good};
+pub use rules::HealthRules;
+pub(crate) use throttle::retry_after;
+pub(crate) use verdict::{Condition, Facts, Health, Span, health};
