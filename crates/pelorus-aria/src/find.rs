@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Range};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::{BlockKind, Layout, Line, Node, Ref, Role, Snapshot, brief::takes_one_line, estimate_tokens};
 
@@ -14,7 +14,7 @@ const AROUND: usize = 160;
 const LONGEST_CAPTION: usize = 40;
 
 /// What a search found. It displays as one line for each place, under the section that holds it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Found {
     /// The places, with those in an open dialog first.
     pub places: Vec<FoundPlace>,
@@ -23,7 +23,7 @@ pub struct Found {
 }
 
 /// A row, a control or a paragraph that holds the text.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FoundPlace {
     /// The nearest heading or named container, and the header of its table.
     pub section: String,

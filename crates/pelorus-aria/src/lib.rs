@@ -27,7 +27,7 @@ pub use input_kind::InputKind;
 pub use layout::Layout;
 pub use look::Look;
 pub use markdown::{Block, BlockKind, Paging};
-pub use matching::Identity;
+pub use matching::{Identity, without_aside};
 pub use node::{Details, Field, Node, NodeId, Position, States, Toggle};
 pub use options::{Format, Indent, InvalidIndent, SnapshotOptions};
 pub use page::{Facts, Flag, Frame, Reading, Registry};

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use crate::{Layout, Role, Snapshot, brief::takes_one_line, estimate_tokens, needs_escape, pieces};
 
@@ -36,7 +37,8 @@ pub enum BlockKind {
 }
 
 /// Which lines of a long text to give.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Paging {
     /// How many lines to skip.
     pub offset: usize,

@@ -165,6 +165,14 @@ pub struct Node {
     pub cells: Vec<(NodeId, u64)>,
     /// Whether a modal dialog's backdrop lies over it. Its ref is then not written.
     pub is_covered: bool,
+    /// Whether it is a menu or a panel that floats over the page for the moment.
+    pub is_popup: bool,
+    /// Whether the options' `include` matched it.
+    pub is_included: bool,
+    /// Whether it is a field whose name is only its placeholder.
+    pub is_named_by_placeholder: bool,
+    /// Whether its markup says that it opens a list: by `aria-haspopup`, a class, or an icon of an arrow.
+    pub has_arrow: bool,
     /// How a control is drawn.
     pub look: Look,
     /// Which of the snapshot's [`blocks`](crate::Snapshot::blocks) it is in.
@@ -219,6 +227,15 @@ impl Node {
     /// Whether this is a `select` element, whose options the browser draws.
     pub fn is_native_select(&self) -> bool {
         self.field.as_ref().is_some_and(|field| field.kind.is_select())
+    }
+
+    /// Whether a control with no role is on or off, if its classes or attributes say either.
+    pub fn guessed_toggle(&self) -> Option<Toggle> {
+        self.guess.as_deref()?.split(',').find_map(|word| match word {
+            "checked" | "on" => Some(Toggle::On),
+            "unchecked" | "off" => Some(Toggle::Off),
+            _ => None,
+        })
     }
 
     /// Whether this is a password field.

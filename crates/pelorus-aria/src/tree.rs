@@ -44,7 +44,8 @@ impl Snapshot {
     pub fn target(&self, reference: Ref) -> Option<Target> {
         let node = self.nodes.iter().chain(&self.aside).find(|node| node.reference == Some(reference))?;
         let frame = self.frames.iter().find(|frame| frame.document == node.id.document);
-        Some(Target { reference, node: node.clone(), origin: frame.map(|frame| frame.origin.clone()) })
+        let origin = frame.map(|frame| frame.origin.clone());
+        Some(Target { reference, node: node.clone(), origin, title: node.name.clone(), row: None })
     }
 
     /// The positions of a node's descendants.
@@ -109,6 +110,9 @@ pub struct Target {
     reference: Ref,
     node: Node,
     origin: Option<String>,
+    /// What a step calls it, and the row that tells it from its look-alikes.
+    pub(crate) title: String,
+    pub(crate) row: Option<String>,
 }
 
 impl Target {
@@ -129,12 +133,12 @@ impl Target {
 }
 
 impl std::fmt::Display for Target {
-    /// As a step names it: `role:button "Subscribe"`. A guessed label is no name, and is left out.
+    /// As a step names it: `role:button "Delete" in "Ada | Admin"`.
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "role:{}", self.node.role_name())?;
-        match self.node.name.as_str() {
-            "" => Ok(()),
-            name => write!(f, " {name:?}"),
+        if !self.title.is_empty() {
+            write!(f, " {:?}", self.title)?;
         }
+        self.row.iter().try_for_each(|row| write!(f, " in {row:?}"))
     }
 }

@@ -35,7 +35,8 @@ static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
     let cli = Cli::read(env::args_os()).unwrap_or_else(|error| error.exit());
-    let printer = Printer::stdio(cli.globals.json);
+    let mut printer = Printer::stdio(cli.globals.json);
+    printer.quiet = cli.globals.quiet;
     let exit = printer.conclude(dispatch(cli, &printer));
     match stdio::lost_result() {
         Some(cause) => printer.conclude(Err(Failure::new(Code::File, format!("could not write the result: {cause}")))),

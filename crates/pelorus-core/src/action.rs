@@ -7,12 +7,24 @@ use pelorus_aria::Ref;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::{Locator, Use};
+
+#[cfg(feature = "clap")]
+const TARGET_HELP: &str = "A ref (e12), words (\"Delete in the Ada row\") or css=SELECTOR";
+
+/// What an [`Action`] names its elements by: a [`Ref`], or a [`Locator`] that has yet to be resolved.
+pub trait TargetName: FromStr<Err: std::error::Error + Send + Sync + 'static> + Clone + Send + Sync + 'static {}
+
+impl TargetName for Ref {}
+impl TargetName for Locator {}
+
 /// Something done to a page.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[cfg_attr(feature = "clap", derive(clap::Subcommand))]
 #[serde(tag = "verb", rename_all = "snake_case")]
+#[schemars(bound = "", rename = "Action")]
 #[expect(missing_docs, reason = "a field's comment is sent to models, so only the unobvious have one")]
-pub enum Action {
+pub enum Action<T: TargetName = Ref> {
     /// Go to a URL
     #[cfg_attr(feature = "clap", command(skip))]
     Open { url: String },
@@ -30,7 +42,8 @@ pub enum Action {
     /// Click an element
     Click {
         #[schemars(with = "String")]
-        r#ref: Ref,
+        #[cfg_attr(feature = "clap", arg(value_name = "TARGET", help = TARGET_HELP))]
+        r#ref: T,
         /// Click twice
         #[cfg_attr(feature = "clap", arg(long))]
         #[serde(default)]
@@ -46,22 +59,26 @@ pub enum Action {
     /// Move the pointer over an element
     Hover {
         #[schemars(with = "String")]
-        r#ref: Ref,
+        #[cfg_attr(feature = "clap", arg(value_name = "TARGET", help = TARGET_HELP))]
+        r#ref: T,
     },
     /// Tick a checkbox, radio button or switch
     Check {
         #[schemars(with = "String")]
-        r#ref: Ref,
+        #[cfg_attr(feature = "clap", arg(value_name = "TARGET", help = TARGET_HELP))]
+        r#ref: T,
     },
     /// Untick a checkbox or switch
     Uncheck {
         #[schemars(with = "String")]
-        r#ref: Ref,
+        #[cfg_attr(feature = "clap", arg(value_name = "TARGET", help = TARGET_HELP))]
+        r#ref: T,
     },
     /// Replace the text of a field; no text clears it
     Fill {
         #[schemars(with = "String")]
-        r#ref: Ref,
+        #[cfg_attr(feature = "clap", arg(value_name = "TARGET", help = TARGET_HELP))]
+        r#ref: T,
         #[cfg_attr(feature = "clap", arg(default_value = "", hide_default_value = true, allow_hyphen_values = true))]
         #[serde(default)]
         text: String,
@@ -69,14 +86,16 @@ pub enum Action {
     /// Type key by key, for fields that listen to keys
     Type {
         #[schemars(with = "String")]
-        r#ref: Ref,
+        #[cfg_attr(feature = "clap", arg(value_name = "TARGET", help = TARGET_HELP))]
+        r#ref: T,
         #[cfg_attr(feature = "clap", arg(allow_hyphen_values = true))]
         text: String,
     },
     /// Choose options of a drop-down or list
     Select {
         #[schemars(with = "String")]
-        r#ref: Ref,
+        #[cfg_attr(feature = "clap", arg(value_name = "TARGET", help = TARGET_HELP))]
+        r#ref: T,
         /// Labels or values
         #[cfg_attr(feature = "clap", arg(required = true, value_name = "OPTION"))]
         options: Vec<String>,
@@ -86,21 +105,25 @@ pub enum Action {
     /// Give files to a file input, or to the control that opens a file chooser
     Upload {
         #[schemars(with = "String")]
-        r#ref: Ref,
+        #[cfg_attr(feature = "clap", arg(value_name = "TARGET", help = TARGET_HELP))]
+        r#ref: T,
         #[cfg_attr(feature = "clap", arg(required = true, value_name = "FILE"))]
         files: Vec<PathBuf>,
     },
     /// Drag an element and drop it on a target
     Drag {
         #[schemars(with = "String")]
-        r#ref: Ref,
+        #[cfg_attr(feature = "clap", arg(value_name = "TARGET", help = TARGET_HELP))]
+        r#ref: T,
         #[schemars(with = "String")]
-        onto: Ref,
+        #[cfg_attr(feature = "clap", arg(value_name = "ONTO"))]
+        onto: T,
     },
     /// Bring an element into view, or scroll its content
     Scroll {
         #[schemars(with = "String")]
-        r#ref: Ref,
+        #[cfg_attr(feature = "clap", arg(value_name = "TARGET", help = TARGET_HELP))]
+        r#ref: T,
         /// up, down, left, right or N%
         #[schemars(with = "Option<String>")]
         #[serde(default)]
@@ -124,6 +147,30 @@ impl Action {
         Self::Click { r#ref, double: false, button: MouseButton::Left, modifiers: Vec::new() }
     }
 
+    /// The control that it gives a value or a state, which the step's own line then tells.
+    pub fn field_set(&self) -> Option<Ref> {
+        match self {
+            Self::Check { r#ref } | Self::Uncheck { r#ref } | Self::Fill { r#ref, .. } | Self::Select { r#ref, .. } => {
+                Some(*r#ref)
+            }
+            _ => None,
+        }
+    }
+
+    /// The refs that it acts on, in order.
+    pub fn refs(&self) -> Vec<Ref> {
+        self.targets().into_iter().copied().collect()
+    }
+}
+
+impl From<Action> for Action<Locator> {
+    fn from(action: Action) -> Self {
+        let Ok(action) = action.try_map(|reference| Ok::<_, std::convert::Infallible>(reference.into()));
+        action
+    }
+}
+
+impl<T: TargetName> Action<T> {
     /// The action's name, as a command and as a tool.
     pub fn verb(&self) -> &'static str {
         match self {
@@ -148,18 +195,8 @@ impl Action {
         }
     }
 
-    /// The control that it gives a value or a state, which the step's own line then tells.
-    pub fn field_set(&self) -> Option<Ref> {
-        match self {
-            Self::Check { r#ref } | Self::Uncheck { r#ref } | Self::Fill { r#ref, .. } | Self::Select { r#ref, .. } => {
-                Some(*r#ref)
-            }
-            _ => None,
-        }
-    }
-
-    /// The refs that it acts on, in order.
-    pub fn refs(&self) -> Vec<Ref> {
+    /// The elements that it acts on, in order.
+    pub fn targets(&self) -> Vec<&T> {
         match self {
             Self::Click { r#ref, .. }
             | Self::Hover { r#ref }
@@ -169,10 +206,47 @@ impl Action {
             | Self::Type { r#ref, .. }
             | Self::Select { r#ref, .. }
             | Self::Upload { r#ref, .. }
-            | Self::Scroll { r#ref, .. } => vec![*r#ref],
-            Self::Drag { r#ref, onto } => vec![*r#ref, *onto],
+            | Self::Scroll { r#ref, .. } => vec![r#ref],
+            Self::Drag { r#ref, onto } => vec![r#ref, onto],
             _ => Vec::new(),
         }
+    }
+
+    /// What it needs its elements for.
+    pub fn target_use(&self) -> Use {
+        match self {
+            Self::Check { .. } | Self::Uncheck { .. } => Use::Check,
+            Self::Fill { .. } | Self::Type { .. } => Use::Fill,
+            Self::Select { .. } => Use::Select,
+            Self::Drag { .. } | Self::Scroll { .. } | Self::Upload { .. } => Use::Move,
+            _ => Use::Press,
+        }
+    }
+
+    /// The same action, with its elements named in another way. `rename` gets them in order.
+    pub fn try_map<U: TargetName, E>(self, mut rename: impl FnMut(T) -> Result<U, E>) -> Result<Action<U>, E> {
+        Ok(match self {
+            Self::Open { url } => Action::Open { url },
+            Self::Back => Action::Back,
+            Self::Forward => Action::Forward,
+            Self::Reload => Action::Reload,
+            Self::Tab { number } => Action::Tab { number },
+            Self::Click { r#ref, double, button, modifiers } => {
+                Action::Click { r#ref: rename(r#ref)?, double, button, modifiers }
+            }
+            Self::Hover { r#ref } => Action::Hover { r#ref: rename(r#ref)? },
+            Self::Check { r#ref } => Action::Check { r#ref: rename(r#ref)? },
+            Self::Uncheck { r#ref } => Action::Uncheck { r#ref: rename(r#ref)? },
+            Self::Fill { r#ref, text } => Action::Fill { r#ref: rename(r#ref)?, text },
+            Self::Type { r#ref, text } => Action::Type { r#ref: rename(r#ref)?, text },
+            Self::Select { r#ref, options } => Action::Select { r#ref: rename(r#ref)?, options },
+            Self::Press { key } => Action::Press { key },
+            Self::Upload { r#ref, files } => Action::Upload { r#ref: rename(r#ref)?, files },
+            Self::Drag { r#ref, onto } => Action::Drag { r#ref: rename(r#ref)?, onto: rename(onto)? },
+            Self::Scroll { r#ref, to } => Action::Scroll { r#ref: rename(r#ref)?, to },
+            Self::Dialog { answer, text } => Action::Dialog { answer, text },
+            Self::Wait { text } => Action::Wait { text },
+        })
     }
 }
 

@@ -23,7 +23,11 @@ pub struct BoundAction {
 impl BoundAction {
     /// Looks up the action's refs, and refuses one that the snapshot does not have.
     pub fn new(action: Action, snapshot: &Snapshot) -> Result<Self, PageError> {
-        let look_up = |reference: Ref| snapshot.target(reference).ok_or(PageError::StaleRef(reference));
+        Self::with(action, |reference| snapshot.described_target(reference))
+    }
+
+    fn with(action: Action, target: impl Fn(Ref) -> Option<Target>) -> Result<Self, PageError> {
+        let look_up = |reference: Ref| target(reference).ok_or(PageError::StaleRef(reference));
         let targets = action.refs().into_iter().map(look_up).collect::<Result<_, _>>()?;
         Ok(Self { action, targets, secret: None, under_cover: false, without_resending: false })
     }
@@ -60,7 +64,7 @@ impl BoundAction {
 
     /// The action as it goes to the page: looked up again in `snapshot`, and with its secret.
     pub(crate) fn ready(&self, snapshot: &Snapshot, secret: Option<SecretString>) -> Result<Self, PageError> {
-        let Self { action, targets, .. } = Self::new(self.action.clone(), snapshot)?;
+        let Self { action, targets, .. } = Self::with(self.action.clone(), |reference| snapshot.target(reference))?;
         Ok(Self { action, targets, secret, ..*self })
     }
 }

@@ -63,6 +63,10 @@ pub enum Code {
     // An action.
     /// The ref names nothing on the page.
     StaleRef,
+    /// Nothing on the page matches the words, the CSS or the text.
+    NoMatch,
+    /// Several elements match the words or the CSS.
+    Ambiguous,
     /// Something lies over the element.
     Covered,
     /// The element is disabled.

@@ -3,7 +3,7 @@
 
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
-use pelorus_aria::{Diff, Snapshot, SnapshotOptions};
+use pelorus_aria::{Diff, NodeId, Snapshot, SnapshotOptions};
 use url::Url;
 
 use crate::{
@@ -63,6 +63,8 @@ pub struct Driver {
     /// The options of the last snapshot that had a scope. They stand in for a page that is too large to read whole.
     part: Option<SnapshotOptions>,
     last: Option<Reading>,
+    /// What changed by itself during the last action.
+    background: HashSet<NodeId>,
 }
 
 /// Secrets.
@@ -71,7 +73,7 @@ impl Driver {
     pub fn new(mut page: Box<dyn Page>, vault: Vault, scope: Scope, options: SnapshotOptions) -> Self {
         let redactor = Arc::new(Redactor::new(vault));
         page.set_secret_filter(Arc::<Redactor>::clone(&redactor));
-        Self { page, redactor, scope, options, part: None, last: None }
+        Self { page, redactor, scope, options, part: None, last: None, background: HashSet::new() }
     }
 
     /// A driver of a blank page that shares no cookies or storage with this one.
@@ -346,6 +348,11 @@ impl Driver {
         Ok(action.ready(page, secret)?)
     }
 
+    /// The nodes that changed by themselves during the last action, and that its diff left out.
+    pub fn background(&self) -> &HashSet<NodeId> {
+        &self.background
+    }
+
     /// Waits longer for what the last action left unfinished.
     pub async fn settle(&mut self, ceiling: Duration) -> Result<Reaction, PageError> {
         let before = self.last_snapshot();
@@ -390,7 +397,7 @@ impl Driver {
                 notices.push(Notice::CameAndWent { text });
             }
         }
-        let background = if all_changes { HashSet::new() } else { self.page.background().await };
-        Ok(Reaction { notices, diff: Diff::between(before, &after, &background), sent })
+        self.background = if all_changes { HashSet::new() } else { self.page.background().await };
+        Ok(Reaction { notices, diff: Diff::between(before, &after, &self.background), sent })
     }
 }

@@ -6,7 +6,7 @@ use schemars::{JsonSchema, generate::SchemaSettings};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::Action;
+use crate::{Action, Locator};
 
 const TAG: &str = "verb";
 
@@ -115,9 +115,20 @@ impl Action {
 
     /// The action that a tool call asks for.
     pub fn from_tool(name: &str, arguments: Value) -> Result<Self, InvalidCall> {
-        let tool = ACTION_TOOLS.iter().find(|tool| tool.name == name);
-        tool.ok_or_else(|| InvalidCall::UnknownTool(name.to_owned()))?.read(arguments)
+        read_action(name, arguments)
     }
+}
+
+impl Action<Locator> {
+    /// The action that a tool call asks for, with its elements named by refs, in words or by CSS.
+    pub fn from_tool_with_locators(name: &str, arguments: Value) -> Result<Self, InvalidCall> {
+        read_action(name, arguments)
+    }
+}
+
+fn read_action<T: DeserializeOwned>(name: &str, arguments: Value) -> Result<T, InvalidCall> {
+    let tool = ACTION_TOOLS.iter().find(|tool| tool.name == name);
+    tool.ok_or_else(|| InvalidCall::UnknownTool(name.to_owned()))?.read(arguments)
 }
 
 #[cfg(test)]

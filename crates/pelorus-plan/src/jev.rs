@@ -11,7 +11,7 @@ use crate::{
     llm::goal_text,
     model::ErrorKind,
     page::{Interest, Layout, rank},
-    picker::deed_on,
+    picker::action_for,
     prompts::render,
     text::{clip, first_lines},
 };
@@ -90,7 +90,7 @@ impl Planner for JevPlanner {
         let is_new = |action: &Action| situation.history.iter().all(|step| step.action.as_ref() != Some(action));
         // In a task of many steps, no verb or value can be tied to this one.
         let instruction = if matches!(situation.goal, Goal::Instruction(_)) { goal } else { "" };
-        let action = chosen.and_then(|position| deed_on(instruction, &layout, position)).filter(is_new);
+        let action = chosen.and_then(|position| action_for(instruction, &layout, position)).filter(is_new);
         Ok(Plan { usage, ..Plan::of(action.map(Decision::Act)) })
     }
 }

@@ -13,8 +13,9 @@ mod signin;
 mod text;
 
 pub use ladder::ladder;
+pub use list::{ScriptStep, StepKind};
 pub use llm::{AnswerSchema, ExtractError, prompt_for};
 pub use model::{ADDRESS_VARIABLES, InvalidPrice, KEY_VARIABLES, Model, ModelSettings, Price};
-pub use picker::{Abstention, PickReport, pick};
+pub use picker::{Abstention, PickReport, locate, pick};
 pub use recipe::{RecipeError, RecipeFile};
 pub use signin::SignInPlanner;

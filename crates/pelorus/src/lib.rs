@@ -34,8 +34,8 @@ pub use browsers::{BrowserInfo, GridError, Sandbox};
 pub use error::Error;
 pub use jobs::OpenBrowser;
 pub use pelorus_aria::{
-    Change, Content, Details, Diff, Field, Format, Indent, InputKind, Mark, Node, NodeId, Position, Ref, Role,
-    Snapshot, SnapshotOptions, States, Target, Toggle,
+    Change, Content, Details, Diff, Field, Format, Found, FoundPlace, Indent, InputKind, Mark, Node, NodeId, Paging,
+    Position, Ref, Role, Snapshot, SnapshotOptions, States, Target, Toggle,
 };
 pub use pelorus_browser::{
     BrowserOptions, BrowserVersion, FailedStart, InstallError, InstallOptions, Installed, LaunchError, OLDEST_CHROME,
@@ -43,15 +43,16 @@ pub use pelorus_browser::{
 };
 pub use pelorus_core::{
     Account, ActError, Action, BoundAction, Code, Cookie, Decision, Dialog, DialogAnswer, Driver, Event, EventSink,
-    Failure, FileError, Goal, InvalidSession, LibraryTerms, Location, Modifier, MouseButton, Notice, OriginState,
-    Outcome, PageError, PageLog, Plan, PlanError, Planner, Raw, Reaction, Remedy, Scroll, SecretError, SignInForm,
-    Situation, Step, Stop, StopKind, StorageItem, StorageState, TabInfo, Term, Usage, Vault, Verdict, Vocabulary,
+    Failure, FileError, Goal, InvalidSession, LibraryTerms, Location, Locator, Modifier, MouseButton, Notice,
+    OriginState, Outcome, PageError, PageLog, Plan, PlanError, Planner, Raw, Reaction, Remedy, Scroll, SecretError,
+    SignInForm, Situation, Step, Stop, StopKind, StorageItem, StorageState, TabInfo, Term, Usage, Vault, Verdict,
+    Vocabulary,
 };
 pub use pelorus_navigator::{InvalidPattern, KnowledgeError, KnowledgeSources, Refusal};
 pub use pelorus_plan::{ExtractError, ModelSettings, RecipeError};
 pub use runtime::Pelorus;
 pub use secrecy::SecretString;
-pub use session::{Expectations, Request, Response, Session, Trust};
+pub use session::{ActReport, Expectations, Request, Response, Session, StepReport, Trust};
 pub use settings::Settings;
 pub use url::Url;
 pub use user::{Help, HelpRequest, User};

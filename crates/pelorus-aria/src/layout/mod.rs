@@ -1,5 +1,6 @@
 //! The shape of a snapshot, worked out once: parents, sections, titles and look-alikes.
 
+mod describe;
 mod surroundings;
 
 use std::{borrow::Cow, ops::Range};

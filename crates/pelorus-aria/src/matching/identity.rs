@@ -124,7 +124,7 @@ fn is_same_dialog(before: Option<FxHashSet<&str>>, after: Option<FxHashSet<&str>
 }
 
 /// `text` without the count in "Issues (12)".
-fn without_aside(text: &str) -> &str {
+pub fn without_aside(text: &str) -> &str {
     let count = text.strip_suffix(')').and_then(|text| text.rsplit_once('('));
     count.filter(|(_, count)| count.chars().all(char::is_numeric)).map_or(text, |(start, _)| start.trim_end())
 }

@@ -6,6 +6,6 @@
 mod identity;
 mod pairing;
 
-pub use identity::Identity;
+pub use identity::{Identity, without_aside};
 pub(crate) use identity::{redrawn, without_counts};
 pub(crate) use pairing::{Pairing, Side};

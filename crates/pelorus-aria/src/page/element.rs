@@ -168,6 +168,9 @@ impl<'a> Document<'a> {
         if affordance.control || affordance.clickable {
             node.look = look::look(&self.dom, at, role, |below| self.is_target(below));
         }
+        node.is_included = item.is(Flag::Included);
+        node.is_named_by_placeholder =
+            role.is_field() && item.stated("placeholder").is_some_and(|hint| words::tidy(hint) == node.name);
         node.states.disabled |= affordance.control && self.disabled[at];
         node.states.scrollable = affordance.scrollable;
         node.states.draggable = affordance.draggable;

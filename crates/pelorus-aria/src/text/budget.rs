@@ -76,7 +76,8 @@ impl Budget {
     /// Whether `piece` fits. The first always does, so reading page by page gets to the end.
     pub fn admits(&mut self, piece: &str) -> bool {
         let Some(remaining) = &mut self.remaining else { return true };
-        let cost = estimate_tokens(piece);
+        // Long words and deep indents are cheap in tokens, but some readers limit bytes as well.
+        let cost = estimate_tokens(piece).max(piece.len().div_ceil(4));
         let fits = cost <= *remaining || !self.started;
         *remaining = remaining.saturating_sub(cost);
         self.started = true;

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use pelorus::{Code, Failure, Format, Request, Trust};
+use pelorus::{Code, Failure, Format, Paging, Request, Trust};
 use pelorus_core::read_text;
 use serde_json::Value;
 
@@ -55,7 +55,11 @@ impl Command {
                 Request::Snapshot(Box::new(options))
             }
             Self::Action(action) => Request::Action(action),
-            Self::Act { instruction } => Request::Act { instruction },
+            Self::Act { steps } => Request::Act { steps },
+            Self::Find { text } => Request::Find { text },
+            Self::Read { target, offset, max_tokens } => {
+                Request::Read { target, paging: Paging { offset, max_tokens } }
+            }
             Self::Extract { what, schema } => {
                 Request::Extract { what, schema: schema.map(|file| read_json(&admit(file)?)).transpose()? }
             }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{FromArgMatches, Subcommand};
-use pelorus_core::Action;
+use pelorus_core::{Action, Locator};
 
 use super::{
     job_flags::{NavigateJob, TaskJob},
@@ -40,10 +40,35 @@ Examples:
         flags: SnapshotFlags,
     },
     #[command(flatten)]
-    Action(Action),
-    /// Carry out one instruction in plain words
-    #[command(after_help = "Example:\n  pelorus act 'Click Delete in the row of Ada'")]
-    Act { instruction: String },
+    Action(Action<Locator>),
+    /// Take many steps in one call, and print their net change once
+    #[command(after_help = "\
+A step is an action, `find` or `read` as on the command line, or a plain instruction. The first that fails halts the rest.
+
+Example:
+  pelorus act 'click New order; fill \"Customer name\" \"Ada\"; select Status Paid; click Save; find Total'")]
+    Act {
+        /// Set apart by semicolons or lines
+        steps: String,
+    },
+    /// Print the places that hold a text, with their rows and refs
+    #[command(after_help = "Example:\n  pelorus find 'Total due'")]
+    Find {
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+    },
+    /// Print the page's main content as Markdown
+    #[command(after_help = "Examples:\n  pelorus read\n  pelorus read 'Order history'")]
+    Read {
+        /// Only this: a heading, a word such as table or dialog, a ref, or css=SELECTOR
+        target: Option<Locator>,
+        /// Skip this many lines, to go on where the last part stopped
+        #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+        offset: usize,
+        /// Stop before about this many tokens
+        #[arg(long, value_name = "N", default_value_t = pelorus::Paging::default().max_tokens)]
+        max_tokens: usize,
+    },
     /// Have the model read data from the page, as JSON
     #[command(after_help = "Example:\n  pelorus extract 'the open orders' --schema orders.json --model ollama/qwen3")]
     Extract {

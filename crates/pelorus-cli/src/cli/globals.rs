@@ -16,6 +16,9 @@ pub struct Globals {
     /// Print results as JSON, one object a line
     #[arg(long, global = true)]
     pub json: bool,
+    /// Print only notices and errors for `open`, `act` and actions
+    #[arg(short, long, global = true)]
+    pub quiet: bool,
     /// Show each step's diff and debug logs; twice for everything
     #[arg(short, long, alias = "debug", global = true, action = ArgAction::Count)]
     pub verbose: u8,

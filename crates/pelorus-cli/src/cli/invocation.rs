@@ -20,7 +20,7 @@ const EXAMPLES: &str = "\
 Examples:
   pelorus navigate https://app.example.com/admin --session auth.json
   pelorus run 'Click \"New order\"' --url https://app.example.com
-  pelorus open example.com && pelorus snapshot && pelorus click e3
+  pelorus open localhost:8000 && pelorus act 'click Orders; fill Search Ada; press Enter; find Total'
 
 Credentials come from PELORUS_USERNAME, PELORUS_PASSWORD and PELORUS_TOTP_SECRET, or from .env.
 Exit status: 0 done; 1 the site, the page or the task said no; 2 pelorus could not do its job.";
@@ -90,7 +90,30 @@ impl Cli {
         if let Some(up_to_command) = command_position(&grammar, &arguments).and_then(|at| arguments.get_mut(1..=at)) {
             up_to_command.rotate_right(1);
         }
+        let mut words = arguments.iter().skip(1).filter_map(|word| word.to_str());
+        if let Some(command) = words.find(|word| *word != "help")
+            && grammar.find_subcommand(command).is_some()
+        {
+            grammar = grammar.mut_args(|option| {
+                let is_hidden = option.is_hide_set() || !concerns(&option, command);
+                option.hide(is_hidden)
+            });
+        }
         clap::FromArgMatches::from_arg_matches_mut(&mut grammar.try_get_matches_from_mut(arguments)?)
+    }
+}
+
+/// Whether the help of `command` lists this general option. Every command takes them all, and `pelorus --help` lists them.
+fn concerns(option: &clap::Arg, command: &str) -> bool {
+    let is_one_of = |names: &[&str]| names.contains(&option.get_id().as_str());
+    let heading = option.get_help_heading().unwrap_or_default();
+    match command {
+        "navigate" | "run" | "shell" | "mcp" | "doctor" => true,
+        "open" if !["General", "Model", "Verdicts", "Limits"].contains(&heading) => true,
+        "extract" if heading == "Model" => true,
+        "install" => is_one_of(&["json", "headed"]),
+        "plan" | "report" | "skill" | "completions" | "export" => is_one_of(&["json"]),
+        _ => is_one_of(&["json", "quiet", "name", "timeout"]),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use pelorus::{Action, Expectations, Failure, Request, SnapshotOptions, Trust};
+use pelorus::{Action, Expectations, Failure, Locator, Paging, Request, SnapshotOptions, Trust};
 use pelorus_core::tools::ToolSpec;
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -11,19 +11,43 @@ use serde_json::Value;
 use crate::{cli::Command, config::Config, exit::usage};
 
 /// The actions that are tools of their own. Rarer ones go through `command`, to keep the list short.
-const ACTIONS: [&str; 12] =
-    ["open", "click", "fill", "type", "select", "check", "uncheck", "press", "hover", "scroll", "dialog", "wait"];
-/// One page of a snapshot. Clients commonly refuse a result of more than 25,000 tokens.
-const PAGE_TOKENS: usize = 10_000;
+const ACTIONS: [&str; 11] =
+    ["click", "fill", "type", "select", "check", "uncheck", "press", "hover", "scroll", "dialog", "wait"];
+/// The tools that change nothing, and that a client may therefore run without asking.
+pub const READ_ONLY: [&str; 5] = ["find", "read", "snapshot", "screenshot", "wait"];
+/// One page of a snapshot. Clients commonly refuse a result of more than 25,000 tokens, and some one of 40,000 characters.
+const PAGE_TOKENS: usize = 9_900;
 
 static OWN_TOOLS: LazyLock<Vec<ToolSpec>> = LazyLock::new(ToolSpec::all_of::<OwnTool>);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(tag = "verb", rename_all = "snake_case")]
 enum OwnTool {
+    /// Go to a URL and show the page in brief
+    Open {
+        url: String,
+        /// Show nothing of it
+        #[serde(default)]
+        quiet: bool,
+    },
+    /// Many steps in one call, e.g. `click New; fill "Title" "Hi"; select "Status" "Open"; click Save; find Total`
+    Act {
+        steps: String,
+        /// Show no diff
+        #[serde(default)]
+        quiet: bool,
+    },
+    /// The rows and lines that hold a text, with refs
+    Find { text: String },
+    /// The main content or one part, as Markdown
+    Read {
+        #[schemars(with = "Option<String>")]
+        r#ref: Option<Locator>,
+        offset: Option<usize>,
+    },
     /// Reach a URL, signing in with the user's stored credentials if needed
     Navigate { url: String, expect_text: Option<String> },
-    /// Read the page, with refs to act on
+    /// The whole page with refs. Long: prefer find or read
     Snapshot {
         /// Only this ref or CSS
         scope: Option<String>,
@@ -45,14 +69,23 @@ enum OwnTool {
 
 pub fn list() -> Vec<ToolSpec> {
     let actions = Action::tools().into_iter().filter(|tool| ACTIONS.contains(&tool.name.as_str()));
-    actions.chain(OWN_TOOLS.iter().cloned()).collect()
+    OWN_TOOLS.iter().cloned().chain(actions).collect()
 }
 
-pub fn read(name: &str, arguments: Value, config: &Config) -> Result<Request, Failure> {
+/// The request, and whether the caller wants only notices and errors.
+pub fn read(name: &str, arguments: Value, config: &Config) -> Result<(Request, bool), Failure> {
     let Some(tool) = OWN_TOOLS.iter().find(|tool| tool.name == name) else {
-        return Ok(Request::Action(Action::from_tool(name, arguments).map_err(usage)?));
+        return Ok((Request::Action(Action::from_tool_with_locators(name, arguments).map_err(usage)?), false));
     };
-    Ok(match tool.read(arguments).map_err(usage)? {
+    let call = tool.read(arguments).map_err(usage)?;
+    let quiet = matches!(call, OwnTool::Open { quiet: true, .. } | OwnTool::Act { quiet: true, .. });
+    let request = match call {
+        OwnTool::Open { url, .. } => Request::open(url),
+        OwnTool::Act { steps, .. } => Request::Act { steps },
+        OwnTool::Find { text } => Request::Find { text },
+        OwnTool::Read { r#ref, offset } => {
+            Request::Read { target: r#ref, paging: Paging { offset: offset.unwrap_or(0), ..Paging::default() } }
+        }
         OwnTool::Navigate { url, expect_text } => {
             let expect = Expectations { expect_text: expect_text.into_iter().collect(), ..Expectations::default() };
             Request::Navigate { urls: vec![url], expect }
@@ -72,5 +105,6 @@ pub fn read(name: &str, arguments: Value, config: &Config) -> Result<Request, Fa
             let words = shlex::split(&line).ok_or_else(|| usage("a quote is not closed"))?;
             Command::from_words(words).map_err(usage)?.into_call(config, Trust::Agent, false)?.request
         }
-    })
+    };
+    Ok((request, quiet))
 }

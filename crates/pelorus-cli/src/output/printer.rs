@@ -5,7 +5,7 @@ use std::sync::Arc;
 use console::Style;
 use indicatif::ProgressBar;
 use pelorus::{Failure, Verdict, Vocabulary};
-use pelorus_aria::{Format, Snapshot, SnapshotOptions};
+use pelorus_aria::{Diff, Format, Mark, Snapshot, SnapshotOptions};
 use serde::Serialize;
 use serde_json::json;
 
@@ -33,6 +33,8 @@ type Destination = dyn Fn(Stream, String) + Send + Sync;
 pub struct Printer {
     /// Results are JSON, one object a line.
     pub json: bool,
+    /// An opened page, a step and its diff are left out.
+    pub quiet: bool,
     /// What these users call the settings and commands that a remedy names.
     pub vocabulary: &'static (dyn Vocabulary + Sync),
     colors: Colors,
@@ -45,7 +47,7 @@ impl Printer {
         vocabulary: &'static (dyn Vocabulary + Sync),
         destination: impl Fn(Stream, String) + Send + Sync + 'static,
     ) -> Self {
-        Self { json: false, vocabulary, colors: Colors::default(), destination: Arc::new(destination) }
+        Self { json: false, quiet: false, vocabulary, colors: Colors::default(), destination: Arc::new(destination) }
     }
 
     pub fn stdio(json: bool) -> Self {
@@ -107,6 +109,18 @@ impl Printer {
         let mut parts: Vec<_> = parts.collect();
         parts.pop();
         self.styled(stream, &parts);
+    }
+
+    /// Prints each change in the colour of its mark.
+    pub fn changes(&self, stream: Stream, diff: &Diff) {
+        for change in diff.changes() {
+            let style = match change.mark {
+                Mark::Added => Style::new().green(),
+                Mark::Removed => Style::new().red(),
+                _ => Style::new(),
+            };
+            self.styled(stream, &[(style, &change.to_string())]);
+        }
     }
 
     pub fn snapshot(&self, snapshot: &Snapshot, options: &SnapshotOptions) {

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use pelorus::{Diff, Failure, Notice, Response};
+use pelorus::{ActReport, Diff, Failure, Notice, Response, StepReport};
 use pelorus_core::write_atomic;
 use serde_json::json;
 
@@ -14,14 +14,14 @@ pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Res
     let exit = response.exit_code().into();
     match response {
         Response::Opened { url, status, notices, page } => {
-            let page = excerpt(&page);
+            let page = if printer.quiet { String::new() } else { excerpt(&page) };
             if printer.json {
                 printer.value(&json!({
                     "outcome": "done", "step": null, "url": url, "status": status, "notices": notices, "page": page,
                 }));
             } else {
                 let lines: Vec<_> = notices.iter().map(Notice::to_string).chain([page]).collect();
-                printer.plain(Stream::Out, &lines.join("\n"));
+                printer.plain(Stream::Out, lines.join("\n").trim_end());
             }
         }
         Response::Acted { url, status, step, news } => {
@@ -31,8 +31,9 @@ pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Res
                     "notices": step.reaction.notices, "diff": step.reaction.diff,
                 }));
             } else {
-                printer.plain(Stream::Out, &step.line);
-                print_news(&step.reaction.notices, &news, step.reaction.is_empty(), printer);
+                let (is_unchanged, notices) = (step.reaction.is_empty(), step.reaction.notices);
+                print_step(&StepReport { line: step.line, notices, is_unchanged, output: None }, printer);
+                print_news(&news, printer);
             }
         }
         Response::Navigated { verdicts, page } => {
@@ -50,9 +51,11 @@ pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Res
             verdict::print(&verdict, printer);
             file.map_or(Ok(()), |file| junit::write(file, Some(&task), &[verdict]))?;
         }
-        // The steps are the result, and have been printed as they happened.
-        Response::Instructed(verdict) if !printer.json && exit == Exit::Done && verdict.answer.is_none() => {}
-        Response::Instructed(verdict) => verdict::print(&printer.worded(*verdict), printer),
+        Response::Stepped(report) => print_steps(*report, printer),
+        Response::Found(found) => {
+            printer.result(&found.to_string(), &json!({"outcome": "done", "places": found.places, "more": found.more}));
+        }
+        Response::Text(text) => printer.result(&text, &json!({"outcome": "done", "text": text})),
         Response::Extracted(value) => printer.result(&format!("{value:#}"), &value),
         Response::Snapshot(text) => printer.plain(Stream::Out, &text),
         Response::Tabs(tabs) => {
@@ -74,12 +77,40 @@ pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Res
     Ok(exit)
 }
 
-fn print_news(notices: &[Notice], news: &Diff, is_unchanged: bool, printer: &Printer) {
-    let mut lines: Vec<String> = notices.iter().map(Notice::to_string).collect();
-    lines.extend(news.changes().iter().map(ToString::to_string));
-    lines.extend(is_unchanged.then(|| "nothing changed".to_owned()));
-    if !lines.is_empty() {
-        printer.diff(Stream::Out, "", &lines.join("\n"));
+fn print_steps(ActReport { verdict, results, news, not_run }: ActReport, printer: &Printer) {
+    let verdict = printer.worded(verdict);
+    if printer.json {
+        let mut value = json!(verdict);
+        (value["results"], value["not_run"]) = (json!(results), json!(not_run));
+        return printer.value(&value);
+    }
+    for result in &results {
+        print_step(result, printer);
+    }
+    print_news(&news, printer);
+    verdict.answer.iter().for_each(|answer| printer.plain(Stream::Out, answer));
+    if !verdict::is_success(&verdict) {
+        printer.error(&verdict::reason(&verdict));
+    }
+    if !not_run.is_empty() {
+        printer.plain(Stream::Err, &format!("not run: {}", one_line(&not_run.join("; "))));
+    }
+}
+
+/// What was asked for by `find` or `read` is printed even when all else is not.
+fn print_step(step: &StepReport, printer: &Printer) {
+    let own = (!printer.quiet).then(|| step.line.clone());
+    let unchanged = step.is_unchanged.then(|| "nothing changed".to_owned());
+    for line in
+        own.into_iter().chain(step.notices.iter().map(Notice::to_string)).chain(unchanged).chain(step.output.clone())
+    {
+        printer.plain(Stream::Out, &line);
+    }
+}
+
+fn print_news(news: &Diff, printer: &Printer) {
+    if !printer.quiet {
+        printer.changes(Stream::Out, news);
     }
 }
 

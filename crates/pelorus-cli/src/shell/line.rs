@@ -4,7 +4,7 @@ use std::ffi::OsString;
 
 use pelorus::Failure;
 use pelorus_aria::Ref;
-use pelorus_core::Action;
+use pelorus_core::{Action, Locator};
 
 use crate::{
     cli::{Cli, Command, Globals, Mode, TaskJob},
@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// Commands whose one argument is the rest of the line, so that it needs no quotes.
-const REST_OF_LINE: [&str; 4] = ["js", "act", "run", "extract"];
+const REST_OF_LINE: [&str; 6] = ["js", "act", "run", "extract", "find", "read"];
 
 pub enum Line {
     Blank,
@@ -35,6 +35,10 @@ impl Line {
             ("help" | "?", "") => return Ok(Self::Help(overview())),
             ("help", topic) if is_command(topic) => vec![topic.to_owned(), "-h".to_owned()],
             _ if !is_command(first) => return Ok(Self::plain(text)),
+            // "Find the cheapest flight" is a task.
+            ("find" | "read", _) if ["the ", "a ", "out ", "me "].iter().any(|word| rest.starts_with(word)) => {
+                return Ok(Self::plain(text));
+            }
             _ if REST_OF_LINE.contains(&first) && is_unquoted(first, rest) => {
                 vec![first.into(), "--".into(), rest.into()]
             }
@@ -45,6 +49,14 @@ impl Line {
             },
         };
         match Cli::read(["pelorus".to_owned()].into_iter().chain(words).map(OsString::from)) {
+            // "Select all" and "check out" may be the names of buttons, which `act` knows to try.
+            Ok(Cli { mode: Mode::Command(Command::Action(action)), globals })
+                if !text.contains(['"', '\''])
+                    && !text.contains(" -")
+                    && action.targets().iter().any(|it| matches!(it, Locator::Words(_))) =>
+            {
+                Ok(Self::Command(Box::new((Command::Act { steps: text.to_owned() }, Some(globals)))))
+            }
             Ok(Cli { mode: Mode::Command(command), globals }) if !is_sentence(&command) => {
                 Ok(Self::Command(Box::new((command, Some(globals)))))
             }
@@ -66,7 +78,7 @@ fn is_unquoted(command: &str, rest: &str) -> bool {
         None | Some('-') => false,
         // A script may well start with a string.
         Some('"' | '\'') => command == "js" && !is_one_quoted_word(),
-        Some(_) => true,
+        Some(_) => !(matches!(command, "find" | "read") && rest.contains(" --")),
     }
 }
 

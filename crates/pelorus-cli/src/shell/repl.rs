@@ -4,7 +4,7 @@ use std::{sync::Arc, time::Duration};
 
 use pelorus::{Failure, Pelorus, Trust};
 use pelorus_aria::{Node, Snapshot};
-use pelorus_core::{Action, is_placeholder};
+use pelorus_core::{Action, Locator, is_placeholder};
 
 use super::{input::Input, line::Line};
 use crate::{
@@ -80,6 +80,7 @@ impl Shell {
 
     async fn execute(&mut self, command: Command, globals: Option<Globals>) -> Exit {
         let mut printer = self.printer.clone();
+        printer.quiet |= globals.as_ref().is_some_and(|globals| globals.quiet);
         printer.json |= globals.as_ref().is_some_and(|globals| globals.json);
         let result = signals::until_interrupt(self.carry_out(command, globals, &printer)).await;
         printer.conclude(result)
@@ -115,7 +116,11 @@ fn may_hold_secret(command: &Command, page: &Snapshot) -> bool {
     let asks_password = || page.nodes.iter().any(Node::is_password);
     match command {
         Command::Action(Action::Fill { r#ref, text } | Action::Type { r#ref, text }) => {
-            !is_placeholder(text) && page.target(*r#ref).is_none_or(|target| target.node().is_password())
+            let is_password = match r#ref {
+                Locator::Ref(reference) => page.target(*reference).is_none_or(|target| target.node().is_password()),
+                _ => asks_password(),
+            };
+            !is_placeholder(text) && is_password
         }
         Command::Action(Action::Dialog { text, .. }) => text.is_some(),
         Command::Open { url } => has_user_info(url),

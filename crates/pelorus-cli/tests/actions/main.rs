@@ -6,6 +6,7 @@ mod dragging;
 mod drop_downs;
 mod editing;
 mod frames;
+mod naming;
 mod pointing;
 mod refusals;
 mod settling;

@@ -69,7 +69,8 @@ fn bad_usage_is_exit_2_and_names_the_fault() {
 fn help_has_examples_and_bash_accepts_the_completions() {
     let pelorus = Pelorus::new();
     pelorus.run(&["--help"]).exits(0).says("Examples:");
-    pelorus.run(&["navigate", "--help"]).exits(0).says("pelorus navigate --urls");
+    pelorus.run(&["navigate", "--help"]).exits(0).says("pelorus navigate --urls").says("--model");
+    pelorus.run(&["click", "--help"]).exits(0).says("--double").says("css=").never_says("--model");
     pelorus.write("completions", pelorus.ok(&["completions", "bash"]));
     let complete =
         "source completions; COMP_WORDS=(pelorus nav); COMP_CWORD=1; _pelorus pelorus nav pelorus; echo $COMPREPLY";

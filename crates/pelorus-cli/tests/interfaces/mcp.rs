@@ -32,9 +32,13 @@ impl Client {
 fn the_tool_list_is_short() {
     let pelorus = Pelorus::new();
     let list = Client::connect(&pelorus, &[]).ask(&Value::Null);
-    assert!(list["tools"].as_array().unwrap().len() <= 16);
+    assert!(list["tools"].as_array().unwrap().len() <= 20);
+    for tool in list["tools"].as_array().unwrap() {
+        let only_reads = ["find", "read", "snapshot", "screenshot", "wait"].contains(&tool["name"].as_str().unwrap());
+        assert_eq!(tool["annotations"]["readOnlyHint"] == true, only_reads, "{tool}");
+    }
     let tokens = tiktoken_rs::o200k_base().unwrap().encode_ordinary(&list.to_string()).len();
-    assert!(tokens <= 1000, "{tokens} tokens");
+    assert!(tokens < 1500, "{tokens} tokens");
 }
 
 #[test]
@@ -49,6 +53,10 @@ fn actions_return_their_diff_and_a_refusal_says_what_to_do() {
     client.call("fill", json!({"ref": find_ref(&page, "textbox"), "text": "Ada"})).unwrap();
     assert!(client.call("click", json!({"ref": find_ref(&page, "button")})).unwrap().contains("Hello Ada"));
     assert!(client.call("click", json!({"ref": "e999"})).unwrap_err().contains("take a snapshot"));
+    assert!(client.call("act", json!({"steps": "fill Name Bo; click Greet"})).unwrap().contains("Hello Bo"));
+    assert!(client.call("find", json!({"text": "hello bo"})).unwrap().contains("Hello Bo"));
+    assert!(client.call("read", json!({})).unwrap().contains("Hello Bo"));
+    assert!(client.call("find", json!({"query": "Bo"})).unwrap_err().contains("it takes no \"query\""));
     assert!(client.call("click", json!({})).unwrap_err().contains("missing field `ref`"));
     assert!(client.call("command", json!({"line": "tabs"})).unwrap().contains(&site.url("/")));
     assert_eq!(client.ask(&json!({"name": "screenshot"}))["content"][0]["mimeType"], "image/png");
@@ -67,7 +75,7 @@ fn a_large_snapshot_comes_in_pages_that_miss_nothing() {
         let offset: usize = rest.split(|letter: char| !letter.is_ascii_digit()).next().unwrap().parse().unwrap();
         pages.push(client.call("snapshot", json!({"offset": offset})).unwrap());
     }
-    assert!(pages.len() > 1);
+    assert!(pages.len() > 1 && pages.iter().all(|page| page.len() < 40_000));
     assert_eq!(pages.concat().matches("link \"Item ").count(), 3000);
 }
 
@@ -131,7 +139,8 @@ fn a_caller_cannot_touch_local_files_or_run_script() {
         ("screenshot out.png", "may not name a file"),
         ("extract names --schema private.txt", "may not name a file"),
         ("navigate localhost --junit out.xml", "may not name a file"),
-        ("act 'Upload private.txt'", "may not give a task"),
+        ("act 'upload Photo private.txt'", "not a file that the user named"),
+        ("run 'Upload private.txt'", "may not give a task"),
     ] {
         let refusal = client.call("command", json!({"line": line})).unwrap_err();
         assert!(refusal.contains(why) && !refusal.contains("--"), "{line}: {refusal}");
@@ -152,4 +161,8 @@ fn a_caller_cannot_guess_at_a_typed_secret_with_a_scope() {
     let mut scoped = |scope: &str| client.call("snapshot", json!({"scope": scope}));
     assert_eq!(scoped("[value^=s]"), scoped("[value^=x]"));
     assert!(scoped("form").unwrap().contains("Key"));
+    for steps in ["click css=[value^=s]", "read css=[value^=s]"] {
+        assert!(client.call("act", json!({"steps": steps})).unwrap_err().contains("may not test"));
+    }
+    client.call("find", json!({"text": "slack-w"})).unwrap_err();
 }

@@ -2,6 +2,8 @@
 
 mod items;
 mod planner;
+mod script;
 
 pub(crate) use items::Items;
 pub(crate) use planner::{ListPlanner, PickerPlanner};
+pub use script::{ScriptStep, StepKind};

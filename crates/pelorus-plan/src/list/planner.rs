@@ -5,7 +5,7 @@ use pelorus_aria::Snapshot;
 use pelorus_core::{Action, Decision, Goal, Plan, PlanError, Planner, Situation, Step};
 use serde_json::json;
 
-use super::Items;
+use super::items::Items;
 use crate::{
     Model,
     jev::JevPlanner,

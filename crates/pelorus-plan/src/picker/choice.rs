@@ -1,19 +1,20 @@
 //! Chooses among the controls that fit an instruction, or abstains.
 
-use pelorus_aria::{Role, Snapshot};
-use pelorus_core::Action;
+use pelorus_aria::{Layout, Role, Snapshot};
+use pelorus_core::{Action, Match};
 
 use super::{
-    command,
-    deed::action_on,
+    abstention::Abstention,
+    action::action_on,
+    candidates::{Candidates, Name, Source},
+    command::command,
     fit::{self, MARGIN},
     grammar::{Intent, intents},
-    name::spellings,
-    place::{LONGEST_LABEL, Places},
-    tokenize,
-    vocabulary::Verb,
+    place::Places,
+    tokens::tokenize,
+    vocabulary::{Class, Verb},
 };
-use crate::page::{Layout, with_absolute_url};
+use crate::page::with_absolute_url;
 
 /// A longer instruction is no simple one. Quoted text counts as one word.
 const MOST_WORDS: usize = 60;
@@ -24,22 +25,14 @@ const UNLIKELY: u32 = 45;
 /// What it costs to read a word as a verb, so that "Open file" is that button before it is the File menu.
 const VERB: u32 = 40;
 
-/// Why the picker leaves an instruction to a model, or to the user.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Abstention {
-    /// The target is absent, or the instruction is negated, vague or more than one step.
-    #[error("no control on the page matches all its words; use the name that the page shows, one step at a time")]
-    NoMatch,
-    /// These controls, and perhaps more, match equally well.
-    #[error("it could mean {0}; say which by its row or section, or as in \"the second\"")]
-    Ambiguous(String),
-    /// The control that is meant takes no input.
-    #[error("{0} is disabled")]
-    Disabled(String),
-}
+/// What it costs that a name is only one of the texts of a row.
+const CELL: u32 = 50;
 
-struct Fit {
-    position: usize,
+/// A control that an instruction describes.
+pub(super) struct Fit {
+    pub position: usize,
+    /// The instruction has its whole name, in the very words.
+    pub is_exact: bool,
     cost: u32,
     only_rivals: bool,
     action: Action,
@@ -47,15 +40,24 @@ struct Fit {
 
 /// The action that `instruction` means on this page, if that is clear from its words alone.
 pub fn pick(instruction: &str, snapshot: &Snapshot) -> Result<Action, Abstention> {
-    let tokens = Some(tokenize(instruction)).filter(|tokens| tokens.len() <= MOST_WORDS).ok_or(Abstention::NoMatch)?;
+    pick_match(instruction, snapshot).map(|found| found.value)
+}
+
+/// The same, and whether the instruction names its control exactly.
+pub(crate) fn pick_match(instruction: &str, snapshot: &Snapshot) -> Result<Match<Action>, Abstention> {
+    let tokens = tokenize(instruction);
+    if tokens.len() > MOST_WORDS {
+        return Err(Abstention::NoMatch);
+    }
     let page = || on_page(&intents(&tokens), snapshot);
+    let exact = |value| Match { value, is_exact: true };
     Ok(match command(&tokens) {
         // The page's own "Go back" button, or its own dialog, comes first.
-        Some(command @ (Action::Back | Action::Forward)) => page().unwrap_or(command),
+        Some(command @ (Action::Back | Action::Forward)) => page().unwrap_or(exact(command)),
         Some(command @ Action::Dialog { .. }) => {
-            page().ok().filter(|own| is_in_dialog(own, snapshot)).unwrap_or(command)
+            page().ok().filter(|own| is_in_dialog(&own.value, snapshot)).unwrap_or(exact(command))
         }
-        Some(command) => with_absolute_url(command, snapshot),
+        Some(command) => exact(with_absolute_url(command, snapshot)),
         None => page()?,
     })
 }
@@ -65,68 +67,101 @@ fn is_in_dialog(action: &Action, snapshot: &Snapshot) -> bool {
     position.is_some_and(|position| snapshot.dialog_around(position).is_some())
 }
 
-fn on_page(intents: &[Intent], snapshot: &Snapshot) -> Result<Action, Abstention> {
+fn on_page(intents: &[Intent], snapshot: &Snapshot) -> Result<Match<Action>, Abstention> {
     let layout = &Layout::new(snapshot);
-    let places = Places::new(layout);
-    let controls =
-        (0..snapshot.nodes.len()).filter(|at| snapshot.nodes[*at].is_interactive() || layout.select_of(*at).is_some());
-    let candidates: Vec<(usize, Vec<Vec<String>>)> = controls.map(|at| (at, names_of(layout, at))).collect();
-    let fits = |intent: &Intent| {
-        let fit = |(position, names): &(usize, Vec<Vec<String>>)| {
-            let action = action_on(intent, layout, *position)?;
-            let fit = names.iter().filter_map(|name| fit::cost(intent, name, *position, &places)).min()?;
-            let reading = if intent.verb == Verb::Named { 0 } else { VERB };
-            let cost = fit.total + doubt(layout.role(*position), &action) + reading;
-            Some(Fit { position: *position, cost, only_rivals: fit.only_rivals, action })
-        };
-        candidates.iter().filter_map(fit).collect::<Vec<Fit>>()
-    };
-
-    let literal = in_front(layout, leaders(intents.iter().flat_map(fits).collect()));
-    let best = if literal.is_empty() {
-        let counted = |intent: &Intent| {
-            let (target, number) = intent.target.without_ordinal()?;
-            let by_kind = !target.has_content_in_head();
-            nth(layout, leaders(fits(&Intent { target, text: intent.text.clone(), ..*intent })), number, by_kind)
-        };
-        sole(layout, leaders(intents.iter().filter_map(counted).collect()))?
-    } else {
-        sole(layout, literal)?
-    };
+    let candidates = Candidates::new(layout, |at| layout.nodes[at].is_interactive() || layout.select_of(at).is_some());
+    let best = best_fit(intents, &candidates, |intent, at| action_on(intent, layout, at))?;
     let is_disabled = |at: usize| layout.nodes[at].states.disabled;
     if is_disabled(best.position) || layout.select_of(best.position).is_some_and(is_disabled) {
-        return Err(Abstention::Disabled(describe(layout, best.position)));
+        return Err(Abstention::Disabled(layout.list(&[best.position])));
     }
-    Ok(best.action)
+    Ok(Match { value: best.action, is_exact: best.is_exact })
 }
 
-/// A control that is named by a symbol also goes by its tooltip.
-fn names_of(layout: &Layout<'_>, position: usize) -> Vec<Vec<String>> {
-    let node = &layout.nodes[position];
-    let tooltip = node.label.as_deref().filter(|_| !node.name.is_empty());
-    [name_of(layout, position)].into_iter().chain(tooltip).flat_map(spellings).collect()
+/// The one control that fits any of the readings best. `action_on` says what a reading would do to a control.
+pub(super) fn best_fit(
+    intents: &[Intent],
+    candidates: &Candidates<'_>,
+    action_on: impl Fn(&Intent, usize) -> Option<Action>,
+) -> Result<Fit, Abstention> {
+    let layout = candidates.layout;
+    let places = Places::new(layout);
+    let fits = |intent: &Intent| {
+        let fit = |(position, names): &(usize, Vec<Name<'_>>)| {
+            let action = action_on(intent, *position)?;
+            let cost_of = |name: &Name<'_>| {
+                let mut fit = fit::cost(intent, &name.words, *position, &places)?;
+                let is_part = name.source == Source::Cell;
+                fit.total += if is_part { CELL } else { 0 };
+                // Only a control's own name counts in part, and with no verb a row's text is not what to do.
+                (name.source == Source::Own || (fit.is_exact && !(is_part && intent.verb == Verb::Named)))
+                    .then_some(fit)
+            };
+            let fit = names.iter().filter_map(cost_of).min()?;
+            let reading = if intent.verb == Verb::Named { 0 } else { VERB };
+            let cost = fit.total + doubt(layout.role(*position), &action) + reading;
+            Some(Fit { position: *position, is_exact: fit.is_exact, cost, only_rivals: fit.only_rivals, action })
+        };
+        candidates.controls.iter().filter_map(fit).collect::<Vec<Fit>>()
+    };
+
+    let literal = in_front(candidates, leaders(intents.iter().flat_map(fits).collect()));
+    if !literal.is_empty() {
+        return sole(layout, literal);
+    }
+    let counted = |intent: &Intent| {
+        let (target, number) = intent.target.without_ordinal()?;
+        let by_kind = !target.has_content_in_head();
+        nth(layout, leaders(fits(&Intent { target, text: intent.text.clone(), ..*intent })), number, by_kind)
+    };
+    let counted: Vec<Fit> = intents.iter().filter_map(counted).collect();
+    if !counted.is_empty() {
+        return sole(layout, leaders(counted));
+    }
+    intents.iter().find_map(|intent| row_with_words(intent, candidates, &action_on)).unwrap_or(Err(Abstention::NoMatch))
 }
 
-/// A sentence that happens to stand before a field is no name for it.
-fn name_of<'a>(layout: &'a Layout<'_>, position: usize) -> &'a str {
-    let (node, title) = (&layout.nodes[position], layout.title(position));
-    let is_guess = node.name.is_empty() && node.role.is_field();
-    if is_guess && (title.split(' ').count() > LONGEST_LABEL || title.ends_with('…')) { "" } else { title }
+/// The row that is meant by some of its words, as in "open the Q1 roadmap email", if any has them all.
+fn row_with_words(
+    intent: &Intent,
+    candidates: &Candidates<'_>,
+    action_on: impl Fn(&Intent, usize) -> Option<Action>,
+) -> Option<Result<Fit, Abstention>> {
+    let terms = &intent.target.terms;
+    // "Delete in the Ada row" asks for a control, though the row may have the word in its text.
+    let asks_for_control =
+        terms.iter().any(|term| matches!(term.class, Class::Kind(_)) || (!term.in_head && term.word == "row"));
+    if asks_for_control || matches!(intent.verb, Verb::Named | Verb::Fill | Verb::Set | Verb::DropDown | Verb::Check) {
+        return None;
+    }
+    let is_said = |class: Class| matches!(class, Class::Content | Class::Logic | Class::Ordinal(_));
+    let said: Vec<&str> = terms.iter().filter(|term| is_said(term.class)).map(|term| term.word.as_str()).collect();
+    let rows = Some(candidates.rows_with(&said)).filter(|rows| !rows.is_empty())?;
+    Some(candidates.sole(candidates.in_front(rows)).and_then(|position| {
+        let action = action_on(intent, position).ok_or(Abstention::NoMatch)?;
+        Ok(Fit { position, is_exact: said.len() > 1, cost: 0, only_rivals: false, action })
+    }))
 }
 
-/// The fits that the best one does not lead by the margin.
+/// The fits that the best one does not lead by the margin. An exact name beats a near one that is no better placed.
 fn leaders(mut fits: Vec<Fit>) -> Vec<Fit> {
+    if let Some(exact) = fits.iter().filter(|fit| fit.is_exact).map(|fit| fit.cost).min() {
+        fits.retain(|fit| fit.is_exact || fit.cost + UNLIKELY <= exact);
+    }
     let best = fits.iter().map(|fit| fit.cost).min().unwrap_or_default();
     fits.retain(|fit| fit.cost < best + MARGIN);
     fits
 }
 
-/// Of equal fits, those in a modal dialog, if any are.
-fn in_front(layout: &Layout<'_>, mut fits: Vec<Fit>) -> Vec<Fit> {
-    let is_in_modal =
-        |fit: &Fit| !fit.only_rivals && layout.ancestors(fit.position).any(|above| layout.nodes[above].modal);
-    if fits.iter().any(is_in_modal) {
-        fits.retain(is_in_modal);
+/// Of equal fits, those in an open menu or a modal dialog, if any are.
+fn in_front(candidates: &Candidates<'_>, mut fits: Vec<Fit>) -> Vec<Fit> {
+    let real: Vec<usize> = fits.iter().filter(|fit| !fit.only_rivals).map(|fit| fit.position).collect();
+    let front = candidates.in_front(real);
+    let layout = candidates.layout;
+    let is_layered =
+        |at: &usize| layout.ancestors(*at).any(|above| layout.nodes[above].modal || layout.nodes[above].is_popup);
+    if front.iter().any(is_layered) {
+        fits.retain(|fit| front.contains(&fit.position));
     }
     fits
 }
@@ -141,17 +176,23 @@ fn sole(layout: &Layout<'_>, mut fits: Vec<Fit>) -> Result<Fit, Abstention> {
         let nested = layout.subtree(one).contains(&other_one) || layout.subtree(other_one).contains(&one);
         let is_pointer = matches!(best.action, Action::Click { .. } | Action::Hover { .. })
             && best.action.verb() == other.action.verb();
+        // A click on a part of a row that has no role is a click on the row.
+        let are_plain = !layout.role(one).is_control() && !layout.role(other_one).is_control();
         best.action == other.action
             || selects(layout, &best, other)
             || selects(layout, other, &best)
             || is_pointer
-                && (layout.lead_to_one_place(one, other_one) || nested && layout.title(one) == layout.title(other_one))
+                && (layout.lead_to_one_place(one, other_one)
+                    || nested && (are_plain || layout.title(one) == layout.title(other_one)))
     };
-    match fits.find(|other| !is_same(other)) {
-        Some(other) => Err(Abstention::Ambiguous([best, other].map(|fit| describe(layout, fit.position)).join(" or "))),
-        None if best.only_rivals => Err(Abstention::NoMatch),
-        None => Ok(best),
+    let mut rivals: Vec<usize> = fits.filter(|other| !is_same(other)).map(|other| other.position).collect();
+    if !rivals.is_empty() {
+        rivals.push(best.position);
+        rivals.sort_unstable();
+        rivals.dedup();
+        return Err(Abstention::Ambiguous(layout.list(&rivals)));
     }
+    if best.only_rivals { Err(Abstention::NoMatch) } else { Ok(best) }
 }
 
 /// Whether one fit selects, by way of its drop-down, the very option that the other presses.
@@ -172,18 +213,15 @@ fn nth(layout: &Layout<'_>, series: Vec<Fit>, number: usize, by_kind: bool) -> O
     let is_header = |above: usize| layout.subtree(above).take(20).any(|at| layout.role(at) == Role::ColumnHeader);
     let starts_in_header =
         layout.ancestors(first).find(|above| layout.role(*above) == Role::Row).is_some_and(is_header);
+    if !is_series || (number > 0 && starts_in_header) {
+        return None;
+    }
     let index = number.checked_sub(1).unwrap_or(series.len() - 1);
-    series.into_iter().nth(index).filter(|_| is_series && (number == 0 || !starts_in_header))
+    series.into_iter().nth(index)
 }
 
 /// People seldom mean to click a field, or the wrapper or label of a real control.
 fn doubt(role: Role, action: &Action) -> u32 {
     let is_unlikely = role.is_field() || !role.is_control();
     if is_unlikely && !matches!(action, Action::Fill { .. } | Action::Select { .. }) { UNLIKELY } else { 0 }
-}
-
-fn describe(layout: &Layout<'_>, position: usize) -> String {
-    let node = &layout.nodes[position];
-    let reference = node.reference.map(|reference| format!(" ({reference})")).unwrap_or_default();
-    format!("{} {:?}{reference}", node.role, crate::text::clip(layout.title(position), 60))
 }

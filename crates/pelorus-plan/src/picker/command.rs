@@ -2,10 +2,7 @@
 
 use pelorus_core::{Action, DialogAnswer};
 
-use super::{
-    grammar::without_lead_in,
-    tokens::{Token, after, written},
-};
+use super::tokens::{Token, after, without_lead_in, written};
 
 const KEYS: [&str; 11] = [
     "Enter",
@@ -37,6 +34,16 @@ pub(crate) fn command(tokens: &[Token<'_>]) -> Option<Action> {
             .or_else(|| following(&["open", "go to", "visit", "navigate to"]).and_then(address))
             .or_else(|| following(&["wait for the text", "wait for", "wait until the page shows"]).and_then(wait)),
     }
+}
+
+/// Whether a word after `press` can only be a key, or is more likely one than a button's name.
+pub(crate) fn is_key(word: &str) -> bool {
+    let word = word.to_lowercase();
+    let is_function_key = word.strip_prefix('f').is_some_and(|number| number.parse::<u8>().is_ok());
+    KEYS.iter().chain(&["Delete", "Home", "End", "Esc"]).any(|key| key.eq_ignore_ascii_case(&word))
+        || MODIFIERS.iter().any(|modifier| word.starts_with(modifier))
+        || is_function_key
+        || word.chars().count() == 1
 }
 
 fn key(tokens: &[Token<'_>]) -> Option<Action> {

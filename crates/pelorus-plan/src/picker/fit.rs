@@ -23,6 +23,8 @@ pub(super) struct Cost {
     /// The control is never picked, but still makes the instruction ambiguous: "filters" could be
     /// "Clear filters" as well as "Apply filters".
     pub only_rivals: bool,
+    /// The phrase has the whole name in its very words, or needs no name.
+    pub is_exact: bool,
 }
 
 /// `None` if some word of the intent is explained neither by `name` nor by where the control is.
@@ -58,9 +60,11 @@ pub(super) fn cost(intent: &Intent, name: &[String], position: usize, places: &P
         // "The return date" is the field "Return".
         let is_value_noun = matches!(unexplained[..], [noun] if VALUE_NOUNS.contains(&noun.word.as_str()));
         let as_value = (is_value_noun && in_name.is_whole && role.is_field()).then_some(OTHER_FORM);
-        total += by_place.filter(|_| may_borrow).or(as_value)? + borrowed;
+        total += if may_borrow { by_place.or(as_value) } else { as_value }? + borrowed;
     }
-    Some(Cost { total, only_rivals: in_name.says_more })
+    let is_verbatim = in_name.terms.iter().flatten().all(|cost| *cost == 0);
+    let is_exact = if is_named { in_name.is_whole && is_verbatim } else { name.is_empty() };
+    Some(Cost { total, only_rivals: in_name.says_more, is_exact })
 }
 
 /// Whether the name has what the phrase is about, and not just a word of where that is.

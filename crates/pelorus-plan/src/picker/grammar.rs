@@ -1,9 +1,10 @@
 //! Reads an instruction in every way that it could be meant. The page then decides among them.
 
 use super::{
+    command::command,
     phrase::Phrase,
-    tokens::{Token, after, written},
-    vocabulary::{DESCRIPTIONS, LEAD_INS, VERBS, Verb},
+    tokens::{Token, after, without_lead_in, written},
+    vocabulary::{DESCRIPTIONS, VERBS, Verb},
 };
 use crate::page::words;
 
@@ -34,7 +35,7 @@ struct Sentence<'t, 'a> {
 /// Whether the instruction opens with a verb for working a control, such as "click" or "type".
 pub(crate) fn starts_with_verb(tokens: &[Token<'_>]) -> bool {
     verb_of(Sentence::new(tokens).body).is_some_and(|(verb, _)| !matches!(verb, Verb::View | Verb::Go))
-        || super::command(tokens).is_some()
+        || command(tokens).is_some()
 }
 
 pub(super) fn intents(tokens: &[Token<'_>]) -> Vec<Intent> {
@@ -60,18 +61,6 @@ pub(super) fn intents(tokens: &[Token<'_>]) -> Vec<Intent> {
     }
     intents.extend(sentence.statement());
     intents
-}
-
-/// The tokens after any lead-in, such as "please" or "Next,".
-pub(super) fn without_lead_in<'t, 'a>(mut tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
-    loop {
-        let is_aside = tokens.first().is_some_and(|first| first.is(&["first", "next"]) && first.ends_with(&[',']));
-        let rest = if is_aside { tokens.get(1..) } else { LEAD_INS.iter().find_map(|phrase| after(tokens, phrase)) };
-        match rest.filter(|rest| !rest.is_empty()) {
-            Some(rest) => tokens = rest,
-            None => return tokens,
-        }
-    }
 }
 
 fn verb_of<'t, 'a>(tokens: &'t [Token<'a>]) -> Option<(Verb, &'t [Token<'a>])> {

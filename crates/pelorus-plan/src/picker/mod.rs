@@ -5,21 +5,27 @@
 //! is taken if it leads by a margin. Otherwise the picker abstains, since a wrong click costs more
 //! than a model call.
 
+mod abstention;
+mod action;
+mod candidates;
 mod choice;
 mod command;
-mod deed;
 mod fit;
 mod grammar;
 mod name;
 mod phrase;
 mod place;
 mod report;
+mod target;
 mod tokens;
 mod vocabulary;
 
-pub use choice::{Abstention, pick};
-pub(crate) use command::command;
-pub(crate) use deed::deed_on;
+pub use abstention::Abstention;
+pub(crate) use action::action_for;
+pub use choice::pick;
+pub(crate) use choice::pick_match;
+pub(crate) use command::{command, is_key};
 pub(crate) use grammar::starts_with_verb;
 pub use report::PickReport;
+pub use target::locate;
 pub(crate) use tokens::{Token, tokenize};

@@ -4,7 +4,7 @@ use pelorus_aria::Role;
 
 use super::{
     phrase::Term,
-    vocabulary::{Class, WEIGHTY, are_synonyms, words_of},
+    vocabulary::{Class, WEIGHTY, are_synonyms},
 };
 use crate::page::words;
 
@@ -13,15 +13,6 @@ const TAIL_IN_NAME: u32 = 25;
 const REORDERED: u32 = 40;
 const SYNONYM: u32 = 50;
 const PARTIAL: u32 = 80;
-
-/// The words of a name, and the same without the aside in "Cart (2)".
-pub(super) fn spellings(title: &str) -> Vec<Vec<String>> {
-    let words = words_of(title);
-    // A name such as "+" or "»".
-    let full = if words.is_empty() && !title.is_empty() { vec![title.trim().to_owned()] } else { words };
-    let short = title.rsplit_once(" (").filter(|_| title.ends_with(')')).map(|(short, _)| words_of(short));
-    [full].into_iter().chain(short.filter(|short| !short.is_empty())).collect()
-}
 
 pub(super) struct InName {
     /// For each term, what it costs to find it in the name.

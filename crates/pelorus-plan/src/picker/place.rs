@@ -5,10 +5,11 @@ use std::collections::HashSet;
 use pelorus_aria::Role;
 
 use super::{
+    grammar::starts_with_verb,
     name::{OTHER_FORM, likeness, respell},
     phrase::Term,
-    starts_with_verb, tokenize,
-    vocabulary::{Class, words_of},
+    tokens::tokenize,
+    vocabulary::{Class, LONGEST_LABEL, words_of},
 };
 use crate::page::{Layout, words};
 
@@ -17,9 +18,6 @@ const OUTER_SECTION: u32 = 60;
 const UNCONFIRMED_PART: u32 = 40;
 const PARTIAL_CUE: u32 = 40;
 const PROSE_CUE: u32 = 100;
-
-/// A text of more words than this is prose, which has any word by chance.
-pub(super) const LONGEST_LABEL: usize = 8;
 
 /// How many bytes of a text are read. Every control near it reads it again.
 const LONGEST_CUE: usize = 1000;
@@ -75,9 +73,10 @@ impl<'a> Places<'a> {
                 Class::Part([]) => parts += OTHER_FORM,
                 Class::Part(_) => parts += UNCONFIRMED_PART,
                 // These are plain words only inside a label that is given in full, such as "Last login".
-                Class::Logic | Class::Ordinal(_) => worst = worst.max(in_cues(term, true).filter(|_| !term.in_head)?),
+                Class::Logic | Class::Ordinal(_) if term.in_head => return None,
+                Class::Logic | Class::Ordinal(_) => worst = worst.max(in_cues(term, true)?),
                 _ => {
-                    let guess = || Some(PROSE_CUE).filter(|_| !term.in_head && std::mem::take(&mut spare) > 0);
+                    let guess = || (!term.in_head && std::mem::take(&mut spare) > 0).then_some(PROSE_CUE);
                     worst = worst.max(in_cues(term, false).or_else(guess)?);
                 }
             }

@@ -6,7 +6,7 @@ use pelorus_aria::Ref;
 use pelorus_core::{Action, DialogAnswer, MouseButton};
 use serde::Serialize;
 
-use super::Abstention;
+use super::abstention::Abstention;
 
 /// A pick or an abstention, for programs as JSON and for people as a command.
 #[derive(Debug, Serialize)]

@@ -1,5 +1,7 @@
 //! Cuts an instruction at its spaces, keeping what is in quotes together.
 
+use super::vocabulary::LEAD_INS;
+
 const QUOTES: [(char, char); 6] = [('"', '"'), ('\'', '\''), ('“', '”'), ('‘', '’'), ('«', '»'), ('`', '`')];
 
 #[derive(Clone, Debug)]
@@ -52,4 +54,16 @@ pub(super) fn written(tokens: &[Token<'_>]) -> String {
 /// What follows `phrase`, if the tokens start with it.
 pub(super) fn after<'t, 'a>(tokens: &'t [Token<'a>], phrase: &str) -> Option<&'t [Token<'a>]> {
     phrase.split(' ').try_fold(tokens, |rest, word| Some(rest.split_first().filter(|(first, _)| first.is(&[word]))?.1))
+}
+
+/// The tokens after any lead-in, such as "please" or "Next,".
+pub(super) fn without_lead_in<'t, 'a>(mut tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    loop {
+        let is_aside = tokens.first().is_some_and(|first| first.is(&["first", "next"]) && first.ends_with(&[',']));
+        let rest = if is_aside { tokens.get(1..) } else { LEAD_INS.iter().find_map(|phrase| after(tokens, phrase)) };
+        match rest.filter(|rest| !rest.is_empty()) {
+            Some(rest) => tokens = rest,
+            None => return tokens,
+        }
+    }
 }

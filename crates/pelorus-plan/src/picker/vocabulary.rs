@@ -4,6 +4,9 @@ use pelorus_aria::Role;
 
 use crate::page::words;
 
+/// A text of more words than this is prose, which has any word by chance.
+pub(super) const LONGEST_LABEL: usize = 8;
+
 /// What an instruction does with its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Verb {

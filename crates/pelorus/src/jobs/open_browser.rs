@@ -63,7 +63,13 @@ impl OpenBrowser {
     }
 
     /// Does the user's own action, with placeholders filled in.
-    pub async fn perform(&mut self, action: Action) -> Result<Step, Error> {
+    pub async fn perform(&mut self, mut action: Action) -> Result<Step, Error> {
+        // The browser has a working folder of its own. A path that can't be made absolute is refused there.
+        if let Action::Upload { files, .. } = &mut action {
+            for file in files {
+                *file = std::path::absolute(&file).unwrap_or_else(|_| file.clone());
+            }
+        }
         let started = Instant::now();
         let bound = self.driver().await?.bind(action.clone()).await?;
         let reaction = self.runner.perform(&bound).await?;

@@ -1,14 +1,13 @@
 //! What each request does in the browser.
 
-use std::{
-    path::{self, Path},
-    time::Duration,
-};
+use std::{path::Path, time::Duration};
 
 use pelorus_aria::{Diff, Format, Snapshot, SnapshotOptions};
-use pelorus_core::{Action, Code, Failure, Location, PageError, Remedy, Term};
+use pelorus_core::{Action, Code, Failure, Location, Locator, PageError, Remedy, Term, locating};
 
-use super::{request::Request, response::Response};
+use pelorus_plan::locate;
+
+use super::{request::Request, response::Response, script::Script, trust::Trust};
 use crate::{OpenBrowser, Pelorus, Settings};
 
 /// Lets the page give up first, since it knows what it was waiting for.
@@ -19,12 +18,13 @@ pub(super) async fn execute(
     browser: &mut OpenBrowser,
     pelorus: &Pelorus,
     request: Request,
+    trust: Trust,
 ) -> Result<Response, Failure> {
     let limit = pelorus.settings().timeout.unwrap_or(Settings::TIMEOUT);
     let is_planned = request.is_planned();
     let work = async {
         browser.driver().await?.set_timeout(limit);
-        Command { browser, settings: pelorus.settings() }.dispatch(request).await
+        Command { browser, pelorus, trust, limit: limit.saturating_add(GRACE) }.dispatch(request).await
     };
     if is_planned {
         // The loop keeps its own deadline, which stands still while the user is being asked.
@@ -39,7 +39,10 @@ pub(super) async fn execute(
 /// One request's use of the browser.
 struct Command<'a> {
     browser: &'a mut OpenBrowser,
-    settings: &'a Settings,
+    pelorus: &'a Pelorus,
+    trust: Trust,
+    /// The time for one step.
+    limit: Duration,
 }
 
 impl Command<'_> {
@@ -54,7 +57,14 @@ impl Command<'_> {
                 self.browser.mask(&mut task);
                 Response::Ran { task, verdict }
             }
-            Request::Act { instruction } => Response::Instructed(Box::new(self.browser.act(&instruction).await?)),
+            Request::Act { steps } => {
+                let script = Script::new(self.browser, self.pelorus, self.trust);
+                Response::Stepped(Box::new(Box::pin(script.run(&steps, self.limit)).await?))
+            }
+            Request::Find { text } => Response::Found(locating::find(self.browser.driver().await?, &text).await?),
+            Request::Read { target, paging } => {
+                Response::Text(locating::read(self.browser.driver().await?, target.as_ref(), paging, locate).await?)
+            }
             Request::Extract { what, schema } => Response::Extracted(self.browser.extract(&what, schema).await?),
             Request::Snapshot(options) => {
                 Response::Snapshot(self.browser.driver().await?.snapshot(&options).await?.render(&options))
@@ -82,14 +92,8 @@ impl Command<'_> {
         Ok(Response::Opened { url, status, notices, page })
     }
 
-    async fn perform(&mut self, mut action: Action) -> Result<Response, Failure> {
-        // The browser has a working folder of its own.
-        if let Action::Upload { files, .. } = &mut action {
-            for file in files {
-                *file = path::absolute(&file)
-                    .map_err(|cause| Failure::new(Code::Usage, format!("no file to upload: {cause}")))?;
-            }
-        }
+    async fn perform(&mut self, action: Action<Locator>) -> Result<Response, Failure> {
+        let action = locating::resolve(self.browser.driver().await?, action, locate).await?;
         let step = Box::new(self.browser.perform(action).await?);
         let Location { url, status, .. } = self.browser.driver().await?.location();
         let mut news = step.reaction.diff.clone();
@@ -123,7 +127,7 @@ impl Command<'_> {
     /// The page in brief, or its snapshot if the user has set how that is written.
     async fn page(&mut self, seen: Option<&Snapshot>) -> Result<String, Failure> {
         let page = self.browser.driver().await?.current().await?;
-        let options = SnapshotOptions { format: Format::Yaml, ..self.settings.snapshot.clone() };
+        let options = SnapshotOptions { format: Format::Yaml, ..self.pelorus.settings().snapshot.clone() };
         if options != SnapshotOptions::default() {
             return Ok(page.render(&options));
         }

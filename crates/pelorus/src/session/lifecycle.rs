@@ -94,7 +94,7 @@ impl Session {
             *session = None;
         }
         let browser = self.browser_for(pelorus.clone()).await?;
-        Box::pin(commands::execute(browser, &pelorus, request)).await
+        Box::pin(commands::execute(browser, &pelorus, request, trust)).await
     }
 
     /// Makes the user's first web address the home.

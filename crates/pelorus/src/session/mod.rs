@@ -4,9 +4,10 @@ mod commands;
 mod lifecycle;
 mod request;
 mod response;
+mod script;
 mod trust;
 
 pub use lifecycle::Session;
 pub use request::{Expectations, Request};
-pub use response::Response;
+pub use response::{ActReport, Response, StepReport};
 pub use trust::Trust;

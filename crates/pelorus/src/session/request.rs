@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use pelorus_aria::SnapshotOptions;
-use pelorus_core::Action;
+use pelorus_aria::{Paging, SnapshotOptions};
+use pelorus_core::{Action, Locator};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -38,10 +38,24 @@ pub enum Request {
         #[serde(default)]
         expect: Expectations,
     },
-    /// Carries out one instruction on the current page.
+    /// Takes steps on the current page, and halts at the first that fails.
     Act {
-        /// What to do, in plain words.
-        instruction: String,
+        /// Commands or plain instructions, set apart by semicolons or lines.
+        steps: String,
+    },
+    /// Gives the places on the page that hold a text.
+    Find {
+        /// The text, in any case.
+        text: String,
+    },
+    /// Gives the page's main content as Markdown.
+    Read {
+        /// The part to read in its place.
+        #[serde(rename = "ref")]
+        target: Option<Locator>,
+        /// Which lines of a long text to give.
+        #[serde(flatten)]
+        paging: Paging,
     },
     /// Has the model read data from the page.
     Extract {
@@ -51,7 +65,7 @@ pub enum Request {
         schema: Option<Value>,
     },
     /// Does one action.
-    Action(Action),
+    Action(Action<Locator>),
     /// Reads the page.
     Snapshot(Box<SnapshotOptions>),
     /// Lists the open tabs.

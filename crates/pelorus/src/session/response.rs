@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use pelorus_aria::Diff;
+use pelorus_aria::{Diff, Found};
 use pelorus_core::{Notice, Step, TabInfo, Verdict};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -47,8 +47,12 @@ pub enum Response {
         /// How it ended.
         verdict: Box<Verdict>,
     },
-    /// An instruction was worked on. Its steps have gone to the event sink.
-    Instructed(Box<Verdict>),
+    /// The steps of `act` were taken, as far as they went.
+    Stepped(Box<ActReport>),
+    /// The places that hold a text.
+    Found(Found),
+    /// The page or a part of it, as Markdown.
+    Text(String),
     /// What the model read from the page.
     Extracted(Value),
     /// The page, in the format that was asked for.
@@ -65,12 +69,43 @@ pub enum Response {
     Closed,
 }
 
+/// What `act` did.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ActReport {
+    /// How it ended. Its diff is the net change of all steps.
+    pub verdict: Verdict,
+    /// The steps that succeeded, in order. Those that a model chose have gone to the event sink.
+    pub results: Vec<StepReport>,
+    /// The net change, less the values and states that the steps' own lines have told.
+    pub news: Diff,
+    /// The steps after the one that failed.
+    pub not_run: Vec<String>,
+}
+
+/// One step of `act`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StepReport {
+    /// Such as `CLICK role:button "Save"`.
+    #[serde(rename = "step")]
+    pub line: String,
+    /// What happened on the way.
+    pub notices: Vec<Notice>,
+    /// Whether an action left the page as it was.
+    #[serde(rename = "unchanged")]
+    pub is_unchanged: bool,
+    /// What `find` or `read` gave.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+}
+
 impl Response {
     /// The verdicts that it holds.
     pub fn verdicts(&self) -> &[Verdict] {
         match self {
             Self::Navigated { verdicts, .. } => verdicts,
-            Self::Ran { verdict, .. } | Self::Instructed(verdict) => std::slice::from_ref(verdict),
+            Self::Ran { verdict, .. } => std::slice::from_ref(verdict),
+            Self::Stepped(report) => std::slice::from_ref(&report.verdict),
             _ => &[],
         }
     }

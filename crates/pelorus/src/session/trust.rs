@@ -1,11 +1,13 @@
 //! What each kind of caller may ask for.
 
-use pelorus_aria::SnapshotOptions;
-use pelorus_core::{Action, Code, Failure};
+use pelorus_aria::{Ref, SnapshotOptions};
+use pelorus_core::{Action, Code, Failure, Locator};
 use serde::{Deserialize, Serialize};
 
 use super::request::Request;
 use crate::Pelorus;
+
+const PROBE: &str = "test a part of an attribute's value";
 
 /// Who is behind a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -33,18 +35,26 @@ impl Trust {
             Request::Open { session, .. } => session.is_some().then_some("load a session file"),
             Request::Navigate { expect, .. } => expect.recipe.is_some().then_some("name a recipe file"),
             // The words of a task allow the files and hosts that they name.
-            Request::Run { .. } | Request::Act { .. } => Some("give a task"),
+            Request::Run { .. } => Some("give a task"),
+            Request::Read { target, .. } => target.iter().any(Locator::probes_attributes).then_some(PROBE),
+            Request::Action(action) if action.targets().into_iter().any(Locator::probes_attributes) => Some(PROBE),
             Request::Extract { .. } => Some("call the user's model"),
             Request::Js { .. } => Some("run script"),
             Request::Save { .. } => Some("write a session file"),
             Request::Snapshot(options) => tests_attribute(options, &pelorus.settings().snapshot)
                 .then_some("test an attribute's value; use a ref, tag, id or class"),
-            Request::Action(upload @ Action::Upload { .. }) => {
-                bounds.admit_from_caller(upload.clone())?;
+            Request::Action(Action::Upload { files, .. }) => {
+                bounds
+                    .admit_from_caller(Action::Upload { r#ref: Ref { frame: 0, element: 0 }, files: files.clone() })?;
                 None
             }
             Request::Close => Some("close the browser"),
-            Request::Action(_) | Request::Tabs | Request::Screenshot { .. } => None,
+            // Each step of `act` is admitted as it is taken.
+            Request::Action(_)
+            | Request::Act { .. }
+            | Request::Find { .. }
+            | Request::Tabs
+            | Request::Screenshot { .. } => None,
         };
         forbidden.map_or(Ok(()), |what| Err(Self::refusal(what)))
     }

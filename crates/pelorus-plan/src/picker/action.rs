@@ -5,14 +5,14 @@ use pelorus_core::{Action, MouseButton};
 
 use super::{
     grammar::{Intent, intents},
-    tokenize,
+    tokens::tokenize,
     vocabulary::{UNFOLDING, Verb},
 };
 use crate::page::{Layout, words};
 
 /// What `instruction` does to a control that something else has chosen for it. Without a verb and a
 /// value that are beyond doubt, that is to click the control or to tick it.
-pub(crate) fn deed_on(instruction: &str, layout: &Layout<'_>, position: usize) -> Option<Action> {
+pub(crate) fn action_for(instruction: &str, layout: &Layout<'_>, position: usize) -> Option<Action> {
     let intents = intents(&tokenize(instruction));
     let (named, with_verb) = intents.split_first()?;
     let mut actions =
@@ -20,7 +20,7 @@ pub(crate) fn deed_on(instruction: &str, layout: &Layout<'_>, position: usize) -
     let Some(action) = actions.next() else {
         // The wish may be to untick a ticked box.
         let is_ticked = layout.nodes[position].states.checked == Some(Toggle::On);
-        return action_on(named, layout, position).filter(|_| with_verb.is_empty() && !is_ticked);
+        return if with_verb.is_empty() && !is_ticked { action_on(named, layout, position) } else { None };
     };
     actions.all(|other| other == action).then_some(action)
 }
@@ -30,17 +30,21 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
     let node = &layout.nodes[position];
     if let Some(select) = layout.select_of(position) {
         let sorts = intent.verb == Verb::Sort && layout.title(select).to_lowercase().contains("sort");
-        let r#ref =
-            layout.nodes[select].reference.filter(|_| sorts || matches!(intent.verb, Verb::Choose | Verb::Opt))?;
-        return Some(Action::Select { r#ref, options: vec![node.name.clone()] });
+        if !(sorts || matches!(intent.verb, Verb::Choose | Verb::Opt)) {
+            return None;
+        }
+        return Some(Action::Select { r#ref: layout.nodes[select].reference?, options: vec![node.name.clone()] });
     }
     let role = layout.role(position);
     // A scrollable area or the page itself has a ref, and is no button.
-    let r#ref = node.reference.filter(|_| role.is_control() || node.clickable || role == Role::GridCell)?;
+    if !(role.is_control() || node.clickable || role == Role::GridCell) {
+        return None;
+    }
+    let r#ref = node.reference?;
     let is_checkable = role.is_checkable();
     let heads_a_column =
         || layout.ancestors(position).take(3).chain([position]).any(|at| layout.role(at) == Role::ColumnHeader);
-    let is_drawn = is_drawn_drop_down(node);
+    let is_drawn = is_drawn_drop_down(node) || (!role.is_field() && layout.looks_like_drop_down(position));
     // To set such a field is to choose the option that the text brings up. A search's suggestions are not its value.
     let suggests = node.opens_list() && !intent.text.contains("{{") && !is_for_searching(layout, position);
     let is_pressed = node.states.pressed == Some(Toggle::On);

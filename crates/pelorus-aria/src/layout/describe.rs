@@ -1,0 +1,91 @@
+//! Names a node for a reader who does not see its line.
+
+use super::Layout;
+use crate::{Line, Ref, Role, Snapshot, Target, text::key};
+
+/// The bytes of text by which an element, and then its row, are named.
+const NAME: usize = 60;
+const ROW: usize = 48;
+/// How many elements a list names.
+const MOST_LISTED: usize = 10;
+
+impl Snapshot {
+    /// As [`target`](Self::target), for a step's line: the element is named by its text if it has no name, and by
+    /// its row if it has look-alikes.
+    pub fn described_target(&self, reference: Ref) -> Option<Target> {
+        let mut target = self.target(reference)?;
+        let node = target.node();
+        let mut alike =
+            self.nodes.iter().filter(|it| it.role == node.role && it.name == node.name && it.is_interactive());
+        if (node.name.is_empty() || alike.nth(1).is_some())
+            && let Some(position) = self.position(reference)
+        {
+            let layout = Layout::new(self);
+            target.title = layout.short_title(position);
+            if layout.look_alikes(position).len() > 1 || target.title.is_empty() {
+                target.row = layout.whereabouts(position);
+            }
+        }
+        Some(target)
+    }
+}
+
+impl Layout<'_> {
+    /// What to call the node: its name, or else its first words or the text beside it.
+    pub fn short_title(&self, position: usize) -> String {
+        let node = &self.nodes[position];
+        if !node.name.is_empty() {
+            return node.name.clone();
+        }
+        let texts =
+            if node.role.is_field() || node.role == Role::Listbox { Vec::new() } else { self.texts_in(position) };
+        match self.caption(position) {
+            _ if texts.is_empty() => key::cut(self.title(position), NAME).into_owned(),
+            Some(caption) if self.looks_like_drop_down(position) => key::cut(caption, NAME).into_owned(),
+            _ => first_words(texts, NAME),
+        }
+    }
+
+    /// What tells the node from its look-alikes: the first words of its row, or else its section.
+    pub fn whereabouts(&self, position: usize) -> Option<String> {
+        let row = self.cells(self.row(position));
+        if !row.is_empty() {
+            return Some(first_words(row, ROW));
+        }
+        let part = || {
+            self.ancestors(position).map(|above| self.role(above)).find(|role| {
+                role.is_page_chrome() || role.is_dialog() || matches!(role, Role::Menu | Role::Listbox | Role::Main)
+            })
+        };
+        let section = self.sections(position).first().map(|at| self.title(*at));
+        section.or_else(|| part().map(Role::as_str)).map(|text| key::cut(text, ROW).into_owned())
+    }
+
+    /// The nodes with their refs and rows, as in `button "Edit" (e4) in "Ada"; button "Edit" (e7) in "Bob"`.
+    pub fn list(&self, positions: &[usize]) -> String {
+        let describe = |at: &usize| {
+            let node = &self.nodes[*at];
+            let reference = node.reference.map(|reference| format!(" ({reference})")).unwrap_or_default();
+            let place = self.whereabouts(*at).map(|place| format!(" in {place:?}")).unwrap_or_default();
+            format!("{} {:?}{reference}{place}", node.role_name(), key::cut(&self.short_title(*at), NAME))
+        };
+        let more =
+            positions.len().checked_sub(MOST_LISTED).filter(|more| *more > 0).map(|more| format!("and {more} more"));
+        positions.iter().take(MOST_LISTED).map(describe).chain(more).collect::<Vec<_>>().join("; ")
+    }
+
+    /// The short text before a control, which may say what its value is of: "Priority" before "High ▾".
+    pub fn caption(&self, position: usize) -> Option<&str> {
+        let before = || self.text_before(position).map(|text| self.title(text));
+        self.nodes[position].label.as_deref().or_else(before).filter(|text| text.len() <= NAME)
+    }
+
+    /// Whether the node shows a value and an arrow, as a drop-down with no role does.
+    pub fn looks_like_drop_down(&self, position: usize) -> bool {
+        self.nodes[position].has_arrow || self.title(position).ends_with(['▾', '▼', '▿', '⌄', '⏷'])
+    }
+}
+
+fn first_words(texts: Vec<&str>, room: usize) -> String {
+    Line::of_texts(texts, room).cells.into_iter().map(|cell| cell.name).collect::<Vec<_>>().join(" | ")
+}

@@ -1,0 +1,72 @@
+//! Targets in words and CSS, `act`, `find` and `read`.
+
+use pelorus_testkit::{Pelorus, Site, Visit};
+
+const ORDERS: &str = r#"<nav><a href=/>Home</a></nav><main><h1>Orders</h1>
+    <table><tr><th>Customer<th>Total<th>
+    <tr><td>Blackwell<td data-testid=total>120<td><button onclick="report('Blackwell')">Cancel</button>
+    <tr><td>Okafor<td>75<td><button onclick="report('Okafor')">Cancel</button></table>
+    <button onclick="setTimeout(() => form.hidden = false, 1200)">New order</button>
+    <form id=form hidden onsubmit="out.append(`Saved ${who.value}`); report(who.value + size.value); return false">
+    <label>Customer name <input id=who></label><label>Size <select id=size><option>S<option>L</select></label>
+    <button>Save</button><button type=button onclick="report('draft')">Save draft</button></form><p id=out></main>"#;
+
+#[test]
+fn words_name_one_element_and_several_are_listed_with_their_rows() {
+    let visit = Visit::page(ORDERS);
+    visit.pelorus.run(&["click", "Cancel"]).exits(1).says("in \"Blackwell").says("in \"Okafor");
+    visit.pelorus.run(&["click", "Cancel in the Zhang row"]).exits(1);
+    visit.command(&["click", "Cancel in the Okafor row"]).says("CLICK role:button \"Cancel\" in \"Okafor");
+    assert_eq!(visit.events(), ["Okafor"]);
+}
+
+#[test]
+fn css_names_one_element_in_any_shadow_root() {
+    let visit = Visit::page(
+        r#"<p class=a>One<p class=a>Two<div id=host></div>
+        <script>host.attachShadow({mode: "open"}).innerHTML = `<b id=go onclick="report('go')">Go</b>`</script>"#,
+    );
+    visit.pelorus.run(&["click", "css=.a"]).exits(1).says("matches 2 elements");
+    visit.command(&["click", "css=#go"]);
+    assert_eq!(visit.events(), ["go"]);
+}
+
+#[test]
+fn act_names_what_is_yet_to_appear_and_prints_the_net_change_once() {
+    let visit = Visit::page(ORDERS);
+    let done = visit.command(&["act", r#"click New order; fill "Customer name" "A; B"; select Size L; click Save"#]);
+    assert_eq!(done.stdout.matches("Saved A; B").count(), 1, "{done}");
+    assert_eq!(visit.events(), ["A; BL"]);
+}
+
+#[test]
+fn act_halts_at_a_failure_and_says_what_did_not_run() {
+    let visit = Visit::page(ORDERS);
+    let steps = "click Cancel in the Okafor row; click Cancel; click Cancel in the Blackwell row";
+    visit.pelorus.run(&["act", steps]).exits(1).says("step 2 failed").says("not run: click Cancel in the Blackwell");
+    assert_eq!(visit.events(), ["Okafor"]);
+}
+
+#[test]
+fn find_gives_the_row_with_its_refs_and_fails_for_what_is_absent() {
+    let visit = Visit::page(ORDERS);
+    let found = visit.command(&["find", "okafor"]).says("75").never_says("Blackwell");
+    assert!(found.stdout.contains(&pelorus_testkit::refs_on_lines_with(&visit.snapshot(&[]), "Cancel")[1]), "{found}");
+    visit.pelorus.run(&["find", "Zhang"]).exits(1);
+}
+
+#[test]
+fn read_gives_the_main_content_or_a_target_as_markdown() {
+    let visit = Visit::page(ORDERS);
+    visit.command(&["read"]).says("# Orders").says("| Blackwell | 120 |").never_says("Home");
+    assert_eq!(visit.command(&["read", "css=[data-testid=total]"]).stdout, "120\n");
+    visit.command(&["act", "--quiet", "click Cancel in the Okafor row; read table"]).says("| Okafor | 75 |");
+}
+
+#[test]
+fn one_fact_of_a_long_page_costs_a_few_lines() {
+    let rows: Vec<_> = (0..4000).map(|number| format!("<tr><td>Part {number}.<td>{} kg", number * 7)).collect();
+    let (site, pelorus) = (Site::page(&format!("<table>{}</table>", rows.concat())), Pelorus::new());
+    let said = pelorus.ok(&["open", &site.url("/"), "--quiet"]) + &pelorus.ok(&["find", "Part 3210."]);
+    assert!(said.contains("22470 kg") && said.len() < 200, "{said}");
+}

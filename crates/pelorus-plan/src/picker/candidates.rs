@@ -1,0 +1,189 @@
+//! The controls that some words could mean, and the names that each goes by.
+
+use pelorus_aria::{Layout, Role};
+use pelorus_core::Use;
+
+use super::{
+    abstention::Abstention,
+    vocabulary::{LONGEST_LABEL, words_of},
+};
+use crate::page::words;
+
+/// How many controls an error offers in place of one that is absent.
+const MOST_OFFERED: usize = 5;
+
+/// How a control comes by a name, from the surest way to the least sure.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Source {
+    /// Its own name or tooltip.
+    Own,
+    /// That without the count in "Cart (2)" or "Inbox 19".
+    Uncounted,
+    /// The caption or the placeholder of a field or a drop-down.
+    Caption,
+    /// One of the texts of a row that can be clicked.
+    Cell,
+}
+
+pub(super) struct Name<'a> {
+    text: &'a str,
+    pub words: Vec<String>,
+    pub source: Source,
+}
+
+pub(super) struct Candidates<'a> {
+    pub layout: &'a Layout<'a>,
+    pub controls: Vec<(usize, Vec<Name<'a>>)>,
+}
+
+impl<'a> Candidates<'a> {
+    /// The nodes that `suits` accepts, but for those that a modal dialog covers.
+    pub fn new(layout: &'a Layout<'a>, suits: impl Fn(usize) -> bool) -> Self {
+        let controls = (0..layout.nodes.len()).filter(|at| !layout.nodes[*at].is_covered && suits(*at));
+        Self { layout, controls: controls.map(|at| (at, names_of(layout, at))).collect() }
+    }
+
+    /// The control that has this very name, if any has. A name to the letter beats one in other capitals or punctuation.
+    pub fn named_exactly(&self, text: &str, purpose: Use) -> Option<Result<usize, Abstention>> {
+        let (layout, said) = (self.layout, spelling(text));
+        let rank = |(at, names): &(usize, Vec<Name<'_>>)| {
+            let alike = names.iter().filter(|name| name.words == said && !said.is_empty());
+            let (source, is_respelled) =
+                alike.map(|name| (name.source, !name.text.eq_ignore_ascii_case(text))).min()?;
+            let node = &layout.nodes[*at];
+            let is_drop_down = matches!(node.role, Role::Combobox | Role::Listbox)
+                || node.states.expanded.is_some()
+                || layout.looks_like_drop_down(*at);
+            Some(match purpose {
+                // A drop-down under the caption "Labels" is meant before a link of that name.
+                Use::Select if is_drop_down => ((0, source.min(Source::Uncounted), false), *at),
+                Use::Select if source == Source::Cell => return None,
+                Use::Select => ((1, source, is_respelled), *at),
+                // People seldom mean to click a field.
+                Use::Press if source == Source::Own => ((u8::from(node.role.is_field()), source, false), *at),
+                Use::Press => ((1, source, false), *at),
+                _ => ((0, source, is_respelled), *at),
+            })
+        };
+        let ranked: Vec<_> = self.controls.iter().filter_map(rank).collect();
+        // What has just been opened is what a person looks at, however its name is dressed.
+        let in_front = self.in_front(ranked.iter().map(|(_, at)| *at).collect());
+        let ranked: Vec<_> = ranked.into_iter().filter(|(_, at)| in_front.binary_search(at).is_ok()).collect();
+        let best = ranked.iter().map(|(rank, _)| *rank).min()?;
+        Some(self.sole(ranked.into_iter().filter(|(rank, _)| *rank == best).map(|(_, at)| at).collect()))
+    }
+
+    /// Of equal matches, those in an open menu or else in a modal dialog, if any are.
+    pub fn in_front(&self, mut positions: Vec<usize>) -> Vec<usize> {
+        let layout = self.layout;
+        let layer = |at: &usize| {
+            let around = || layout.ancestors(*at).map(|above| &layout.nodes[above]);
+            (around().any(|node| node.is_popup), around().any(|node| node.modal))
+        };
+        let front = positions.iter().map(layer).max().unwrap_or_default();
+        positions.retain(|at| layer(at) == front);
+        positions
+    }
+
+    /// The one control that these come to: links to one address are one, and so are a control and its wrapper.
+    pub fn sole(&self, mut positions: Vec<usize>) -> Result<usize, Abstention> {
+        let layout = self.layout;
+        let all = positions.clone();
+        positions.retain(|outer| {
+            let next = all.get(all.partition_point(|at| at <= outer));
+            let wraps = next.is_some_and(|inner| layout.descendants(*outer).contains(inner));
+            !wraps || layout.role(*outer).is_control()
+        });
+        let first = *positions.first().ok_or(Abstention::NoMatch)?;
+        positions.retain(|at| {
+            *at == first
+                || !(layout.lead_to_one_place(first, *at)
+                    || layout.descendants(first).contains(at) && !layout.role(*at).is_control())
+        });
+        if positions.len() == 1 { Ok(first) } else { Err(Abstention::Ambiguous(layout.list(&positions))) }
+    }
+
+    /// The rows and cards that can be clicked and that say all these words: as a phrase if any does.
+    pub fn rows_with(&self, said: &[&str]) -> Vec<usize> {
+        let layout = self.layout;
+        let is_row = |at: &usize| {
+            !layout.role(*at).is_control() && layout.nodes[*at].clickable && layout.descendants(*at).len() > 1
+        };
+        let rows =
+            self.controls.iter().map(|(at, _)| *at).filter(is_row).filter(|at| layout.descendants(*at).len() < 100);
+        let texts = rows.map(|at| {
+            let all = layout.texts_in(at).into_iter().flat_map(words_of);
+            (at, all.filter(|word| !words::is_filler(word)).collect::<Vec<_>>())
+        });
+        let rows: Vec<_> = texts
+            .filter(|(_, text)| !said.is_empty() && said.iter().all(|word| text.iter().any(|it| it == word)))
+            .collect();
+        let has_phrase = |text: &[String]| text.windows(said.len()).any(|run| run == said);
+        let any_has_phrase = rows.iter().any(|(_, text)| has_phrase(text));
+        rows.into_iter().filter(|(_, text)| !any_has_phrase || has_phrase(text)).map(|(at, _)| at).collect()
+    }
+
+    /// The controls whose names share most words with `text`, one of each name.
+    pub fn closest(&self, text: &str) -> Vec<usize> {
+        let said = words_of(text);
+        let stems: Vec<&str> =
+            said.iter().filter(|word| !words::is_filler(word)).map(|word| words::stem(word)).collect();
+        let shared = |name: &Name<'_>| {
+            let count = stems.iter().filter(|stem| name.words.iter().any(|word| words::stem(word) == **stem)).count();
+            (count * 100).saturating_sub(name.words.len().min(99))
+        };
+        let is_first = |at: usize| self.layout.look_alikes(at).first().is_none_or(|first| *first == at);
+        let scored = self
+            .controls
+            .iter()
+            .filter(|(at, _)| is_first(*at))
+            .filter_map(|(at, names)| Some((names.iter().map(shared).max()?, *at)));
+        let mut scored: Vec<_> = scored.filter(|(score, _)| *score > 0).collect();
+        scored.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
+        scored.into_iter().take(MOST_OFFERED).map(|(_, at)| at).collect()
+    }
+}
+
+/// The words of a name, or the name itself if it is a symbol such as "+".
+fn spelling(text: &str) -> Vec<String> {
+    let words = words_of(text);
+    if words.is_empty() && !text.trim().is_empty() { vec![text.trim().to_owned()] } else { words }
+}
+
+fn names_of<'a>(layout: &'a Layout<'a>, position: usize) -> Vec<Name<'a>> {
+    let (node, title) = (&layout.nodes[position], layout.title(position));
+    let is_label = |text: &&str| text.split(' ').count() <= LONGEST_LABEL && !text.ends_with('…');
+    let mut names = Vec::new();
+    if node.name.is_empty() && node.role.is_field() {
+        // A sentence that happens to stand before a field is no name for it.
+        names.push((Some(title).filter(is_label).unwrap_or_default(), Source::Own));
+    } else {
+        names.push((title, Source::Own));
+        names.extend(node.label.as_deref().filter(|label| *label != title).map(|tooltip| (tooltip, Source::Own)));
+    }
+    let uncounted: Vec<_> =
+        names.iter().filter_map(|(name, _)| Some((without_count(name)?, Source::Uncounted))).collect();
+    names.extend(uncounted);
+    if node.role == Role::Combobox && node.name.is_empty() && node.field.is_none() {
+        // A drop-down that a page draws reads as the text in it.
+        names.extend(node.value.as_deref().map(|value| (value, Source::Own)));
+    }
+    names.extend(node.placeholder.as_deref().filter(is_label).map(|text| (text, Source::Caption)));
+    // A field with no label is named by its placeholder, and known by the caption before it all the same.
+    let is_unlabelled = node.role.is_field() && node.is_named_by_placeholder;
+    if is_unlabelled || (!node.role.is_field() && layout.looks_like_drop_down(position)) {
+        names.extend(layout.caption(position).map(|text| (text, Source::Caption)));
+    }
+    if node.name.is_empty() && node.clickable {
+        let own = |at: &usize| layout.nodes[*at].is_text() || layout.role(*at) == Role::Heading;
+        let cells = layout.cells(layout.descendants(position).take(40).filter(own));
+        names.extend(cells.into_iter().filter(|cell| *cell != title).map(|cell| (cell, Source::Cell)));
+    }
+    names.into_iter().map(|(text, source)| Name { text, words: spelling(text), source }).collect()
+}
+
+fn without_count(name: &str) -> Option<&str> {
+    let aside = name.rsplit_once(" (").filter(|_| name.ends_with(')'));
+    let count = || name.rsplit_once(' ').filter(|(_, count)| count.trim_end_matches('+').parse::<u32>().is_ok());
+    aside.or_else(count).map(|(short, _)| short).filter(|short| short.contains(char::is_alphabetic))
+}

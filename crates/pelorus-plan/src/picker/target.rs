@@ -1,0 +1,165 @@
+//! Finds the element that a target in words names, such as "Save" or "Cancel in the Blackwell row".
+
+use pelorus_aria::{Layout, Ref, Role, Snapshot};
+use pelorus_core::{Action, Code, Failure, Match, Use};
+
+use super::{
+    abstention::Abstention,
+    candidates::Candidates,
+    choice::best_fit,
+    grammar::Intent,
+    phrase::Phrase,
+    tokens::{Token, tokenize, written},
+    vocabulary::{Class, Verb, class_of, words_of},
+};
+use crate::page::words;
+
+/// A longer target is prose.
+const MOST_WORDS: usize = 60;
+
+/// The position of the one node that `target` names. It is a [`WordMatcher`](pelorus_core::WordMatcher).
+pub fn locate(target: &str, purpose: Use, snapshot: &Snapshot) -> Result<Match<usize>, Failure> {
+    let layout = &Layout::new(snapshot);
+    let found = find(target, purpose, snapshot, layout);
+    found.map_err(|abstention| abstention.into_failure(target, layout))
+}
+
+fn find(target: &str, purpose: Use, snapshot: &Snapshot, layout: &Layout<'_>) -> Result<Match<usize>, Abstention> {
+    let tokens = tokenize(target);
+    if tokens.len() > MOST_WORDS {
+        return Err(Abstention::NoMatch);
+    }
+    // In "Delete in e51", the place is a ref.
+    let (tokens, within) = match &tokens[..] {
+        [name @ .., joint, place]
+            if joint.is(&["in", "of"])
+                && !name.is_empty()
+                && let Ok(place) = place.keyword.parse() =>
+        {
+            (name, layout.subtree(row_of(place, snapshot, layout)?))
+        }
+        all => (all, 0..layout.nodes.len()),
+    };
+    let name = match tokens {
+        [Token { quoted: Some(name), .. }] => (*name).to_owned(),
+        _ => written(tokens),
+    };
+    if matches!(purpose, Use::Read | Use::Move)
+        && let Some(part) = part_of_page(&name, purpose, layout)
+    {
+        return part.map(|value| Match { value, is_exact: true });
+    }
+    let candidates = Candidates::new(layout, |at| within.contains(&at) && suits(purpose, layout, at));
+    if let Some(found) = candidates.named_exactly(&name, purpose) {
+        return found.map(|value| Match { value, is_exact: true });
+    }
+    let verb = match purpose {
+        Use::Check => Verb::Check,
+        Use::Fill => Verb::Fill,
+        Use::Select => Verb::DropDown,
+        Use::Press | Use::Move | Use::Read => Verb::Click,
+    };
+    let intent = Intent { verb, target: Phrase::new(tokens, &[]), text: String::new(), is_guess: false };
+    let stand_in = |_: &Intent, at: usize| {
+        let r#ref = layout.nodes[at].reference?;
+        Some(match purpose {
+            Use::Check => Action::Check { r#ref },
+            Use::Fill => Action::Fill { r#ref, text: String::new() },
+            Use::Select => Action::Select { r#ref, options: Vec::new() },
+            Use::Press | Use::Move | Use::Read => Action::click(r#ref),
+        })
+    };
+    let fit = best_fit(&[intent], &candidates, stand_in)?;
+    Ok(Match { value: fit.position, is_exact: fit.is_exact })
+}
+
+/// The row that a ref names or stands in.
+fn row_of(reference: Ref, snapshot: &Snapshot, layout: &Layout<'_>) -> Result<usize, Abstention> {
+    let position = snapshot.position(reference).ok_or(Abstention::NoMatch)?;
+    let holds_controls = layout.descendants(position).any(|at| layout.nodes[at].is_interactive());
+    let row = layout.ancestors(position).find(|above| layout.is_item(*above));
+    Ok(if holds_controls { position } else { row.unwrap_or(position) })
+}
+
+fn suits(purpose: Use, layout: &Layout<'_>, position: usize) -> bool {
+    let node = &layout.nodes[position];
+    let is_pressable = node.role.is_control() || node.clickable || node.role == Role::GridCell;
+    node.is_interactive()
+        && match purpose {
+            Use::Press => is_pressable,
+            Use::Check => node.states.checked.or(node.states.pressed).is_some() || node.guessed_toggle().is_some(),
+            Use::Fill => node.role.is_field() && !node.is_native_select(),
+            Use::Select => {
+                let is_other = node.role.is_checkable() || matches!(node.role, Role::Option | Role::Tab | Role::Slider);
+                is_pressable && !is_other && !node.leads_away()
+            }
+            Use::Move | Use::Read => node.role != Role::Root,
+        }
+}
+
+/// The heading, named container or landmark that `name` means, if it means any.
+fn part_of_page(name: &str, purpose: Use, layout: &Layout<'_>) -> Option<Result<usize, Abstention>> {
+    let all = words_of(name);
+    let said: Vec<&str> = all.iter().map(String::as_str).filter(|word| !words::is_filler(word)).collect();
+    let roles_of = |word: &str| match (word, class_of(word)) {
+        ("page", _) => Some(&[Role::Root][..]),
+        ("main" | "content", _) => Some(&[Role::Main][..]),
+        ("table" | "grid", _) => Some(&[Role::Table, Role::Grid, Role::TreeGrid][..]),
+        ("menu", _) => Some(&[Role::Menu][..]),
+        ("header", _) => Some(&[Role::Banner][..]),
+        (_, Class::Landmark(roles) | Class::Part(roles)) => Some(roles),
+        _ => None,
+    };
+    let is_part = |at: &usize| {
+        let node = &layout.nodes[*at];
+        let is_holder = node.role == Role::Heading || !layout.descendants(*at).is_empty();
+        is_holder && !node.role.is_control() && !node.is_covered && (purpose == Use::Read || node.reference.is_some())
+    };
+    let parts = || (0..layout.nodes.len()).filter(is_part);
+    let is_called = |at: usize, said: &[&str]| {
+        let node = &layout.nodes[at];
+        let own = if node.role == Role::Heading { layout.title(at) } else { &node.name };
+        let names = [Some(own), node.label.as_deref()].into_iter().flatten().map(pelorus_aria::without_aside);
+        node.role != Role::Root
+            && !said.is_empty()
+            && names.map(words_of).any(|name| name.iter().filter(|word| !words::is_filler(word)).eq(said))
+    };
+    let mut found: Vec<usize> = parts().filter(|at| is_called(*at, &said)).collect();
+    if let (true, Some((last, rest))) = (found.is_empty(), said.split_last()) {
+        let roles = roles_of(last)?;
+        found = parts()
+            .filter(|at| is_called(*at, rest) || (rest.is_empty() && roles.contains(&layout.role(*at))))
+            .collect();
+    }
+    // A section is named by the heading in it, and a box that scrolls by the heading that it opens with.
+    if found.iter().any(|at| layout.nodes[*at].label.is_none()) {
+        found.retain(|at| layout.nodes[*at].label.is_none());
+    }
+    let outermost = *found.first()?;
+    found.retain(|at| !layout.descendants(outermost).contains(at));
+    Some(if found.len() == 1 { Ok(outermost) } else { Err(Abstention::Ambiguous(layout.list(&found))) })
+}
+
+impl Abstention {
+    /// The failure for a caller who said `text`. It names what comes closest, which saves a look at the page.
+    pub(crate) fn into_failure(self, text: &str, layout: &Layout<'_>) -> Failure {
+        match self {
+            Self::Ambiguous(list) => {
+                Failure::new(Code::Ambiguous, format!("{text:?} could mean {list}; give its ref, row or section"))
+            }
+            Self::Disabled(_) => Failure::new(Code::Disabled, self),
+            Self::NoMatch => {
+                let candidates = Candidates::new(layout, |at| layout.nodes[at].is_interactive());
+                let closest = candidates.closest(text);
+                let is_blocked = layout.nodes.iter().any(|node| node.modal);
+                let place = if is_blocked { "in the open dialog" } else { "on the page" };
+                let hint = if closest.is_empty() {
+                    String::new()
+                } else {
+                    format!("; the closest: {}", layout.list(&closest))
+                };
+                Failure::new(Code::NoMatch, format!("nothing {place} suits {text:?}{hint}"))
+            }
+        }
+    }
+}
