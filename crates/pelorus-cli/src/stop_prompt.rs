@@ -51,8 +51,11 @@ impl User for Prompt {
 }
 
 impl Prompt {
-    /// The reason has just been logged, so this adds the place, the page's answer and the ways on.
     fn show(&self, request: &HelpRequest) {
+        // With `--json`, the reason has just been printed.
+        if !self.printer.json {
+            self.printer.error(&one_line(&request.stop.reason));
+        }
         self.printer.plain(Stream::Err, &format!("The page is at {}", one_line(&request.url)));
         if !request.diff.is_empty() {
             self.printer.diff(Stream::Err, "  ", &excerpt(&request.diff));

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use pelorus_testkit::SampleApp;
 
 fn main() -> io::Result<()> {
-    let app = SampleApp::start();
+    let app = SampleApp::broken();
     writeln!(io::stdout(), "{} {} {}", app.url(""), SampleApp::USERNAME, SampleApp::PASSWORD)?;
     io::copy(&mut io::stdin(), &mut io::sink()).map(drop)
 }

@@ -17,6 +17,8 @@ impl EventSink for Steps {
         match event {
             Event::Step(step) => self.show(step),
             Event::Note { text } => self.printer.note(&one_line(text)),
+            // Otherwise the verdict says it, in words.
+            Event::Stopped(stop) if self.printer.json => self.printer.error(&one_line(&stop.reason)),
             Event::Assessed { url, reasons } => tracing::info!("{url}: {}", reasons.join("; ")),
             Event::PageLog(log) => tracing::debug!("{log:?}"),
             _ => {}

@@ -2,7 +2,9 @@
 
 use std::{fs, path::PathBuf};
 
+use pelorus::Code;
 use pelorus_testkit::{Pelorus, SampleApp, Site, tools};
+use strum::{EnumMessage, IntoEnumIterator};
 
 fn pages() -> Vec<PathBuf> {
     let root = tools::repository();
@@ -66,6 +68,23 @@ fn every_link_leads_to_a_file_and_a_heading() {
             assert!(holds, "{} links to {link}", page.display());
         }
     }
+}
+
+#[test]
+fn the_table_of_codes_is_the_enum() {
+    let row = |code: Code| {
+        let status = match code {
+            Code::Interrupted => 130,
+            Code::Terminated => 143,
+            _ => code.exit_code(),
+        };
+        format!("| `{code}` | {status} | {} |", code.get_documentation().unwrap().trim().replace('\n', " "))
+    };
+    let mut rows: Vec<String> = Code::iter().map(row).collect();
+    rows.sort();
+    let page = fs::read_to_string(tools::repository().join("docs/codes.md")).unwrap();
+    let listed: Vec<&str> = page.lines().filter(|line| line.starts_with("| `")).collect();
+    assert!(listed == rows, "the rows of docs/codes.md should be:\n{}", rows.join("\n"));
 }
 
 #[test]

@@ -18,8 +18,18 @@ fn a_corrected_password_is_typed_unseen_and_the_run_goes_on() {
     terminal.answer("password:", SampleApp::PASSWORD);
     terminal.wait_for("exit 0");
     let screen = terminal.screen();
-    assert!(screen.contains("ERROR") && !screen.contains(SampleApp::PASSWORD), "{screen}");
+    assert!(screen.matches("error: ").count() == 1 && !screen.contains(SampleApp::PASSWORD), "{screen}");
     assert_eq!(app.submissions(), 2);
+}
+
+#[test]
+fn with_no_terminal_the_reason_is_printed_once_in_words() {
+    let (app, pelorus) = (SampleApp::start(), Pelorus::new());
+    let count = |text: &str| text.matches("no credentials").count();
+    let plain = pelorus.run(&["navigate", &app.url("/dashboard")]).exits(1);
+    assert_eq!((count(&plain.stdout), count(&plain.stderr)), (1, 0));
+    let json = pelorus.run(&["navigate", &app.url("/dashboard"), "--json"]).exits(1);
+    assert_eq!(count(&json.stderr), 1);
 }
 
 #[test]

@@ -39,7 +39,21 @@ impl SampleApp {
 
     /// Starts it on a site that has more routes, TLS or a fixed port.
     pub fn on(site: SiteBuilder) -> Self {
-        let sessions = Sessions::default();
+        Self::with_links(site, "")
+    }
+
+    /// Starts it with two more pages in its menu, which answer 200 and don't work: the API of `/invoices` fails, and the
+    /// bundle of `/tides` is missing.
+    pub fn broken() -> Self {
+        let site = Site::builder()
+            .page("/invoices", "<title>Invoices</title><h1>Invoices</h1><script>fetch('/api/invoices')</script>")
+            .status("/api/invoices", 500, "")
+            .page("/tides", "<title>Tides</title><div id=app></div><script src=/assets/tides.js></script>");
+        Self::with_links(site, r#" <a href="/invoices">Invoices</a> <a href="/tides">Tides</a>"#)
+    }
+
+    fn with_links(site: SiteBuilder, links: &'static str) -> Self {
+        let sessions = Sessions { links, ..Sessions::default() };
         let routes = Router::new()
             .route("/login", get(async || sign_in_page("")).post(sign_in))
             .route("/logout", get(sign_out))
@@ -74,18 +88,22 @@ impl Deref for SampleApp {
 }
 
 #[derive(Clone, Default)]
-struct Sessions(Arc<Mutex<Vec<String>>>);
+struct Sessions {
+    cookies: Arc<Mutex<Vec<String>>>,
+    /// More of the menu that a logged-in user sees.
+    links: &'static str,
+}
 
 impl Sessions {
     fn cookies(&self) -> MutexGuard<'_, Vec<String>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.cookies.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     fn guard(&self, uri: &Uri, headers: &HeaderMap, title: &str) -> Response {
         if !self.cookies().iter().any(|cookie| carries(headers, cookie)) {
             return Redirect::to(&format!("/login?next={}", uri.path())).into_response();
         }
-        let page = include_str!("signed-in.html").replace("{{title}}", title);
+        let page = include_str!("signed-in.html").replace("{{title}}", title).replace("{{links}}", self.links);
         html(&page.replace("{{username}}", SampleApp::USERNAME)).into_response()
     }
 }

@@ -29,7 +29,6 @@ pub(super) async fn drive_with_help(
 }
 
 pub(super) fn announce_stop(pelorus: &Pelorus, number: usize, need: &Need) {
-    tracing::error!(code = need.code.as_str(), "stopped: {}", need.stop.reason);
     pelorus.events.emit(number, &Event::Stopped(need.stop.clone()));
 }
 
