@@ -46,6 +46,16 @@ impl Document {
         outcome
     }
 
+    /// The number of the element behind a handle of the isolated world. The handle is released.
+    pub async fn id_of(&self, handle: String) -> Result<u32, PageError> {
+        let number = self.session.ask::<Evaluated, _>(CallFunctionOnParams {
+            object_id: Some(handle.clone().into()),
+            ..CallFunctionOnParams::new("function () { return pelorus.idOf(this) }")
+        });
+        self.session.post(ReleaseObjectParams::new(handle));
+        number.await?.value()
+    }
+
     pub fn invocation<T>(&self, call: &Call<T>) -> CallFunctionOnParams {
         let by_value = |value| CallArgument { value: Some(value), ..CallArgument::default() };
         CallFunctionOnParams {

@@ -3,7 +3,7 @@
 use chromiumoxide::cdp::browser_protocol::{fetch, network::SetBypassServiceWorkerParams};
 use futures::future::join_all;
 
-use crate::{events::intercept, state::InterceptAll, tab::Tab};
+use crate::{events::restore_interception, state::InterceptAll, tab::Tab};
 
 /// The requests are held for as long as this lives.
 pub(crate) struct Intercepting(Tab);
@@ -15,7 +15,9 @@ impl Intercepting {
             tab.sessions.clone()
         });
         let intercepting = Self(tab.clone());
-        tab.session.post(SetBypassServiceWorkerParams::new(hold == InterceptAll::ServeBlanks));
+        if hold == InterceptAll::ServeBlanks {
+            tab.session.post(SetBypassServiceWorkerParams::new(true));
+        }
         let everything = || fetch::EnableParams { patterns: None, handle_auth_requests: Some(true) };
         let enabled = join_all(sessions.iter().flatten().map(|session| session.send(everything())));
         // A frame that hangs never confirms.
@@ -27,14 +29,10 @@ impl Intercepting {
 impl Drop for Intercepting {
     fn drop(&mut self) {
         let Self(tab) = self;
-        tab.session.post(SetBypassServiceWorkerParams::new(false));
         tab.with(|state| {
             state.intercept_all = None;
             for session in &state.sessions {
-                match intercept(&tab.shared, &state.options) {
-                    Some(usual) => session.post(usual),
-                    None => session.post(fetch::DisableParams::default()),
-                }
+                drop(restore_interception(&tab.shared, session, state));
             }
         });
     }

@@ -2,6 +2,7 @@
 
 use std::{path::PathBuf, time::Duration};
 
+use pelorus_core::Emulation;
 use url::{Position, Url};
 
 /// Which browser to use, and how to start it.
@@ -40,6 +41,10 @@ pub struct ContextOptions {
     pub downloads: Option<PathBuf>,
     /// What only the target's origin is sent.
     pub site: Option<SiteAccess>,
+    /// Keep the headers and bodies of requests, and look errors up in source maps.
+    pub keep_details: bool,
+    /// What to emulate from the start.
+    pub emulation: Emulation,
 }
 
 /// Credentials that travel in HTTP headers, and the origins that get them.

@@ -5,10 +5,12 @@ use std::sync::{
     atomic::{AtomicU32, Ordering},
 };
 
-use pelorus_aria::{Snapshot, SnapshotOptions};
+use pelorus_aria::{Snapshot, SnapshotOptions, Target};
 use pelorus_core::{PageError, SecretFilter};
 
-use crate::{capture::Capture, context::Context, settle::SettleLimits, tab::Tab};
+use crate::{
+    capture::Capture, context::Context, devtools::SourceMaps, document::Document, settle::SettleLimits, tab::Tab,
+};
 
 /// How often to read a page again whose document was replaced under the reading.
 const READ_ATTEMPTS: u32 = 4;
@@ -23,6 +25,7 @@ pub struct BrowserPage {
     /// The tabs to go back to when the current one closes, latest last.
     pub(crate) earlier_tabs: Vec<Tab>,
     capture: Capture,
+    pub(crate) source_maps: SourceMaps,
     /// The tab and its revision when it was last read, unless something has been done to it since.
     pub(crate) read_at: Option<(Tab, u64)>,
 }
@@ -38,6 +41,7 @@ impl BrowserPage {
             tab,
             earlier_tabs: Vec::new(),
             capture: Capture::default(),
+            source_maps: SourceMaps::default(),
             read_at: None,
             secret_filter: None,
         })
@@ -46,6 +50,11 @@ impl BrowserPage {
     /// The [`Facts`](pelorus_aria::Facts) of the main document as JSON, for saving as a test fixture. Nothing is masked.
     pub async fn facts(&self) -> Result<serde_json::Value, PageError> {
         crate::capture::raw_facts(&self.tab.main_document().await?).await
+    }
+
+    pub(crate) fn document_of(&self, target: &Target) -> Result<Document, PageError> {
+        let document = self.tab.documents().into_iter().find(|document| document.number == target.node().id.document);
+        document.ok_or(PageError::StaleRef(target.reference()))
     }
 
     /// Its tabs, oldest first.
@@ -82,7 +91,9 @@ impl BrowserPage {
 impl Context {
     /// A new page with one blank tab. The pages of a context share its cookies and storage.
     pub async fn page(&self) -> Result<BrowserPage, PageError> {
-        BrowserPage::open(self.clone()).await
+        let page = BrowserPage::open(self.clone()).await?;
+        page.check_emulation().await?;
+        Ok(page)
     }
 }
 

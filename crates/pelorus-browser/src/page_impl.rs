@@ -3,18 +3,18 @@
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use chromiumoxide::cdp::browser_protocol::network::ClearBrowserCacheParams;
-use chromiumoxide::cdp::{browser_protocol::target::GetTargetInfoParams, js_protocol::runtime::EvaluateParams};
-use pelorus_aria::{NodeId, Snapshot, SnapshotOptions};
+use chromiumoxide::cdp::browser_protocol::{network::ClearBrowserCacheParams, target::GetTargetInfoParams};
+use futures::future::join_all;
+use pelorus_aria::{NodeId, Snapshot, SnapshotOptions, Target};
 use pelorus_core::{
-    BoundAction, Dialog, Effects, Link, Location, Page, PageError, PageLog, SecretFilter, Since, StorageState, Surface,
-    TabInfo, Traffic,
+    BoundAction, ConsoleMessage, Dialog, Effects, Emulation, Evaluation, Exchange, Link, Location, Mock, Page,
+    PageError, PageLog, PictureArea, SecretFilter, Since, StorageState, Surface, TabInfo, Traffic,
 };
 use serde::Deserialize;
 
 use crate::{
-    Context, ContextOptions, bridge::calls, cdp::Evaluated, document::Document, page::BrowserPage,
-    settle::SettleLimits, state::TabState, storage, tab::Tab,
+    Context, ContextOptions, bridge::calls, document::Document, page::BrowserPage, settle::SettleLimits,
+    state::TabState, storage, tab::Tab,
 };
 
 /// Stops the navigation of a step that is cancelled, since the page answers nothing while one is pending.
@@ -114,26 +114,59 @@ impl Page for BrowserPage {
         Ok(tabs)
     }
 
-    async fn evaluate(&mut self, expression: &str) -> Result<serde_json::Value, PageError> {
-        self.read_at = None;
-        self.leave_closed_tab().await?;
-        self.tab.finish_navigation().await?;
-        let evaluation = self.tab.session.ask::<Evaluated, _>(EvaluateParams {
-            return_by_value: Some(true),
-            await_promise: Some(true),
-            user_gesture: Some(true),
-            ..EvaluateParams::new(expression)
-        });
-        match self.tab.unless_blocked(evaluation).await {
-            // Such as a value that refers to itself.
-            Err(PageError::Protocol { message, .. }) => Err(PageError::Script(message)),
-            evaluated => evaluated?.value(),
-        }
+    async fn new_tab(&mut self) -> Result<(), PageError> {
+        self.open_blank_tab().await
     }
 
-    async fn screenshot(&mut self, marks: Option<&Snapshot>) -> Result<Vec<u8>, PageError> {
+    async fn close_tab(&mut self, number: Option<usize>) -> Result<(), PageError> {
+        number.map_or_else(|| Ok(self.tab.clone()), |number| self.tab_numbered(number))?.close();
+        self.leave_closed_tab().await
+    }
+
+    async fn evaluate(&mut self, code: &str, argument: Option<&Target>) -> Result<Evaluation, PageError> {
+        self.read_at = None;
         self.leave_closed_tab().await?;
-        self.tab.screenshot(marks).await
+        let element = argument.map(|target| Ok::<_, PageError>((self.document_of(target)?, target.node().id.element)));
+        self.tab.evaluate(code, element.transpose()?).await
+    }
+
+    async fn screenshot(&mut self, area: &PictureArea, marks: Option<&Snapshot>) -> Result<Vec<u8>, PageError> {
+        self.leave_closed_tab().await?;
+        self.take_picture(area, marks).await
+    }
+
+    async fn pdf(&mut self) -> Result<Vec<u8>, PageError> {
+        self.leave_closed_tab().await?;
+        self.print().await
+    }
+
+    async fn map_sources(&mut self, messages: &mut [ConsoleMessage]) {
+        self.source_maps.apply(&self.tab, messages).await;
+    }
+
+    async fn exchange(&mut self, number: u32) -> Result<Exchange, PageError> {
+        self.tab.exchange(number).await
+    }
+
+    async fn take_exchanges(&mut self, with_pending: bool) -> Vec<Exchange> {
+        join_all(self.all_tabs().iter().map(|tab| tab.take_exchanges(with_pending))).await.concat()
+    }
+
+    fn mocks(&self) -> Vec<Mock> {
+        self.overrides().mocks.clone()
+    }
+
+    async fn set_mocks(&mut self, mocks: Vec<Mock>) {
+        self.replace_mocks(mocks).await;
+    }
+
+    fn emulation(&self) -> Emulation {
+        self.overrides().emulation.clone()
+    }
+
+    async fn emulate(&mut self, emulation: Emulation) -> Result<Effects, PageError> {
+        self.read_at = None;
+        self.change_emulation(emulation).await
     }
 
     async fn storage_state(&mut self) -> Result<StorageState, PageError> {
@@ -151,8 +184,13 @@ impl Page for BrowserPage {
         storage::write(self, state).await
     }
 
-    async fn stranger(&mut self) -> Result<Box<dyn Page>, PageError> {
-        let options = ContextOptions { answer_dialogs: true, downloads: None, ..(*self.context.0.options).clone() };
+    async fn in_fresh_context(&mut self) -> Result<Box<dyn Page>, PageError> {
+        let options = ContextOptions {
+            answer_dialogs: true,
+            downloads: None,
+            keep_details: false,
+            ..(*self.context.0.options).clone()
+        };
         Ok(Box::new(Context::create(&self.context.0.shared, options).await?.page().await?))
     }
 

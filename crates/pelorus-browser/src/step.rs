@@ -3,13 +3,14 @@
 use chromiumoxide::cdp::browser_protocol::page::BringToFrontParams;
 use futures::future::OptionFuture;
 use pelorus_core::{Action, BoundAction, Effects, MouseButton, Notice, PageError};
+use rustc_hash::FxHashSet;
 
 use crate::{
     BrowserPage,
     bridge::calls,
     intercepting::Intercepting,
     settle::SettleLimits,
-    state::{InterceptAll, TabState},
+    state::{InterceptAll, MOST_TABS, TabState},
     tab::Tab,
 };
 
@@ -22,7 +23,7 @@ impl BrowserPage {
             // The step that raised the dialog goes on.
             Action::Dialog { .. } => {}
             Action::Open { .. } | Action::Reload => self.prepare_to_navigate().await?,
-            Action::Tab { number } => self.choose_tab(*number)?,
+            Action::Tab { number } => self.switch_to(self.tab_numbered(*number)?),
             _ => {
                 self.tab.finish_navigation().await?;
                 self.tab.begin_step().await?;
@@ -50,6 +51,9 @@ impl BrowserPage {
             || matches!(action, Action::Click { button, modifiers, .. } if *button == MouseButton::Middle || modifiers.iter().any(|key| key.opens_background_tab()));
         let mut effects =
             self.finish_step(if navigates { SettleLimits::LOAD } else { SettleLimits::ACTION }, !stays).await?;
+        if effects.notices.iter().any(|notice| matches!(notice, Notice::Navigated { .. })) {
+            effects.notices.extend(self.overflow().await);
+        }
         if let Some(read_back) = read_back {
             effects.notices.extend(read_back.check(&self.tab).await);
         }
@@ -105,6 +109,11 @@ impl BrowserPage {
             follow_popup = false;
         }
         self.announce_tabs(&opened, &mut effects).await;
+        mark_mocked(
+            &mut effects.notices,
+            self.tab.with(|tab| std::mem::take(&mut tab.step.mocked)).unwrap_or_default(),
+        );
+        self.source_maps.apply(&self.tab, &mut effects.errors).await;
         Ok(effects)
     }
 
@@ -125,10 +134,19 @@ impl BrowserPage {
         Ok(())
     }
 
-    fn choose_tab(&mut self, number: usize) -> Result<(), PageError> {
+    pub(crate) fn tab_numbered(&self, number: usize) -> Result<Tab, PageError> {
         let tabs = self.all_tabs();
         let missing = || PageError::Unsuitable(format!("there is no tab {number}; they run from 1 to {}", tabs.len()));
-        self.switch_to(number.checked_sub(1).and_then(|index| tabs.get(index)).ok_or_else(missing)?.clone());
+        number.checked_sub(1).and_then(|index| tabs.get(index)).cloned().ok_or_else(missing)
+    }
+
+    pub(crate) async fn open_blank_tab(&mut self) -> Result<(), PageError> {
+        if self.all_tabs().len() >= MOST_TABS {
+            return Err(PageError::Unsuitable(format!(
+                "{MOST_TABS} tabs are open, which is the limit; close one first"
+            )));
+        }
+        self.switch_to(Tab::open(&self.context.0.shared, &self.context.0.id, Some(self.number)).await?);
         Ok(())
     }
 
@@ -149,6 +167,7 @@ impl BrowserPage {
                     None => Notice::Navigated { url, status: tab.location.status },
                 });
             }
+            effects.errors.extend(tab.take_step_errors());
             effects.sent |= tab.step.sent;
             effects.notices.append(&mut tab.step.notices);
         });
@@ -169,4 +188,18 @@ impl BrowserPage {
         }
         effects.notices.splice(..0, notices);
     }
+}
+
+/// A failure that a mock caused says so. Any other mocked answer gets a notice of its own.
+fn mark_mocked(notices: &mut Vec<Notice>, mut mocked: FxHashSet<String>) {
+    for notice in notices.iter_mut() {
+        if let Notice::RequestFailed { url, cause, .. } = notice
+            && mocked.remove(url)
+        {
+            cause.push_str(", mocked");
+        }
+    }
+    let mut rest: Vec<String> = mocked.into_iter().collect();
+    rest.sort();
+    notices.extend(rest.into_iter().map(|url| Notice::Mocked { url }));
 }

@@ -12,7 +12,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 
 use crate::{
     bridge::{Call, WORLD},
-    cdp::{Evaluated, RemoteValue, Session},
+    cdp::{RemoteValue, Session},
     document::Document,
     state::{Shared, TabState},
 };
@@ -146,12 +146,8 @@ impl Tab {
             ..Default::default()
         };
         let handle = parent.session.ask::<Resolved, _>(resolve).await?.object.object_id.unwrap_or_default();
-        let number = parent.session.ask::<Evaluated, _>(runtime::CallFunctionOnParams {
-            object_id: Some(handle.clone().into()),
-            ..runtime::CallFunctionOnParams::new("function () { return pelorus.idOf(this) }")
-        });
-        parent.session.post(runtime::ReleaseObjectParams::new(handle));
-        Ok(Some((parent, number.await?.value()?)))
+        let number = parent.id_of(handle).await?;
+        Ok(Some((parent, number)))
     }
 
     /// Every document that has our script.

@@ -1,14 +1,17 @@
 //! The one way to a page. It binds refs, fills in secrets on the way in and masks them on the way
 //! out, and turns the snapshots on either side of an action into its reaction.
 
+mod devtools;
+
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use pelorus_aria::{Diff, NodeId, Snapshot, SnapshotOptions};
 use url::Url;
 
 use crate::{
-    Action, BoundAction, Code, Dialog, Effects, Failure, Link, Location, Notice, Page, PageError, PageLog, PageText,
-    Raw, Reaction, Scope, SecretError, Since, StorageState, Surface, TabInfo, Traffic, Vault, secrets::Redactor,
+    Action, BoundAction, Code, ConsoleMessage, Dialog, Effects, Failure, Link, Location, Notice, Page, PageError,
+    PageLog, PageText, Raw, Reaction, Scope, SecretError, Since, StorageState, Surface, TabInfo, Traffic, Vault,
+    devtools::error_notices, secrets::Redactor,
 };
 
 /// How many passing texts a reaction tells of: the last ones, since the first are often "Loading".
@@ -48,8 +51,6 @@ impl From<ActError> for Failure {
 #[derive(Clone)]
 struct Reading {
     snapshot: Arc<Snapshot>,
-    /// Whether masking changed it.
-    had_secret: bool,
     /// The vault's revision when it was masked.
     revision: u64,
 }
@@ -78,7 +79,7 @@ impl Driver {
 
     /// A driver of a blank page that shares no cookies or storage with this one.
     pub async fn in_fresh_context(&mut self) -> Result<Self, PageError> {
-        let page = self.page.stranger().await?;
+        let page = self.page.in_fresh_context().await?;
         Ok(Self::new(page, self.vault().clone(), self.scope.clone(), SnapshotOptions::default()))
     }
 
@@ -185,8 +186,8 @@ impl Driver {
     }
 
     fn reading_of(&self, mut snapshot: Snapshot) -> Reading {
-        let had_secret = self.redactor.redact(&mut snapshot);
-        Reading { snapshot: Arc::new(snapshot), had_secret, revision: self.redactor.revision() }
+        self.redactor.redact(&mut snapshot);
+        Reading { snapshot: Arc::new(snapshot), revision: self.redactor.revision() }
     }
 
     fn keep(&mut self, snapshot: Snapshot) -> Arc<Snapshot> {
@@ -251,22 +252,6 @@ impl Driver {
         self.redact(log)
     }
 
-    /// Evaluates an expression in the page's own world. A script can disguise a secret, so it must be the user's.
-    pub async fn evaluate(&mut self, expression: &str) -> Result<serde_json::Value, PageError> {
-        let value = self.page.evaluate(expression).await.map_err(|error| self.masked(error))?;
-        Ok(self.redact(value))
-    }
-
-    /// A PNG of the viewport, with the refs of `marks` drawn on it.
-    pub async fn screenshot(&mut self, marks: Option<&Snapshot>) -> Result<Vec<u8>, PageError> {
-        self.page.screenshot(marks).await.map_err(|error| self.masked(error))
-    }
-
-    /// Whether the page, as it was last read, had a secret in it.
-    pub fn may_show_secret(&self) -> bool {
-        self.last.as_ref().is_none_or(|last| last.had_secret)
-    }
-
     /// Empties the HTTP cache, so that the next page comes from its server.
     pub async fn clear_cache(&mut self) -> Result<(), PageError> {
         self.page.clear_cache().await
@@ -290,7 +275,7 @@ impl Driver {
     /// Does an action that takes no secret, and returns what happened on the way, without a diff.
     pub async fn act_without_diff(&mut self, action: &BoundAction) -> Result<Vec<Notice>, PageError> {
         let effects = self.page.act(action).await.map_err(|error| self.masked(error))?;
-        Ok(self.redact(effects.notices))
+        Ok(self.notices(effects.notices, effects.errors))
     }
 
     /// Looks up the action's refs on the page as it is now.
@@ -318,8 +303,7 @@ impl Driver {
         // These cause nothing, so what the page did by itself is their very result.
         let all_changes = matches!(action.action(), Action::Wait { .. } | Action::Tab { .. });
         let reaction = self.reaction(&before, effects, all_changes).await?;
-        let is_erased =
-            matches!(&reaction.notices[..], [Notice::ValueChanged { value: Some(value) }] if value.is_empty());
+        let is_erased = reaction.notices.contains(&Notice::ValueChanged { value: Some(String::new()) });
         if let (true, [field]) = (is_erased && reaction.diff.is_empty() && !reaction.sent, action.targets()) {
             let why = format!(
                 "the page took none of the text for {}; use `type`, or another form of the value",
@@ -369,21 +353,29 @@ impl Driver {
         error
     }
 
+    fn notices(&self, notices: Vec<Notice>, errors: Vec<ConsoleMessage>) -> Vec<Notice> {
+        let mut notices = self.redact(notices);
+        if !errors.is_empty() {
+            notices.extend(error_notices(self.redact(errors), &self.location().url));
+        }
+        notices
+    }
+
     async fn reaction(
         &mut self,
         before: &Arc<Snapshot>,
         effects: Effects,
         all_changes: bool,
     ) -> Result<Reaction, PageError> {
-        let Effects { notices, glimpses, sent } = effects;
+        let Effects { notices, glimpses, sent, errors } = effects;
         let read = self.read().await.map(|snapshot| self.keep(snapshot));
-        let mut notices = self.redact(notices);
+        let mut notices = self.notices(notices, errors);
         let after = match read {
             Ok(after) => after,
             Err(PageError::DialogOpen(_)) => {
                 // The answer to the dialog is compared with the page as it was before.
                 let revision = self.redactor.revision();
-                self.last = Some(Reading { snapshot: Arc::clone(before), had_secret: true, revision });
+                self.last = Some(Reading { snapshot: Arc::clone(before), revision });
                 return Ok(Reaction { notices, diff: Diff::default(), sent });
             }
             Err(error) => return Err(error),

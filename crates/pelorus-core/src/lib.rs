@@ -9,6 +9,7 @@ mod bound;
 mod causes;
 mod code;
 mod crawl;
+mod devtools;
 mod dialog;
 mod driver;
 mod event;
@@ -17,6 +18,7 @@ mod files;
 pub mod locating;
 mod locator;
 mod net_error;
+mod own_site;
 mod page;
 mod page_error;
 mod pending;
@@ -38,6 +40,10 @@ pub use bound::BoundAction;
 pub use causes::{locate_in_toml, root_cause};
 pub use code::Code;
 pub use crawl::{CrawlSummary, Finding, SkipReason, SkippedLink, findings};
+pub use devtools::{
+    Body, ColorScheme, Device, Emulation, Evaluation, Exchange, InvalidEmulation, Mock, MockAnswer, PictureArea,
+    RequestGlob, SocketMessage, Viewport, fold_third_parties,
+};
 pub use dialog::{Dialog, DialogKind};
 pub use driver::{ActError, Driver};
 pub use event::{Event, EventSink, Outcome, Step, Verdict};
@@ -45,6 +51,7 @@ pub use failure::Failure;
 pub use files::{FileError, read_bytes, read_text, read_text_from, write_atomic, write_private};
 pub use locator::{EmptyLocator, Locator, Match, Use, WordMatcher};
 pub use net_error::NetError;
+pub use own_site::OwnSite;
 pub use page::{Effects, Location, Page, PageLog, TabInfo};
 pub use page_error::PageError;
 pub use pending::Pending;

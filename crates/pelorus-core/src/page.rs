@@ -3,12 +3,12 @@
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use pelorus_aria::{NodeId, Snapshot, SnapshotOptions};
+use pelorus_aria::{NodeId, Snapshot, SnapshotOptions, Target};
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BoundAction, Dialog, Link, NetError, Notice, PageError, PageText, SecretFilter, Since, StorageState, Surface,
-    Traffic,
+    BoundAction, ConsoleMessage, Dialog, Emulation, Evaluation, Exchange, Link, Mock, NetError, Notice, PageError,
+    PageText, PictureArea, SecretFilter, Since, StorageState, Surface, Traffic,
 };
 
 /// A set of tabs that share cookies, of which one is current.
@@ -47,11 +47,41 @@ pub trait Page: Send + Sync {
     /// The open tabs, oldest first.
     async fn tabs(&mut self) -> Result<Vec<TabInfo>, PageError>;
 
-    /// Evaluates an expression in the page's own world.
-    async fn evaluate(&mut self, expression: &str) -> Result<serde_json::Value, PageError>;
+    /// Opens a blank tab, and makes it current.
+    async fn new_tab(&mut self) -> Result<(), PageError>;
 
-    /// A PNG of the viewport, with the refs of `marks` drawn on it.
-    async fn screenshot(&mut self, marks: Option<&Snapshot>) -> Result<Vec<u8>, PageError>;
+    /// Closes the tab with this number, or the current one.
+    async fn close_tab(&mut self, number: Option<usize>) -> Result<(), PageError>;
+
+    /// Runs code in the page's own world. With an `argument`, the code is a function of that element.
+    async fn evaluate(&mut self, code: &str, argument: Option<&Target>) -> Result<Evaluation, PageError>;
+
+    /// A PNG with the secrets covered, and the refs of `marks` drawn on it.
+    async fn screenshot(&mut self, area: &PictureArea, marks: Option<&Snapshot>) -> Result<Vec<u8>, PageError>;
+
+    /// The page as it would be printed, with the secrets covered.
+    async fn pdf(&mut self) -> Result<Vec<u8>, PageError>;
+
+    /// Looks up the places of messages in source maps, where there are any.
+    async fn map_sources(&mut self, messages: &mut [ConsoleMessage]);
+
+    /// The request of the current tab that has this number.
+    async fn exchange(&mut self, number: u32) -> Result<Exchange, PageError>;
+
+    /// The requests of all tabs that no earlier call has given.
+    async fn take_exchanges(&mut self, with_pending: bool) -> Vec<Exchange>;
+
+    /// The mocks in force.
+    fn mocks(&self) -> Vec<Mock>;
+
+    /// Replaces the mocks.
+    async fn set_mocks(&mut self, mocks: Vec<Mock>);
+
+    /// What is being emulated.
+    fn emulation(&self) -> Emulation;
+
+    /// Emulates this and nothing else, and waits for the page's answer.
+    async fn emulate(&mut self, emulation: Emulation) -> Result<Effects, PageError>;
 
     /// The cookies, and the storage of every origin visited or loaded.
     async fn storage_state(&mut self) -> Result<StorageState, PageError>;
@@ -63,7 +93,7 @@ pub trait Page: Send + Sync {
     async fn load_storage_state(&mut self, state: &StorageState) -> Result<(), PageError>;
 
     /// A blank page that shares no cookies or storage with this one.
-    async fn stranger(&mut self) -> Result<Box<dyn Page>, PageError>;
+    async fn in_fresh_context(&mut self) -> Result<Box<dyn Page>, PageError>;
 
     /// The requests and console messages of the current tab.
     fn traffic(&self, since: Since) -> Traffic;
@@ -90,6 +120,8 @@ pub struct Effects {
     pub glimpses: Vec<String>,
     /// Whether anything may have gone to a server, for whatever cause.
     pub sent: bool,
+    /// The console errors and uncaught errors.
+    pub errors: Vec<ConsoleMessage>,
 }
 
 /// Where a tab is.

@@ -5,7 +5,7 @@ use std::fmt;
 use pelorus_aria::Diff;
 use serde::{Deserialize, Serialize};
 
-use crate::{dialog::Dialog, pending::Pending, secrets::PageText};
+use crate::{dialog::Dialog, pending::Pending, secrets::PageText, traffic::Level};
 
 /// Something that happened during a step, and that a diff can't show.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +39,16 @@ pub enum Notice {
     Scrolled { percent: u8, moved: bool },
     /// The page was drawn anew with other refs. Only run logs of version 1 have this.
     Redrawn { remarks: String },
+    /// A script threw, left a rejection unhandled, or logged an error, at this `file:line:column`.
+    ScriptError { level: Level, text: String, source: Option<String> },
+    /// There were this many errors besides those that have a notice.
+    MoreErrors { count: usize },
+    /// Scripts and requests of other sites failed this often.
+    ThirdParties { hosts: Vec<String>, count: usize },
+    /// A mock answered or delayed a request.
+    Mocked { url: String },
+    /// The page is wider than the emulated viewport, in CSS pixels.
+    Overflows { width: u32, viewport: u32 },
     /// The step reached its ceiling with this still under way.
     Unsettled { waiting_for: Pending },
 }
@@ -57,13 +67,20 @@ impl Notice {
     /// The parts that came from the page.
     fn texts_mut(&mut self) -> Vec<&mut String> {
         match self {
-            Self::Navigated { url, .. } | Self::TabOpened { url, .. } | Self::TabClosed { url } => vec![url],
+            Self::Navigated { url, .. }
+            | Self::TabOpened { url, .. }
+            | Self::TabClosed { url }
+            | Self::Mocked { url } => vec![url],
             Self::DialogOpened { dialog } | Self::DialogAnswered { dialog } => vec![&mut dialog.message],
             Self::RequestFailed { url, cause, .. } => vec![url, cause],
             Self::Downloaded { path: text } | Self::CameAndWent { text } => vec![text],
             Self::Unsettled { waiting_for } => waiting_for.text_mut().into_iter().collect(),
             Self::ValueChanged { value } => value.iter_mut().collect(),
-            Self::Scrolled { .. } | Self::Redrawn { .. } => Vec::new(),
+            Self::ScriptError { text, source, .. } => [text].into_iter().chain(source).collect(),
+            Self::ThirdParties { hosts, .. } => hosts.iter_mut().collect(),
+            Self::Scrolled { .. } | Self::Redrawn { .. } | Self::MoreErrors { .. } | Self::Overflows { .. } => {
+                Vec::new()
+            }
         }
     }
 }
@@ -88,6 +105,24 @@ impl fmt::Display for Notice {
             Self::Scrolled { percent, moved: true } => write!(f, "scrolled to {percent}%"),
             Self::Scrolled { percent, moved: false } => write!(f, "already at {percent}%"),
             Self::Redrawn { remarks } => f.write_str(remarks.trim_end()),
+            Self::ScriptError { level, text, source } => {
+                let kind = match level {
+                    Level::Exception => "uncaught",
+                    Level::Rejection => "unhandled rejection:",
+                    _ => "console error:",
+                };
+                write!(f, "{kind} {text}")?;
+                source.iter().try_for_each(|source| write!(f, " ({source})"))
+            }
+            Self::MoreErrors { count } => write!(f, "and {count} more in the console"),
+            Self::ThirdParties { hosts, count: 1 } => write!(f, "a third party had a failure: {}", hosts.join(", ")),
+            Self::ThirdParties { hosts, count } => {
+                write!(f, "third parties had {count} failures: {}", hosts.join(", "))
+            }
+            Self::Mocked { url } => write!(f, "mocked: {url}"),
+            Self::Overflows { width, viewport } => {
+                write!(f, "the page is {width} px wide, in a viewport of {viewport}")
+            }
             Self::Unsettled { waiting_for } => {
                 write!(f, "not settled: still waiting for {:?}", waiting_for.to_string())
             }
@@ -114,7 +149,13 @@ impl Reaction {
             && self.notices.iter().all(|notice| {
                 matches!(
                     notice,
-                    Notice::Unsettled { .. } | Notice::Redrawn { .. } | Notice::Scrolled { moved: false, .. }
+                    Notice::Unsettled { .. }
+                        | Notice::Redrawn { .. }
+                        | Notice::Scrolled { moved: false, .. }
+                        | Notice::ScriptError { .. }
+                        | Notice::MoreErrors { .. }
+                        | Notice::ThirdParties { .. }
+                        | Notice::Mocked { .. }
                 )
             })
     }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
+use url::Url;
 
 use crate::{net_error::NetError, secrets::PageText};
 
@@ -193,6 +194,18 @@ pub struct SourceLocation {
     pub line: u32,
     /// Counted from 1.
     pub column: u32,
+}
+
+impl SourceLocation {
+    /// As it displays, but with only the path if it is on the origin of `page`.
+    pub fn relative_to(&self, page: Option<&Url>) -> String {
+        match Url::parse(&self.url) {
+            Ok(url) if page.is_some_and(|page| page.origin() == url.origin()) => {
+                format!("{}:{}:{}", url.path(), self.line, self.column)
+            }
+            _ => self.to_string(),
+        }
+    }
 }
 
 impl fmt::Display for SourceLocation {

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use crate::{
     BrowserPage,
-    bridge::{Aim, AimPurpose, Call, Point, calls},
+    bridge::{Aim, AimPurpose, Call, Point, Rect, calls},
     document::Document,
     tab::Tab,
 };
@@ -75,10 +75,22 @@ impl Element {
 }
 
 impl BrowserPage {
+    /// Scrolls the element into view, and gives its box in the tab's viewport.
+    pub(crate) async fn box_on_screen(&mut self, target: &Target) -> Result<Rect, PageError> {
+        let element = self.element(target)?;
+        let on_screen = self.aim(&element, AimPurpose::Locate).await?.point;
+        let (in_frame, bounds) = (
+            element.call(&calls::aim(element.id, AimPurpose::Locate, 0)).await?,
+            element.call(&calls::box_of(element.id)).await?,
+        );
+        let (Aim::At(in_frame), Some(bounds)) = (in_frame, bounds) else {
+            return Err(PageError::Hidden(element.reference));
+        };
+        Ok(Rect { x: bounds.x + on_screen.x - in_frame.x, y: bounds.y + on_screen.y - in_frame.y, ..bounds })
+    }
+
     pub(super) fn element(&self, target: &Target) -> Result<Element, PageError> {
-        let (reference, node) = (target.reference(), target.node().clone());
-        let document = self.tab.documents().into_iter().find(|document| document.number == node.id.document);
-        let document = document.ok_or(PageError::StaleRef(reference))?;
+        let (reference, node, document) = (target.reference(), target.node().clone(), self.document_of(target)?);
         Ok(Element { tab: self.tab.clone(), document, id: node.id.element, reference, node })
     }
 

@@ -3,8 +3,8 @@
 use super::{
     call::declare_calls,
     types::{
-        Aim, AimPurpose, Choice, ElementId, Field, Handle, HitResult, Point, ScrollPosition, StepReport, SurfaceReport,
-        WalkRequest, WorkFilter,
+        Aim, AimPurpose, Choice, ElementId, Field, Handle, HitResult, Point, Rect, ScrollPosition, StepReport,
+        SurfaceReport, WalkRequest, WorkFilter,
     },
 };
 
@@ -68,7 +68,17 @@ declare_calls! {
     fn scroll_into_view(id: ElementId) -> ();
     /// Scrolls the element's box, or the document. `to` is a direction or a percentage.
     fn scroll_box(id: Option<ElementId>, to: &str) -> Option<ScrollPosition>;
-    fn draw_refs(refs: &[(ElementId, String)]) -> ();
+
+    /// Every text that a picture or a PDF could show.
+    fn list_texts() -> Vec<String>;
+    /// Covers those of the listed texts that have these indexes, these fields, and every password that shows.
+    fn cover_texts(indexes: &[usize], fields: &[ElementId], hide_frames: bool) -> ();
+    fn draw_refs(refs: &[(ElementId, String)], beyond_view: bool) -> ();
+    /// Takes the covers and the refs away.
+    fn restore_after_picture() -> ();
+    /// The box around all of the element, in its document's viewport.
+    fn box_of(id: ElementId) -> Option<Rect>;
+    fn page_width() -> u32;
 
     /// Pictures, spinners and the application's root are looked at only if the page has little text.
     fn read_surface(has_little_text: bool) -> SurfaceReport;

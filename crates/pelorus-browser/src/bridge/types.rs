@@ -18,6 +18,16 @@ pub(crate) struct Point {
     pub y: f64,
 }
 
+/// A box, in CSS pixels.
+#[derive(Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub(crate) struct Rect {
+    pub x: f64,
+    pub y: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
 /// What the pointer is aimed for, which decides the checks.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

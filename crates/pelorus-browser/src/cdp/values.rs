@@ -74,17 +74,32 @@ pub(crate) struct CallFrame {
 }
 
 impl Evaluated {
-    /// The value; `undefined` reads as `null`.
+    /// The result, unless the script threw.
+    pub fn into_result(self) -> Result<RemoteValue, PageError> {
+        self.exception_details.map_or(Ok(self.result), |exception| Err(PageError::Script(exception.message())))
+    }
+
     pub fn value<T: DeserializeOwned>(self) -> Result<T, PageError> {
-        if let Some(exception) = self.exception_details {
-            return Err(PageError::Script(exception.message()));
-        }
-        serde_json::from_str(self.result.value.as_deref().map_or("null", RawValue::get))
-            .map_err(|error| PageError::Script(error.to_string()))
+        self.into_result()?.to_json()
     }
 }
 
 impl RemoteValue {
+    /// `undefined`, and whatever else JSON has no form for, reads as `null`.
+    pub fn to_json<T: DeserializeOwned>(&self) -> Result<T, PageError> {
+        serde_json::from_str(self.value.as_deref().map_or("null", RawValue::get))
+            .map_err(|error| PageError::Script(error.to_string()))
+    }
+
+    /// Whether it is an object of this kind, such as `node` or `promise`.
+    pub fn is(&self, subtype: &str) -> bool {
+        self.subtype.as_deref() == Some(subtype)
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.r#type == "function"
+    }
+
     pub fn is_string(&self) -> bool {
         self.r#type == "string"
     }

@@ -35,6 +35,31 @@ struct Revoked {
     exception_id: i64,
 }
 
+#[derive(Deserialize)]
+struct EntryAdded {
+    entry: BrowserMessage,
+}
+
+/// What the browser itself writes to the console, as when CORS or a content security policy blocks something.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct BrowserMessage {
+    source: String,
+    level: String,
+    text: String,
+    #[serde(default)]
+    stack_trace: StackTrace,
+}
+
+impl BrowserMessage {
+    /// `None` for hints, and for what the log of requests and the workers' own sessions tell already.
+    fn level(&self) -> Option<Level> {
+        let is_news =
+            !matches!(self.source.as_str(), "network" | "worker") && matches!(self.level.as_str(), "error" | "warning");
+        if is_news { level_of(&self.level) } else { None }
+    }
+}
+
 pub(super) fn apply(tab: &mut TabState, event: &Incoming) -> Option<()> {
     let id_here = |id| (Arc::clone(&event.session.id), id);
     let (level, text, stack, context, exception) = match event.method {
@@ -48,6 +73,11 @@ pub(super) fn apply(tab: &mut TabState, event: &Incoming) -> Option<()> {
             let level = if thrown.is_rejection() { Level::Rejection } else { Level::Exception };
             (level, thrown.message(), thrown.stack(), thrown.execution_context_id, Some(id_here(thrown.id)))
         }
+        "Log.entryAdded" => {
+            let entry = event.parse::<EntryAdded>()?.entry;
+            let level = entry.level()?;
+            (level, entry.text, entry.stack_trace, None, None)
+        }
         _ => {
             tab.console.revoke(&id_here(event.parse::<Revoked>()?.exception_id));
             return Some(());
@@ -58,7 +88,7 @@ pub(super) fn apply(tab: &mut TabState, event: &Incoming) -> Option<()> {
         realm => realm,
     };
     let message = ConsoleMessage { level, text, realm, stack: locations(stack), at_ms: milliseconds_since(tab.opened) };
-    tab.console.push(LoggedMessage { message, epoch: tab.epoch, exception, is_reported: false });
+    tab.console.push(LoggedMessage { message, epoch: tab.epoch, exception, is_reported: false, is_told: false });
     Some(())
 }
 

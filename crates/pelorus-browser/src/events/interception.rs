@@ -1,30 +1,37 @@
-//! Requests that are held on their way out: to add headers, answer a challenge, serve a blank page, or drop a repeat.
+//! Requests that are held on their way out: to add headers, answer a challenge, serve a mock or a blank page, or drop a repeat.
 
 use std::collections::BTreeMap;
 
 use chromiumoxide::cdp::browser_protocol::fetch::{
-    AuthChallengeResponse, AuthChallengeResponseResponse, ContinueRequestParams, ContinueWithAuthParams, EnableParams,
-    FailRequestParams, FulfillRequestParams, HeaderEntry, RequestPattern,
+    AuthChallengeResponse, AuthChallengeResponseResponse, ContinueRequestParams, ContinueWithAuthParams, DisableParams,
+    EnableParams, FailRequestParams, FulfillRequestParams, HeaderEntry, RequestPattern,
 };
-use chromiumoxide::cdp::browser_protocol::network::{ErrorReason, ResourceType};
-use pelorus_core::Notice;
+use chromiumoxide::cdp::browser_protocol::network::{
+    ErrorReason, ResourceType, SetBypassServiceWorkerParams, SetCacheDisabledParams,
+};
+use futures::{FutureExt, future::BoxFuture};
+use pelorus_core::{Mock, Notice, PageError, SecretFilter};
 use percent_encoding::percent_decode_str;
 use serde::Deserialize;
 use url::Url;
 
+use super::mocks::{self, MockedRequest};
 use crate::{
-    cdp::Incoming,
+    cdp::{Incoming, Session},
     options::{ContextOptions, SiteAccess},
-    state::{InterceptAll, Shared, State},
+    state::{InterceptAll, Overrides, Shared, State, TabState},
 };
 
 /// How many answered challenges are remembered. A refusal follows its answer closely.
 const REMEMBERED_CHALLENGES: usize = 64;
+const MOST_MOCKS_TOLD: usize = 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Held {
     request_id: String,
+    network_id: Option<String>,
+    resource_type: String,
     request: HeldRequest,
     auth_challenge: Option<Challenge>,
 }
@@ -46,11 +53,11 @@ struct Challenge {
 }
 
 /// The command that holds the requests which need it, if any do.
-pub(crate) fn intercept(shared: &Shared, options: &ContextOptions) -> Option<EnableParams> {
-    let patterns = if proxy_login(shared).is_some() {
+fn intercept(shared: &Shared, tab: &TabState) -> Option<EnableParams> {
+    let patterns = if proxy_login(shared).is_some() || !tab.overrides.mocks.is_empty() {
         vec![RequestPattern { url_pattern: Some("*".to_owned()), ..RequestPattern::default() }]
     } else {
-        let site = options.site.as_ref().filter(|site| !site.headers.is_empty() || site.basic_auth.is_some())?;
+        let site = tab.options.site.as_ref().filter(|site| !site.headers.is_empty() || site.basic_auth.is_some())?;
         // Once a document's challenge is answered, the browser sends the answer with the other requests.
         let resource_type = site.headers.is_empty().then_some(ResourceType::Document);
         let pattern = |origin| RequestPattern {
@@ -63,8 +70,40 @@ pub(crate) fn intercept(shared: &Shared, options: &ContextOptions) -> Option<Ena
     Some(EnableParams { patterns: Some(patterns), handle_auth_requests: Some(true) })
 }
 
+/// Sets a new session up for the headers, challenges and mocks of its tab.
+pub(super) fn begin_interception(shared: &Shared, session: &Session, tab: &TabState) {
+    if intercept(shared, tab).is_some() {
+        drop(restore_interception(shared, session, tab));
+    }
+}
+
+/// The same for a session that may have been set up otherwise.
+pub(crate) fn restore_interception(
+    shared: &Shared,
+    session: &Session,
+    tab: &TabState,
+) -> BoxFuture<'static, Result<(), PageError>> {
+    // What a cache or a service worker answers never comes to a mock.
+    let has_mocks = !tab.overrides.mocks.is_empty();
+    session.post(SetBypassServiceWorkerParams::new(has_mocks));
+    session.post(SetCacheDisabledParams::new(has_mocks));
+    match intercept(shared, tab) {
+        Some(enable) => session.send(enable).boxed(),
+        None => session.send(DisableParams::default()).boxed(),
+    }
+}
+
+/// The pattern is matched against the masked address, or a caller could guess a token in it letter by letter.
+fn mock_for<'a>(overrides: &'a Overrides, filter: Option<&dyn SecretFilter>, url: &str) -> Option<&'a Mock> {
+    if overrides.mocks.is_empty() {
+        return None;
+    }
+    let url = filter.map_or_else(|| url.to_owned(), |filter| filter.masked(url));
+    overrides.mocks.iter().rfind(|mock| mock.pattern.matches(&url))
+}
+
 pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Option<()> {
-    let Held { request_id, request, auth_challenge } = event.parse()?;
+    let Held { request_id, request, auth_challenge, network_id, resource_type } = event.parse()?;
     let tab = state.tab_of(&event.session)?;
     if tab.intercept_all == Some(InterceptAll::ServeBlanks) {
         event.session.post(FulfillRequestParams {
@@ -86,8 +125,21 @@ pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Opt
             return Some(());
         }
         // The browser drops these headers at a redirect, and holds the next request afresh.
-        let headers = site_for(&tab.options, &request.url).map(|site| with_headers(request.headers, site));
-        event.session.post(ContinueRequestParams { headers, ..ContinueRequestParams::new(request_id) });
+        let headers = site_for(&tab.options, &request.url).map(|site| with_headers(request.headers.clone(), site));
+        let onward = ContinueRequestParams { headers, ..ContinueRequestParams::new(request_id) };
+        let Some(mock) = mock_for(&tab.overrides, tab.secret_filter.as_deref(), &request.url) else {
+            event.session.post(onward);
+            return Some(());
+        };
+        mocks::answer(
+            &event.session,
+            mock,
+            MockedRequest { onward, headers: &request.headers, resource_type: &resource_type },
+        );
+        tab.requests.mark_mocked(network_id.unwrap_or_default(), &request.url);
+        if tab.step.mocked.len() < MOST_MOCKS_TOLD {
+            tab.step.mocked.insert(request.url);
+        }
         return Some(());
     };
     let attempt = (request_id.clone(), challenge.source.clone());

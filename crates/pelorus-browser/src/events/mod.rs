@@ -4,11 +4,14 @@
 //! So whoever has a command's reply also sees every event that came before it.
 
 mod console;
+mod details;
 mod dialogs;
 mod downloads;
+mod emulation;
 mod frames;
 mod input;
 mod interception;
+mod mocks;
 mod network;
 mod targets;
 mod tokens;
@@ -18,7 +21,7 @@ use std::sync::Arc;
 use futures::StreamExt;
 use url::Url;
 
-pub(crate) use self::{interception::intercept, targets::auto_attach};
+pub(crate) use self::{emulation::emulate, interception::restore_interception, targets::auto_attach};
 use crate::{
     cdp::{Connection, Incoming, Transport},
     state::Shared,
@@ -54,21 +57,22 @@ fn apply(shared: &Shared, event: &Incoming) -> Option<()> {
         ("Target" | "Inspector", _) => targets::apply(shared, &mut state, event),
         ("Browser", _) => downloads::apply(&mut state, event),
         ("Fetch", _) => interception::apply(shared, &mut state, event),
-        ("Network", "requestWillBeSentExtraInfo" | "responseReceivedExtraInfo") => {
+        ("Network", "dataReceived") => None,
+        ("Network", name) => {
             let tab = state.tab_of(&event.session)?;
-            if let Some(filter) = &tab.secret_filter {
+            if let (true, Some(filter)) = (name.ends_with("ExtraInfo"), &tab.secret_filter) {
                 tokens::note(filter.as_ref(), event);
             }
-            network::apply(tab, event)
+            network::apply(tab, event);
+            if tab.options.keep_details { details::apply(tab, event) } else { None }
         }
-        ("Network", _) => network::apply(state.tab_of(&event.session)?, event),
         ("Page", "javascriptDialogOpening" | "javascriptDialogClosed") => {
             dialogs::apply(state.tab_of(&event.session)?, event)
         }
         ("Page", "fileChooserOpened") | ("Input", "dragIntercepted") => {
             input::apply(state.tab_of(&event.session)?, event)
         }
-        ("Runtime", "consoleAPICalled" | "exceptionThrown" | "exceptionRevoked") => {
+        ("Runtime", "consoleAPICalled" | "exceptionThrown" | "exceptionRevoked") | ("Log", "entryAdded") => {
             console::apply(state.tab_of(&event.session)?, event)
         }
         ("Page", "frameNavigated") | ("Runtime", "executionContextCreated") => {

@@ -175,6 +175,7 @@ fn log(tab: &mut TabState, summary: NetRequest, id: Arc<str>, frame: Arc<str>, s
         began: Instant::now(),
         is_internal: !is_remote || tab.intercept_all == Some(InterceptAll::ServeBlanks),
         is_reported: false,
+        details: None,
     });
 }
 

@@ -3,21 +3,23 @@
 use std::sync::Arc;
 
 use chromiumoxide::cdp::{
-    browser_protocol::{emulation, network, page, target},
+    browser_protocol::{emulation, log, network, page, target},
     js_protocol::runtime,
 };
+use pelorus_core::Emulation;
 use serde::Deserialize;
 
-use super::interception::intercept;
+use super::{emulation::emulate, interception::begin_interception};
 use crate::{
     bridge::WORLD,
     cdp::{Incoming, Session},
     options::ContextOptions,
-    state::{LONGEST_BODY, Navigation, Shared, State, TabState},
+    state::{LONGEST_BODY, MOST_TABS, Navigation, Shared, State, TabState},
 };
 
-/// Popups past this many tabs in a page are closed, which ends a flood of them.
-const MOST_TABS: usize = 30;
+/// How many bytes of bodies the browser keeps for a tab, where details are kept, and of one body.
+const KEPT_BODIES: i64 = 50 << 20;
+const LARGEST_BODY: i64 = 16 << 20;
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -58,11 +60,11 @@ pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Opt
                 "page" => adopt_tab(shared, state, &session, target_info),
                 "iframe" => state.tab_of(&event.session).map(|tab| {
                     tab.sessions.push(session.clone());
-                    prepare(shared, &session, &tab.options);
+                    prepare(shared, &session, tab);
                 }),
                 "worker" | "service_worker" => state.tab_of(&event.session).map(|tab| {
                     tab.workers.push(session.clone());
-                    prepare_worker(&session);
+                    prepare_worker(&session, &tab.options);
                 }),
                 _ => None,
             };
@@ -97,6 +99,7 @@ fn adopt_tab(shared: &Shared, state: &mut State, session: &Session, info: Target
     let context = state.contexts.get(&info.browser_context_id)?;
     let (options, last_actor) = (Arc::clone(&context.options), context.last_actor);
     let mut tab = TabState::new(info.target_id, session.clone(), info.browser_context_id, options);
+    tab.overrides = Arc::clone(&context.overrides);
     // A blank tab with no opener is one that a page has asked for, and will claim.
     let orphan_owner = if info.url == "about:blank" { None } else { last_actor };
     tab.page = info.opener_id.as_ref().and_then(|id| state.tab(id)).map_or(orphan_owner, |opener| opener.page);
@@ -115,13 +118,13 @@ fn adopt_tab(shared: &Shared, state: &mut State, session: &Session, info: Target
         }
     }
     session.post(emulation::SetFocusEmulationEnabledParams::new(true));
-    prepare(shared, session, &tab.options);
+    prepare(shared, session, &tab);
     state.tabs.push(tab);
     Some(())
 }
 
 /// Sets a paused session up and lets it run. No reply is awaited: a paused target may give none.
-fn prepare(shared: &Shared, session: &Session, options: &ContextOptions) {
+fn prepare(shared: &Shared, session: &Session, tab: &TabState) {
     session.post(page::EnableParams::default());
     session.post(page::SetLifecycleEventsEnabledParams::new(true));
     session.post(runtime::EnableParams::default());
@@ -132,27 +135,31 @@ fn prepare(shared: &Shared, session: &Session, options: &ContextOptions) {
             ..page::AddScriptToEvaluateOnNewDocumentParams::new(source)
         });
     }
-    watch_network(session);
-    if let Some(interception) = intercept(shared, options) {
-        session.post(interception);
+    watch_network(session, &tab.options);
+    if tab.options.keep_details {
+        session.post(log::EnableParams::default());
     }
+    begin_interception(shared, session, tab);
+    drop(emulate(session, *session == tab.session, &Emulation::default(), &tab.overrides.emulation));
     session.post(auto_attach());
     session.post(runtime::RunIfWaitingForDebuggerParams::default());
 }
 
 /// Listens to a paused worker's console and requests, and lets it run.
-fn prepare_worker(session: &Session) {
+fn prepare_worker(session: &Session, options: &ContextOptions) {
     session.post(runtime::EnableParams::default());
-    watch_network(session);
+    watch_network(session, options);
     session.post(auto_attach());
     session.post(runtime::RunIfWaitingForDebuggerParams::default());
 }
 
-fn watch_network(session: &Session) {
-    // No answer's body is ever read, so the browser need not keep any.
+fn watch_network(session: &Session, options: &ContextOptions) {
+    let (all_bodies, one_body) = if options.keep_details { (KEPT_BODIES, LARGEST_BODY) } else { (0, 0) };
     session.post(network::EnableParams {
-        max_total_buffer_size: Some(0),
-        max_resource_buffer_size: Some(0),
+        max_total_buffer_size: Some(all_bodies),
+        max_resource_buffer_size: Some(one_body),
+        // Outside the renderer, a body outlasts a navigation, and is there even if the page never reads it.
+        enable_durable_messages: options.keep_details.then_some(true),
         max_post_data_size: Some(LONGEST_BODY),
         ..network::EnableParams::default()
     });

@@ -17,6 +17,8 @@ pub(crate) struct LoggedMessage {
     pub exception: Option<(Arc<str>, i64)>,
     /// Whether it has gone into a run's log.
     pub is_reported: bool,
+    /// Whether a step has told of it.
+    pub is_told: bool,
 }
 
 #[derive(Default)]

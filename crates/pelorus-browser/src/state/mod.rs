@@ -1,6 +1,7 @@
 //! What is known of the browser's tabs, frames and requests. `events` keeps it up to date.
 
 mod console_log;
+mod details;
 mod frame;
 mod long_polls;
 mod request_log;
@@ -10,10 +11,11 @@ mod tab_state;
 
 pub(crate) use self::{
     console_log::LoggedMessage,
+    details::{Details, Direction, Headers, WireHeaders},
     frame::{Answer, Navigation, Progress},
     long_polls::SILENCE,
     request_log::{LoggedRequest, milliseconds_since},
     resending::LONGEST_BODY,
     shared::{ContextState, Shared, State},
-    tab_state::{AnnouncedPopup, FileChooser, InterceptAll, TabState},
+    tab_state::{AnnouncedPopup, FileChooser, InterceptAll, MOST_TABS, Overrides, TabState},
 };

@@ -8,6 +8,8 @@ use std::{
 use pelorus_core::{NetError, NetRequest, RequestState, ResourceKind};
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::details::{Details, WireHeaders};
+
 /// The log is cut back to this many requests, once it has a quarter more.
 const KEPT: usize = 1000;
 
@@ -30,6 +32,7 @@ pub(crate) struct LoggedRequest {
     pub is_internal: bool,
     /// Whether its failure has gone into a run's log.
     pub is_reported: bool,
+    pub details: Option<Box<Details>>,
 }
 
 #[derive(Default)]
@@ -39,6 +42,9 @@ pub(crate) struct RequestLog {
     /// The index of each request's latest hop.
     latest: FxHashMap<Arc<str>, usize>,
     last_number: u32,
+    pub wire: WireHeaders,
+    /// The requests that a mock answered before the browser had reported them.
+    mocked_early: Vec<String>,
 }
 
 impl LoggedRequest {
@@ -76,6 +82,7 @@ impl RequestLog {
             self.last_number += 1;
             entry.summary.number = self.last_number;
         }
+        entry.summary.mocked = self.mocked_early.extract_if(.., |id| **id == *entry.id).count() > 0;
         self.latest.insert(Arc::clone(&entry.id), self.entries.len());
         self.entries.push(entry);
         if self.entries.len() > KEPT + KEPT / 4 {
@@ -90,6 +97,20 @@ impl RequestLog {
 
     pub fn get_mut(&mut self, id: &str) -> Option<&mut LoggedRequest> {
         self.entries.get_mut(*self.latest.get(id)?)
+    }
+
+    /// The hop before the latest.
+    pub fn earlier_hop(&mut self, id: &str) -> Option<&mut LoggedRequest> {
+        self.entries.iter_mut().rev().filter(|entry| *entry.id == *id).nth(1)
+    }
+
+    pub fn mark_mocked(&mut self, id: String, url: &str) {
+        if let Some(entry) = self.get_mut(&id).filter(|entry| entry.summary.url == url) {
+            entry.summary.mocked = true;
+        } else {
+            self.mocked_early.push(id);
+            drop_oldest(&mut self.mocked_early, KEPT, |_| true);
+        }
     }
 
     /// The site's traffic, oldest first.
@@ -128,6 +149,7 @@ impl RequestLog {
         };
         drop_oldest(&mut self.entries, KEPT, tells);
         self.latest = self.entries.iter().enumerate().map(|(index, entry)| (Arc::clone(&entry.id), index)).collect();
+        self.wire.retain(|id| self.latest.contains_key(id));
     }
 }
 
@@ -159,6 +181,7 @@ impl LoggedRequest {
             began: Instant::now(),
             is_internal: false,
             is_reported: false,
+            details: None,
         }
     }
 }

@@ -11,7 +11,10 @@ use rustc_hash::FxHashMap;
 use tokio::sync::Notify;
 use url::Url;
 
-use super::{long_polls::LongPolls, tab_state::TabState};
+use super::{
+    long_polls::LongPolls,
+    tab_state::{Overrides, TabState},
+};
 use crate::{
     bridge::Scripts,
     cdp::{Connection, Session},
@@ -45,6 +48,7 @@ pub(crate) struct ContextState {
     pub options: Arc<ContextOptions>,
     /// At first the one in the options.
     pub navigation_timeout: Option<Duration>,
+    pub overrides: Arc<Overrides>,
     /// The origins that may have stored something.
     pub origins: BTreeSet<String>,
     /// The page that acted last. It gets the tabs that name no opener, as a middle click's does not.
@@ -57,6 +61,7 @@ impl ContextState {
     pub fn new(options: Arc<ContextOptions>) -> Self {
         Self {
             navigation_timeout: options.navigation_timeout,
+            overrides: Arc::new(Overrides { emulation: options.emulation.clone(), mocks: Vec::new() }),
             options,
             origins: BTreeSet::new(),
             last_actor: None,

@@ -3,7 +3,10 @@
 use std::{collections::VecDeque, sync::Arc, time::Instant};
 
 use chromiumoxide::cdp::browser_protocol::input::DragData;
-use pelorus_core::{Dialog, Location, NetRequest, Notice, PageLog, Pending, Realm, SecretFilter, Since, Traffic};
+use pelorus_core::{
+    ConsoleMessage, Dialog, Emulation, Location, Mock, NetRequest, Notice, PageLog, Pending, Realm, SecretFilter,
+    Since, Traffic,
+};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -15,6 +18,8 @@ use super::{
 };
 use crate::{cdp::Session, options::ContextOptions};
 
+/// Popups past this many tabs in a page are closed, which ends a flood of them.
+pub(crate) const MOST_TABS: usize = 30;
 const MOST_NOTICES: usize = 20;
 const MOST_LOG_ENTRIES: usize = 100;
 
@@ -27,12 +32,22 @@ pub(crate) enum InterceptAll {
     DropRepeats,
 }
 
+/// What the user has changed about the world that a context's pages see.
+#[derive(Default)]
+pub(crate) struct Overrides {
+    pub emulation: Emulation,
+    /// Of several that match, the last one answers.
+    pub mocks: Vec<Mock>,
+}
+
 pub(crate) struct TabState {
     /// The target's id, which is also that of its main frame.
     pub id: Arc<str>,
     pub session: Session,
     pub context: String,
     pub options: Arc<ContextOptions>,
+    /// Those of its context.
+    pub overrides: Arc<Overrides>,
     /// The page that owns it.
     pub page: Option<u32>,
     pub opener: Option<Arc<str>>,
@@ -81,6 +96,8 @@ pub(crate) struct StepState {
     pub leaving: bool,
     /// Whether a document request, a `fetch`, a beacon or a socket message went out.
     pub sent: bool,
+    /// The addresses that a mock has answered.
+    pub mocked: FxHashSet<String>,
     pub file_chooser: Option<FileChooser>,
     pub drag: Option<DragData>,
     /// The id of the download that it began last.
@@ -116,6 +133,7 @@ impl TabState {
             session,
             context,
             options,
+            overrides: Arc::default(),
             page: None,
             opener: None,
             announced: false,
@@ -226,6 +244,20 @@ impl TabState {
                 .collect(),
             messages: messages.map(|entry| entry.message.clone()).collect(),
         }
+    }
+
+    /// The errors of this step that it has not told of yet.
+    pub fn take_step_errors(&mut self) -> Vec<ConsoleMessage> {
+        let recent = self.console.entries.iter_mut().rev().take_while(|entry| entry.epoch.step == self.epoch.step);
+        let untold = recent.filter(|entry| entry.message.level.is_error() && !entry.is_told);
+        let mut errors: Vec<_> = untold
+            .map(|entry| {
+                entry.is_told = true;
+                entry.message.clone()
+            })
+            .collect();
+        errors.reverse();
+        errors
     }
 
     /// The latest errors and failed requests that have not been taken before.

@@ -22,6 +22,9 @@ pub trait SecretFilter: Send + Sync {
     /// Whether a picture must not show this text.
     fn holds_secret(&self, text: &str) -> bool;
 
+    /// The text as it would be printed.
+    fn masked(&self, text: &str) -> String;
+
     /// Whether this part of a request holds a secret of the user's, after one was typed into this page.
     fn carries_typed_secret(&self, text: &str) -> bool;
 
@@ -137,8 +140,8 @@ impl Redactor {
         Ok(Value { text: text.into(), kind: Kind::Secret })
     }
 
-    /// Takes every secret out of a snapshot, and returns whether it had one.
-    pub fn redact(&self, snapshot: &mut Snapshot) -> bool {
+    /// Takes every secret out of a snapshot.
+    pub fn redact(&self, snapshot: &mut Snapshot) {
         if let Ok(url) = snapshot.url.parse() {
             self.vault.note_address(&url);
         }
@@ -148,10 +151,11 @@ impl Redactor {
             let texts = || snapshot.nodes.iter().map(|node| node.name.as_str());
             self.vault.write().masks.iter_mut().for_each(|mask| mask.treat_as_public_if_word_of(texts()));
         }
-        let mut had_secret = false;
         {
             let store = self.vault.read();
-            snapshot.edit_text(|text| had_secret |= store.mask(text));
+            snapshot.edit_text(|text| {
+                store.mask(text);
+            });
         }
         // A field may show its secret cut, regrouped or one character at a time, which no mask finds.
         let typing = self.typing();
@@ -160,16 +164,18 @@ impl Redactor {
                 && let Some(written) = typing.fields.get(&node.id)
             {
                 value.clone_from(written);
-                had_secret = true;
             }
         }
-        had_secret
     }
 }
 
 impl SecretFilter for Redactor {
     fn holds_secret(&self, text: &str) -> bool {
         self.vault.read().mask(&mut text.to_owned())
+    }
+
+    fn masked(&self, text: &str) -> String {
+        self.vault.masked(text)
     }
 
     fn carries_typed_secret(&self, text: &str) -> bool {

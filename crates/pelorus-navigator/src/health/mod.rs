@@ -4,7 +4,6 @@
 
 mod appearance;
 mod not_found;
-mod own_site;
 mod requests;
 mod rules;
 #[cfg(test)]
@@ -14,7 +13,7 @@ mod verdict;
 
 pub(crate) use appearance::Appearance;
 pub(crate) use not_found::{Likeness, MadeUpPage, Route, may_be_missing};
-pub(crate) use own_site::OwnSite;
+pub(crate) use pelorus_core::OwnSite;
 pub(crate) use requests::{failed_writes, is_made_good};
 pub use rules::HealthRules;
 pub(crate) use throttle::retry_after;

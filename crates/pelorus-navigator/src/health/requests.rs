@@ -3,7 +3,7 @@
 use pelorus_core::{NetError, NetRequest, Problem, ProblemKind, ResourceKind, Traffic};
 use url::Url;
 
-use super::{own_site::OwnSite, rules::HealthRules};
+use super::{OwnSite, rules::HealthRules};
 
 /// The names of query parameters that change from one try to the next.
 const VOLATILE: &[&str] = &["_", "t", "ts", "timestamp", "cb", "nocache", "rand", "attempt", "retry", "try"];

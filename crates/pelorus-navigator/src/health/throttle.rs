@@ -8,7 +8,7 @@ use std::{
 use pelorus_core::Traffic;
 use tokio::time::Instant;
 
-use super::{own_site::OwnSite, requests::is_retry_of};
+use super::{OwnSite, requests::is_retry_of};
 
 /// The longest wait that the site has asked for, in refusing a request that has not succeeded since.
 pub(crate) fn retry_after(traffic: &Traffic, site: &OwnSite, now: SystemTime) -> Option<Duration> {

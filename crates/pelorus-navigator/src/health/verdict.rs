@@ -10,8 +10,8 @@ use pelorus_core::{
 use regex::Regex;
 
 use super::{
+    OwnSite,
     appearance::Appearance,
-    own_site::OwnSite,
     requests::{is_retry_of, problem_of, server_failed},
     rules::HealthRules,
 };

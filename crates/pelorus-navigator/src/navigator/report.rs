@@ -28,20 +28,11 @@ impl Navigator<'_> {
         let verdict = self.verdict(ending);
         if !ending.is_success()
             && verdict.status.is_some()
-            && let Ok(Some(png)) = tokio::time::timeout(TIME_FOR_A_PICTURE, self.picture()).await
+            && let Ok(Ok(png)) = tokio::time::timeout(TIME_FOR_A_PICTURE, self.driver.screenshot(None)).await
         {
             self.emit(&Event::Screenshot { png: BASE64_STANDARD.encode(png) });
         }
         verdict
-    }
-
-    /// There is none of a page that shows a secret, since a picture can't be masked.
-    async fn picture(&mut self) -> Option<Vec<u8>> {
-        self.driver.current().await.ok()?;
-        if self.driver.may_show_secret() {
-            return None;
-        }
-        self.driver.screenshot(None).await.ok()
     }
 
     fn verdict(&mut self, ending: &Ending) -> Verdict {

@@ -40,7 +40,8 @@ impl Pelorus {
         };
         let version = browser.version().clone();
         // A browser may start and yet be unable to run a renderer.
-        let ran = async { browser.context(ContextOptions::default()).await?.page().await?.evaluate("1").await }.await;
+        let ran =
+            async { browser.context(ContextOptions::default()).await?.page().await?.evaluate("1", None).await }.await;
         browser.close().await;
         ran?;
         Ok(BrowserInfo { version, place })

@@ -26,7 +26,9 @@ impl Pelorus {
     /// Starts a browser that stays open, with the session of the settings loaded.
     pub async fn start(&self) -> Result<OpenBrowser, Error> {
         let store = SessionStore::open(self.settings().session.as_deref())?;
-        Ok(OpenBrowser { runner: Runner::start(self, TabFactory::new(self, None), store).await? })
+        let mut tabs = TabFactory::new(self, None);
+        tabs.options.keep_details = true;
+        Ok(OpenBrowser { runner: Runner::start(self, tabs, store).await? })
     }
 }
 

@@ -25,7 +25,7 @@ impl TabFactory {
             answer_dialogs: false,
             navigation_timeout: settings.timeout,
             downloads: settings.downloads.clone(),
-            site: None,
+            ..ContextOptions::default()
         };
         let mut tabs = Self {
             vault: pelorus.vault().clone(),

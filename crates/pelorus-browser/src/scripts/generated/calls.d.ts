@@ -36,6 +36,8 @@ type JobKind = "timer" | "interval" | "frame" | "task" | "stream" | "request" | 
 
 type Point = { x: number, y: number, };
 
+type Rect = { x: number, y: number, width: number, height: number, };
+
 type ScrollPosition = { percent: number, moved: boolean, };
 
 type StepReport = { unfinished: UnfinishedJob | null, failures: Array<FailedRequest>,
@@ -144,7 +146,16 @@ interface Calls {
   scrollIntoView: (id: number) => void;
   /** Scrolls the element's box, or the document. `to` is a direction or a percentage. */
   scrollBox: (id: number | null, to: string) => ScrollPosition | null;
-  drawRefs: (refs: Array<[number, string]>) => void;
+  /** Every text that a picture or a PDF could show. */
+  listTexts: () => Array<string>;
+  /** Covers those of the listed texts that have these indexes, these fields, and every password that shows. */
+  coverTexts: (indexes: Array<number>, fields: Array<number>, hideFrames: boolean) => void;
+  drawRefs: (refs: Array<[number, string]>, beyondView: boolean) => void;
+  /** Takes the covers and the refs away. */
+  restoreAfterPicture: () => void;
+  /** The box around all of the element, in its document's viewport. */
+  boxOf: (id: number) => Rect | null;
+  pageWidth: () => number;
   /** Pictures, spinners and the application's root are looked at only if the page has little text. */
   readSurface: (hasLittleText: boolean) => SurfaceReport;
   /** Whether the application's root still holds what it has in this source of the document. */

@@ -1,5 +1,5 @@
 // Runs in the isolated world of every document, and offers Rust the calls that `bridge/calls.rs` declares.
-import { aim, aimThroughFrame } from "./actions/aim.js";
+import { aim, aimThroughFrame, boxOf } from "./actions/aim.js";
 import { blurField, closeList, describeField, fieldValue, focusField, isFocusNearby, listOptions, selectOptions, setPicker, sliderValue } from "./actions/forms.js";
 import { beginHitCheck, endHitCheck, isDragging } from "./actions/hit-check.js";
 import { focusIfClosed, isChosen, opensDialog, popupIds, scrollPast } from "./actions/lists.js";
@@ -8,7 +8,7 @@ import { injectRefs } from "./capture/details.js";
 import { takePossibleHosts } from "./capture/hosts.js";
 import { readDocument } from "./capture/report.js";
 import { elementOf, idOf, knownIdsWithin } from "./dom/ids.js";
-import { drawRefs } from "./pictures.js";
+import { coverTexts, drawRefs, listTexts, pageWidth, restoreAfterPicture } from "./pictures.js";
 import { backgroundIds, forgetGlimpses, hasChanged, watchRoot } from "./settle/changes.js";
 import { nextFrame, nextTask } from "./settle/event-loop.js";
 import { beginStep, settle, stepReport } from "./settle/settle.js";
@@ -26,7 +26,9 @@ const calls = {
   beginHitCheck,
   beginStep,
   blurField,
+  boxOf,
   closeList,
+  coverTexts,
   describeField,
   drawRefs,
   elementOf,
@@ -43,14 +45,17 @@ const calls = {
   isRootAsServed,
   knownIdsWithin,
   listOptions,
+  listTexts,
   nextFrame,
   nextTask,
   opensDialog,
+  pageWidth,
   popupIds,
   readDocument,
   readLinks,
   readStorage,
   readSurface,
+  restoreAfterPicture,
   scrollBox,
   scrollIntoView,
   scrollPast,

@@ -199,3 +199,12 @@ export const aimThroughFrame = (id, point, purpose) => {
 export const pressReaches = (hit, element) => !!reaches(hit, element, "press");
 /** Whether the element, or a label that stands in for it, is drawn with some size. @param {Element} element */
 export const hasVisiblePart = (element) => withLabels(element).some(isDrawn);
+
+/** @type {Calls["boxOf"]} */
+export const boxOf = (id) => {
+  const element = elementOf(id);
+  const boxes = element?.isConnected ? boxesOf(element) : [];
+  if (boxes.length === 0) return null;
+  const [x, y] = [boxes.reduce((least, box) => Math.min(least, box.left), Infinity), boxes.reduce((least, box) => Math.min(least, box.top), Infinity)];
+  return { x, y, width: boxes.reduce((most, box) => Math.max(most, box.right - x), 0), height: boxes.reduce((most, box) => Math.max(most, box.bottom - y), 0) };
+};

@@ -4,13 +4,15 @@ use url::{Host, Url};
 
 /// The registrable domains of the target and of the page, each with all its subdomains and ports.
 #[derive(Clone, Debug)]
-pub(crate) struct OwnSite(Vec<String>);
+pub struct OwnSite(Vec<String>);
 
 impl OwnSite {
+    /// The site of these addresses.
     pub fn of<'a>(urls: impl IntoIterator<Item = &'a Url>) -> Self {
         Self(urls.into_iter().filter_map(domain).collect())
     }
 
+    /// Whether the address is on the site.
     pub fn contains(&self, address: &str) -> bool {
         Url::parse(address).ok().as_ref().and_then(domain).is_some_and(|domain| self.0.contains(&domain))
     }

@@ -1,0 +1,9 @@
+//! What a developer asks of a page beyond acting on it.
+
+mod evaluate;
+mod exchanges;
+mod overrides;
+mod pictures;
+mod source_maps;
+
+pub(crate) use source_maps::SourceMaps;

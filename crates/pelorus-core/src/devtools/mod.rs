@@ -1,0 +1,16 @@
+//! What a developer asks of a page beyond acting on it: requests in detail, mocks, emulation, pictures and script.
+
+mod emulation;
+mod exchange;
+mod glob;
+mod mock;
+mod picture;
+mod step_errors;
+
+pub use emulation::{ColorScheme, Device, Emulation, InvalidEmulation, Viewport};
+pub use exchange::{Body, Exchange, SocketMessage};
+pub use glob::RequestGlob;
+pub use mock::{Mock, MockAnswer};
+pub use picture::{Evaluation, PictureArea};
+pub(crate) use step_errors::error_notices;
+pub use step_errors::fold_third_parties;
