@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Code, Failure, PageLog, Problem, Reaction, Remedy, Stop, StopKind, Usage, Vault, Vocabulary,
+    Action, Code, CrawlSummary, Failure, PageLog, Problem, Reaction, Remedy, Stop, StopKind, Usage, Vault, Vocabulary,
     remedy::append_advice,
 };
 
@@ -43,6 +43,13 @@ pub enum Event {
     },
     /// Work on the URL or task ended.
     Finished(Verdict),
+    /// A crawl has found more pages to probe on this one.
+    Found {
+        /// How many.
+        pages: usize,
+    },
+    /// A crawl has ended.
+    Crawled(CrawlSummary),
 }
 
 impl Event {

@@ -13,9 +13,9 @@ mod navigator;
 mod target;
 
 pub use assess::is_logout_address;
-pub use crawl::{CrawlRules, Found, Frontier};
+pub use crawl::{CrawlRules, Frontier};
 pub use guard::{Attempts, Bounds, Refusal};
 pub use health::HealthRules;
 pub use knowledge::{Knowledge, KnowledgeError, KnowledgeSources};
-pub use navigator::{Ending, Job, Limits, LoginRules, Navigator, Need, Role, Rules};
+pub use navigator::{CrawlRole, Ending, Job, Limits, LoginRules, Navigator, Need, Rules};
 pub use target::{InvalidPattern, UrlPattern};

@@ -111,7 +111,7 @@ pub struct UrlPattern(GlobMatcher);
 
 /// An expected address that is no glob.
 #[derive(Debug, thiserror::Error)]
-#[error("the expected address must be a glob such as '**/orders/*': {0}")]
+#[error("the pattern must be a glob such as '**/orders/*': {0}")]
 pub struct InvalidPattern(#[from] globset::Error);
 
 impl UrlPattern {

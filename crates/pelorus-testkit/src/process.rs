@@ -3,7 +3,6 @@
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
-use std::process::Child;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -52,9 +51,9 @@ impl Default for BrowserWatch {
 pub struct Process(i32);
 
 impl Process {
-    /// A child of this program.
-    pub fn of(child: &Child) -> Self {
-        Self(child.id().cast_signed())
+    /// The one with this id.
+    pub fn with_id(id: u32) -> Self {
+        Self(id.cast_signed())
     }
 
     /// The process that started it.
@@ -92,6 +91,11 @@ impl Process {
     /// Its resident memory, in kilobytes.
     pub fn memory_kb(self) -> Option<u32> {
         self.status("VmRSS")?.parse().ok()
+    }
+
+    /// The most resident memory that it has had, in kilobytes.
+    pub fn peak_memory_kb(self) -> Option<u32> {
+        self.status("VmHWM")?.parse().ok()
     }
 
     /// Ends it with SIGKILL.

@@ -30,9 +30,9 @@ impl Command {
         let admit = |file: PathBuf| if trust == Trust::User { Ok(file) } else { Err(Trust::refusal("name a file")) };
         let mut output = None;
         let request = match self {
-            Self::Navigate(job) if !job.lists.is_empty() || job.shard.is_some() => {
+            Self::Navigate(job) if !job.lists.is_empty() || job.shard.is_some() || job.crawl.is_on => {
                 return Err(usage(
-                    "--urls and --shard are only for `pelorus navigate`, which has a browser of its own",
+                    "--urls, --shard and --crawl are only for `pelorus navigate`, which has a browser of its own",
                 ));
             }
             Self::Navigate(job) => {

@@ -1,8 +1,8 @@
 //! The arguments of `navigate` and `run`.
 
-use std::path::PathBuf;
+use std::{num::NonZeroUsize, path::PathBuf};
 
-use pelorus::Expectations;
+use pelorus::{CrawlRules, Expectations, UrlPattern};
 
 use super::shard::Shard;
 
@@ -22,6 +22,41 @@ pub struct NavigateJob {
     pub junit: Option<PathBuf>,
     #[command(flatten)]
     pub expectations: ExpectationFlags,
+    #[command(flatten)]
+    pub crawl: CrawlFlags,
+}
+
+#[derive(Clone, Default, clap::Args)]
+pub struct CrawlFlags {
+    /// Also probe the pages of the same origin that these link to, and so on
+    #[arg(long = "crawl", id = "crawl", help_heading = "Crawling")]
+    pub is_on: bool,
+    /// How many pages to probe at most [default: 500]
+    #[arg(long, value_name = "N", requires = "crawl", help_heading = "Crawling")]
+    max_pages: Option<NonZeroUsize>,
+    /// How many pages of one shape, such as /orders/1 and /orders/2, to probe; 0 for all [default: 3]
+    #[arg(long, value_name = "N", requires = "crawl", help_heading = "Crawling")]
+    per_pattern: Option<usize>,
+    /// Follow only the links whose path matches (repeatable)
+    #[arg(long, value_name = "GLOB", value_parser = UrlPattern::new, requires = "crawl", help_heading = "Crawling")]
+    only: Vec<UrlPattern>,
+    /// Follow no link whose path matches (repeatable)
+    #[arg(long, value_name = "GLOB", value_parser = UrlPattern::new, requires = "crawl", help_heading = "Crawling")]
+    skip: Vec<UrlPattern>,
+}
+
+impl CrawlFlags {
+    /// `None` unless it is a crawl.
+    pub fn rules(self, shard: Option<Shard>) -> Option<CrawlRules> {
+        let defaults = CrawlRules::default();
+        self.is_on.then_some(CrawlRules {
+            max_pages: self.max_pages.map_or(defaults.max_pages, NonZeroUsize::get),
+            per_pattern: self.per_pattern.unwrap_or(defaults.per_pattern),
+            only: self.only,
+            skip: self.skip,
+            shard: shard.and_then(Shard::ordinal_and_count),
+        })
+    }
 }
 
 #[derive(Clone, Default, clap::Args)]

@@ -1,6 +1,6 @@
 //! One machine's share of a list of URLs.
 
-use std::str::FromStr;
+use std::{num::NonZeroUsize, str::FromStr};
 
 #[derive(Clone, Copy)]
 pub struct Shard {
@@ -26,6 +26,11 @@ impl FromStr for Shard {
 }
 
 impl Shard {
+    /// I and N.
+    pub fn ordinal_and_count(self) -> Option<(NonZeroUsize, NonZeroUsize)> {
+        NonZeroUsize::new(self.index + 1).zip(NonZeroUsize::new(self.count))
+    }
+
     /// Deals the items out like cards, so that a slow part of a site is spread over the shards.
     pub fn select<T>(self, items: Vec<T>) -> Vec<T> {
         items.into_iter().skip(self.index).step_by(self.count).collect()

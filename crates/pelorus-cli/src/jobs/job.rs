@@ -2,7 +2,7 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use pelorus::{Expectations, Failure, Pelorus, Settings};
+use pelorus::{CrawlRules, Expectations, Failure, Pelorus, Settings};
 use pelorus_core::Verdict;
 
 use super::{progress::Progress, url_list};
@@ -11,7 +11,7 @@ use crate::{
     config::Config,
     events::Views,
     exit::{Exit, usage},
-    output::{Printer, Stream, github, junit, logs, verdict},
+    output::{Printer, Stream, crawl, github, junit, logs, verdict},
     signals, stop_prompt,
 };
 
@@ -26,12 +26,13 @@ pub async fn navigate(arguments: NavigateJob, config: &Config, printer: &Printer
     let Some(first) = urls.first() else {
         return Err(usage("the list has no URL; write one a line, with # before a comment"));
     };
-    if let Some(shard) = arguments.shard {
+    let crawl = arguments.crawl.rules(arguments.shard);
+    if let (Some(shard), None) = (arguments.shard, &crawl) {
         // Every shard gives the credentials to the same origin, whichever URL it starts with.
         settings.home = first.parse().ok();
         urls = shard.select(urls);
     }
-    Job { urls, task: None, junit: arguments.junit, resolver }.carry_out(settings, config, printer).await
+    Job { urls, task: None, crawl, junit: arguments.junit, resolver }.carry_out(settings, config, printer).await
 }
 
 pub async fn run(arguments: TaskJob, config: &Config, printer: &Printer) -> Result<Exit, Failure> {
@@ -40,7 +41,7 @@ pub async fn run(arguments: TaskJob, config: &Config, printer: &Printer) -> Resu
     let url = arguments.url.or_else(|| settings.base_url.clone().map(String::from));
     let url = url.ok_or_else(|| usage("say where the task starts, with --url URL"))?;
     let urls = vec![resolver.resolve(&url)?.into()];
-    Job { urls, task: Some(arguments.task), junit: arguments.junit, resolver }
+    Job { urls, task: Some(arguments.task), crawl: None, junit: arguments.junit, resolver }
         .carry_out(settings, config, printer)
         .await
 }
@@ -48,6 +49,7 @@ pub async fn run(arguments: TaskJob, config: &Config, printer: &Printer) -> Resu
 struct Job {
     urls: Vec<String>,
     task: Option<String>,
+    crawl: Option<CrawlRules>,
     junit: Option<PathBuf>,
     /// Knows the base URL and the secrets.
     resolver: Pelorus,
@@ -55,14 +57,17 @@ struct Job {
 
 impl Job {
     async fn carry_out(self, settings: Settings, config: &Config, printer: &Printer) -> Result<Exit, Failure> {
-        let progress = Arc::new(Progress::new(self.urls.len(), printer));
+        let progress = Arc::new(Progress::new(self.urls.len(), self.crawl.is_some(), printer));
         let ended = signals::until_signal(self.drive(settings, config, &progress)).await;
 
-        let verdicts = progress.finish(|job| printer.worded(self.unfinished(job, ended.as_ref().err())));
+        let verdicts = progress.finish(|job, url| printer.worded(self.unfinished(job, url, ended.as_ref().err())));
         if let Err(failure) = &ended {
             printer.error(&failure.words(printer.vocabulary));
         }
-        if verdicts.len() != 1 {
+        if self.crawl.is_some() {
+            crawl::print(&verdicts, &progress.crawl_summary(), printer);
+        }
+        if verdicts.len() != 1 || self.crawl.is_some() {
             printer.plain(Stream::Err, &verdict::tally(&verdicts));
         }
         github::publish(&verdicts, printer);
@@ -89,15 +94,16 @@ impl Job {
         let events = Views::of_job(config, printer, Arc::<Progress>::clone(progress));
         let runtime = stop_prompt::attach(Pelorus::new(settings)?.with_events(events), printer);
         logs::mask_for(&runtime);
-        match (&self.task, self.urls.first()) {
-            (Some(task), Some(url)) => drop(runtime.run(task, url).await?),
+        match (&self.task, self.urls.first(), &self.crawl) {
+            (_, _, Some(rules)) => drop(Box::pin(runtime.crawl(&self.urls, rules.clone())).await?),
+            (Some(task), Some(url), _) => drop(runtime.run(task, url).await?),
             _ => drop(Box::pin(runtime.navigate(&self.urls)).await?),
         }
         Ok(())
     }
 
-    fn unfinished(&self, job: usize, failure: Option<&Failure>) -> Verdict {
-        let url = self.urls.get(job).map(|url| self.masked(&without_password(url))).unwrap_or_default();
+    fn unfinished(&self, job: usize, found: Option<String>, failure: Option<&Failure>) -> Verdict {
+        let url = self.urls.get(job).map(|url| self.masked(&without_password(url))).or(found).unwrap_or_default();
         let verdict = Verdict { url, fault: true, ..Verdict::default() };
         match failure {
             Some(failure) => verdict.failed(failure.clone()),

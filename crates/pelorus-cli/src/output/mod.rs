@@ -1,5 +1,6 @@
 //! All that the user reads: results, live steps, logs, and the files for CI.
 
+pub mod crawl;
 mod excerpt;
 pub mod github;
 pub mod junit;

@@ -1,7 +1,7 @@
 //! Turns a run log into one self-contained HTML page.
 
 use std::{
-    collections::BTreeMap,
+    collections::{BTreeMap, HashMap},
     fs,
     path::{Path, PathBuf},
 };
@@ -9,7 +9,7 @@ use std::{
 use base64::{Engine, prelude::BASE64_STANDARD};
 use minijinja::{Environment, value::Serde};
 use pelorus::Failure;
-use pelorus_core::{Code, Event, FileError, StopKind, Verdict, read_bytes, write_private};
+use pelorus_core::{Code, CrawlSummary, Event, FileError, StopKind, Verdict, findings, read_bytes, write_private};
 use serde::Serialize;
 use serde_json::json;
 
@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     exit::Exit,
-    output::{Printer, printable, verdict},
+    output::{Printer, crawl, printable, verdict},
 };
 
 const LARGEST_LOG: u64 = 512 << 20;
@@ -68,8 +68,35 @@ struct Report {
     started: String,
     pelorus: String,
     succeeded: usize,
+    crawl: Option<Overview>,
     /// Those that need attention come first.
     jobs: Vec<Job>,
+}
+
+/// What a crawl found, and what it left out.
+#[derive(Serialize)]
+struct Overview {
+    /// Each cause, with the positions of its jobs.
+    findings: Vec<(String, Vec<usize>)>,
+    skipped: Vec<String>,
+    remarks: Vec<String>,
+}
+
+impl Overview {
+    fn of(jobs: &[Job], summary: &CrawlSummary) -> Self {
+        let verdicts = || jobs.iter().enumerate().filter_map(|(position, job)| Some((position, job.verdict.as_ref()?)));
+        let positions: HashMap<&str, usize> =
+            verdicts().map(|(position, verdict)| (verdict.url.as_str(), position)).collect();
+        let position = |page: &&Verdict| positions.get(page.url.as_str()).copied();
+        let findings = findings(verdicts().map(|(_, verdict)| verdict)).into_iter();
+        Self {
+            findings: findings
+                .map(|finding| (finding.cause, finding.pages.iter().filter_map(position).collect()))
+                .collect(),
+            skipped: summary.skipped.iter().map(crawl::skipped).collect(),
+            remarks: crawl::remarks(summary),
+        }
+    }
 }
 
 #[derive(Default, Serialize)]
@@ -104,16 +131,25 @@ impl Report {
             return Err(ReportError::TooNew(log.to_owned(), header.version));
         }
         let mut jobs = BTreeMap::<usize, Job>::new();
+        let mut summary = None;
         // A killed run ends in half a line, and a later version may log events that this one doesn't know.
         for entry in lines.filter_map(|line| serde_json::from_slice::<Entry>(line).ok()) {
-            jobs.entry(entry.job).or_default().add(entry, log);
+            match entry.event {
+                Event::Crawled(crawled) => summary = Some(crawled),
+                // A crawl that was interrupted has no summary.
+                Event::Found { .. } => _ = summary.get_or_insert_default(),
+                _ => jobs.entry(entry.job).or_default().add(entry, log),
+            }
         }
         let mut jobs: Vec<_> = jobs.into_values().collect();
+        // A shard may have logged in on a page that it does not report.
+        jobs.retain(|job| summary.is_none() || !job.url.is_empty());
         jobs.sort_by_key(|job| job.is_success);
         Ok(Self {
             started: header.started.strftime("%Y-%m-%d %H:%M:%S UTC").to_string(),
             pelorus: header.pelorus,
             succeeded: jobs.iter().filter(|job| job.is_success).count(),
+            crawl: summary.map(|summary| Overview::of(&jobs, &summary)),
             jobs,
         })
     }

@@ -3,6 +3,7 @@
 
 mod batches;
 mod covers;
+mod crawl;
 mod django;
 mod forms;
 mod gate;

@@ -54,6 +54,27 @@ pub struct App {
     /// The checks in which the page does not do what is usual: work when it is left alone, and otherwise fail.
     #[serde(default)]
     truth: BTreeMap<Check, Truth>,
+    pub crawl: Option<Crawl>,
+}
+
+/// What a crawl of an application must find.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Crawl {
+    /// The paths that it links to, and that do not work as it comes.
+    #[serde(default)]
+    pub broken: Vec<String>,
+    pub faults: Vec<PlantedFault>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PlantedFault {
+    /// An expression for the paths that meet it.
+    pub paths: String,
+    pub fault: Fault,
+    /// An expression for the addresses of the pages that it breaks.
+    pub breaks: String,
 }
 
 impl App {

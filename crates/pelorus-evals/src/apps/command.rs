@@ -17,8 +17,11 @@ pub struct Apps {
     /// Only these checks
     #[arg(long = "check", value_name = "CHECK")]
     checks: Vec<Check>,
+    /// Crawl those that have planted faults, in place of the checks
+    #[arg(long, conflicts_with = "checks")]
+    crawl: bool,
     /// Only serve one application, until stdin closes. A line with a check's name puts it in that state
-    #[arg(long, value_name = "NAME", conflicts_with_all = ["names", "checks"])]
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["names", "checks", "crawl"])]
     serve: Option<String>,
 }
 
@@ -27,6 +30,11 @@ impl Apps {
     pub fn run(&self) -> Result<bool> {
         if let Some(name) = &self.serve {
             return App::load(std::slice::from_ref(name))?.iter().try_for_each(serve).map(|()| true);
+        }
+        if self.crawl {
+            let (table, is_right) = super::crawl::grade(&App::load(&self.names)?)?;
+            writeln!(io::stdout(), "{table}")?;
+            return Ok(is_right);
         }
         let checks = if self.checks.is_empty() { Check::value_variants() } else { &self.checks };
         let columns =

@@ -1,5 +1,6 @@
 //! A running application behind its proxy.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Stdio};
@@ -23,6 +24,7 @@ const TIME_TO_START: Duration = Duration::from_mins(3);
 pub struct Server {
     pub proxy: Proxy,
     process: Child,
+    port: u16,
     signs_in: bool,
     folder: Pelorus,
 }
@@ -38,10 +40,10 @@ impl Server {
         let mut command = start.args(ports).into_command();
         let process = command.process_group(0).stdin(Stdio::null()).stdout(log.try_clone()?).stderr(log).spawn()?;
 
-        let mut server = Self { proxy, process, signs_in: app.signs_in, folder };
+        let mut server = Self { proxy, process, port, signs_in: app.signs_in, folder };
         let started = Instant::now();
         // Another program could have taken the port, so an answer from it would prove nothing.
-        while !Process::of(&server.process).family().iter().any(|process| process.listens_on(port)) {
+        while !Process::with_id(server.process.id()).family().iter().any(|process| process.listens_on(port)) {
             ensure(server.process.try_wait()?.is_none() && started.elapsed() < TIME_TO_START, || {
                 format!("{} did not start:\n{}", app.name, server.folder.read("../log"))
             })?;
@@ -57,6 +59,18 @@ impl Server {
 
     pub fn url(&self, path: &str) -> String {
         self.proxy.origin() + path
+    }
+
+    /// An address that bypasses the proxy, which would slow a benchmark.
+    pub fn direct_url(&self, path: &str) -> String {
+        format!("http://127.0.0.1:{}{path}", self.port)
+    }
+
+    /// All that the application stores, by lines.
+    pub fn data(&self) -> Result<BTreeSet<String>> {
+        let output = succeeded(self.folder.program(tools::repository().join("evals/apps/data"), &[]).run())?;
+        ensure(!output.stdout.is_empty(), || "evals/apps/data found nothing to compare".to_owned())?;
+        Ok(output.stdout.lines().map(str::to_owned).collect())
     }
 
     /// A new sandbox, with the application's account if it has one.

@@ -12,7 +12,7 @@ use crate::table::Table;
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// What to measure [default: all but the soak]
+    /// What to measure [default: all but the crawls and the soak]
     parts: Vec<Part>,
     /// Timed turns for each tool, after one that warms up
     #[arg(long, short = 'n', default_value = "7")]
@@ -32,6 +32,9 @@ pub struct Bench {
     /// How many of them are probed at once
     #[arg(long, default_value = "4", value_name = "N")]
     pub(super) jobs: NonZeroUsize,
+    /// Pages of the largest generated site to crawl
+    #[arg(long, default_value = "5000", value_name = "N")]
+    pub(super) crawl_pages: NonZeroUsize,
     /// Probes in the soak
     #[arg(long, default_value = "1000", value_name = "N")]
     pub(super) soak_probes: usize,
@@ -64,6 +67,10 @@ enum Part {
     ToolList,
     /// Opening, a snapshot and a step through each interface, on pages of three sizes
     Interfaces,
+    /// A crawl of the Django admin
+    Crawl,
+    /// The time and memory of a crawl, up to 5,000 pages
+    CrawlGrowth,
     /// Verdicts and memory over a long run
     Soak,
 }
@@ -71,8 +78,13 @@ enum Part {
 impl Bench {
     /// Prints each part's table. False if a part could not be measured; a missed target is only reported.
     pub fn run(&self) -> Result<bool> {
-        let chosen =
-            |part: &&Part| if self.parts.is_empty() { **part != Part::Soak } else { self.parts.contains(part) };
+        let chosen = |part: &&Part| {
+            if self.parts.is_empty() {
+                !matches!(part, Part::Crawl | Part::CrawlGrowth | Part::Soak)
+            } else {
+                self.parts.contains(part)
+            }
+        };
         let mut complete = true;
         for part in Part::value_variants().iter().filter(chosen) {
             match self.measure(*part) {
@@ -100,6 +112,8 @@ impl Bench {
             Part::Urls => super::urls::measure(self),
             Part::ToolList => super::tool_list::measure(),
             Part::Interfaces => super::interfaces::measure(self),
+            Part::Crawl => super::crawl::measure(self),
+            Part::CrawlGrowth => super::crawl::measure_growth(self),
             Part::Soak => super::soak::measure(self),
         }
     }

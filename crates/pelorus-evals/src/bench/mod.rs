@@ -4,6 +4,7 @@ mod cold;
 mod command;
 mod corpus;
 mod coverage;
+mod crawl;
 mod interfaces;
 mod names;
 mod picker;

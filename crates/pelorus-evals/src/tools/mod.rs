@@ -11,8 +11,8 @@ pub use agent_browser::AgentBrowser;
 pub use kept_open::KeptOpen;
 pub use library::Library;
 pub use mcp::{McpServer, PelorusMcp, PlaywrightMcp};
-use pelorus_testkit::{Pelorus, refs_on_lines_with, tools};
-pub use playwright::{Playwright, playwright_job};
+use pelorus_testkit::{Invocation, Pelorus, refs_on_lines_with, tools};
+pub use playwright::{Playwright, playwright_crawl, playwright_job};
 pub use shell::Shell;
 
 use crate::error::{Error, Result};
@@ -45,6 +45,11 @@ pub trait Tool {
 /// Private folders and a clean environment, in which every tool finds the same browser.
 pub fn sandbox() -> Pelorus {
     Pelorus::new().env("PELORUS_BROWSER", tools::browser())
+}
+
+/// Gives a job of many pages more time than one page gets.
+pub fn patient(job: Invocation) -> Invocation {
+    job.limit(std::time::Duration::from_mins(30))
 }
 
 /// Chromium does not start as root without this flag, and some peers don't add it themselves.

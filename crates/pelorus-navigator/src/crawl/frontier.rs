@@ -40,15 +40,6 @@ impl Default for CrawlRules {
     }
 }
 
-/// A page to probe.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Found {
-    /// Its address.
-    pub url: Raw<Url>,
-    /// The page that links to it.
-    pub found_on: Raw<Url>,
-}
-
 /// Decides which links a crawl follows.
 #[derive(Debug)]
 pub struct Frontier {
@@ -97,11 +88,11 @@ impl Frontier {
         page.judge(|page| self.origins.insert(page.origin()));
     }
 
-    /// The pages to probe among the links of the page that is at `page`.
-    pub fn follow(&mut self, page: &Raw<Url>, links: &Raw<Vec<Link>>) -> Vec<Found> {
+    /// The pages to probe among the links of the page that is at `page`. Like a user's URL, each is shown only masked.
+    pub fn follow(&mut self, page: &Raw<Url>, links: &Raw<Vec<Link>>) -> Vec<Url> {
         let mut found = Vec::new();
         page.judge_with(links, |page, links| found = self.choose(page, links));
-        found.into_iter().map(|url| Found { url: Raw::new(url), found_on: page.clone() }).collect()
+        found
     }
 
     fn choose(&mut self, page: &Url, links: &[Link]) -> Vec<Url> {

@@ -7,4 +7,4 @@ mod shape;
 #[cfg(test)]
 mod tests;
 
-pub use frontier::{CrawlRules, Found, Frontier};
+pub use frontier::{CrawlRules, Frontier};

@@ -26,7 +26,7 @@ fn frontier(rules: CrawlRules) -> Frontier {
 
 fn follow(frontier: &mut Frontier, links: Vec<Link>) -> Vec<String> {
     let found = frontier.follow(&Raw::new(url("/")), &Raw::new(links));
-    found.iter().map(|page| Vault::default().redact(page.url.text()).replace(ORIGIN, "")).collect()
+    found.iter().map(|url| url.as_str().replace(ORIGIN, "")).collect()
 }
 
 fn summary(frontier: &Frontier) -> CrawlSummary {

@@ -10,7 +10,7 @@ use super::{
     ending::Ending,
     look::join,
     patience::{FOR_A_PUSH, POLLING_INTERVAL},
-    state::{Navigator, Role},
+    state::{CrawlRole, Navigator},
     view::View,
 };
 use crate::{
@@ -169,7 +169,7 @@ impl Navigator<'_> {
         let delay =
             self.driver.traffic(Since::Document).judge(|traffic| retry_after(traffic, &site, SystemTime::now()));
         let patience = match self.role {
-            Role::Alone => self.clock.left() / 2,
+            CrawlRole::Alone => self.clock.left() / 2,
             _ => CRAWL_PATIENCE.saturating_sub(self.retries.time),
         };
         let Some(delay) = delay.filter(|delay| *delay <= patience && self.retries.count < MOST_RETRIES) else {
@@ -191,7 +191,7 @@ impl Navigator<'_> {
         loop {
             match self.rules.health.throttle.time_left() {
                 Duration::ZERO => return,
-                time if self.role == Role::Alone && self.retries.count > 0 => tokio::time::sleep(time).await,
+                time if self.role == CrawlRole::Alone && self.retries.count > 0 => tokio::time::sleep(time).await,
                 time => self.clock.pause(time).await,
             }
         }

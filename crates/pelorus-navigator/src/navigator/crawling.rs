@@ -5,13 +5,13 @@ use pelorus_core::{Code, Link, Location, NetError, Raw, Realm, RequestState, Res
 use super::{
     ending::Ending,
     goal::Reach,
-    state::{Navigator, Role},
+    state::{CrawlRole, Navigator},
 };
 
 impl Navigator<'_> {
     /// For a page that plays this part in a crawl.
     #[must_use]
-    pub fn in_role(mut self, role: Role) -> Self {
+    pub fn in_role(mut self, role: CrawlRole) -> Self {
         if role.is_link() {
             self.goal = Box::new(Reach::for_link(self.rules));
         }
@@ -26,7 +26,7 @@ impl Navigator<'_> {
             }
             ending => ending.is_success(),
         };
-        if self.role == Role::Alone || !has_links {
+        if self.role == CrawlRole::Alone || !has_links {
             return None;
         }
         tokio::time::timeout(self.rules.limits.timeout, self.driver.links()).await.ok()?.ok()

@@ -9,7 +9,7 @@ use url::Url;
 use super::{
     checkup::Checkup,
     ending::Ending,
-    state::{Navigator, Role},
+    state::{CrawlRole, Navigator},
 };
 use crate::{
     health::{Appearance, Likeness, MadeUpPage, Route, Span, may_be_missing},
@@ -22,7 +22,7 @@ impl Navigator<'_> {
         let Checkup { view, surface, appearance, health } = page;
         let is_vouched_for = !self.rules.expect_text.is_empty() || view.is_at_expected_url.is_some();
         if self.rules.health.is_for_proof
-            || self.role == Role::LinksOnly
+            || self.role == CrawlRole::LinksOnly
             || is_vouched_for
             || view.wall().is_some()
             || surface.is_file

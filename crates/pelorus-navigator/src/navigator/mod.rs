@@ -31,4 +31,4 @@ mod view;
 
 pub use ending::{Ending, Need};
 pub use rules::{Job, Limits, LoginRules, Rules};
-pub use state::{Navigator, Role};
+pub use state::{CrawlRole, Navigator};

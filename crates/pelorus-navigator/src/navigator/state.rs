@@ -60,7 +60,7 @@ pub(super) struct Sight {
 
 /// The part that a URL plays in a crawl.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Role {
+pub enum CrawlRole {
     /// There is no crawl.
     #[default]
     Alone,
@@ -72,8 +72,9 @@ pub enum Role {
     LinksOnly,
 }
 
-impl Role {
-    pub(super) fn is_link(self) -> bool {
+impl CrawlRole {
+    /// Whether a page links to it, as against the user naming it.
+    pub fn is_link(self) -> bool {
         matches!(self, Self::Link | Self::LinksOnly)
     }
 }
@@ -94,7 +95,7 @@ pub struct Navigator<'a> {
     pub(super) sight: Sight,
     pub(super) route: Route,
     pub(super) repetition: Repetition,
-    pub(super) role: Role,
+    pub(super) role: CrawlRole,
     pub(super) retries: Retries,
     pub(super) setbacks: Vec<Setback>,
     pub(super) clock: Clock,
@@ -125,7 +126,7 @@ impl<'a> Navigator<'a> {
             sight: Sight::default(),
             route: Route { is_heading_for_target: job.url.is_some(), ..Route::default() },
             repetition: Repetition::default(),
-            role: Role::Alone,
+            role: CrawlRole::Alone,
             retries: Retries::default(),
             setbacks: Vec::new(),
             clock: Clock::start(rules.limits.timeout),

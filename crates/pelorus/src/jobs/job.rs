@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use pelorus_core::{Code, Driver, Event, EventSink, Goal, Planner, ResourceKind, Since, Vault, Verdict};
-use pelorus_navigator::{Attempts, Ending, Job, Navigator, Rules, is_logout_address};
+use pelorus_core::{Code, Driver, Event, EventSink, Goal, Link, Planner, Raw, ResourceKind, Since, Vault, Verdict};
+use pelorus_navigator::{Attempts, CrawlRole, Ending, Job, Navigator, Rules, is_logout_address};
 use pelorus_plan::{RecipeFile, SignInPlanner, ladder};
 use url::Url;
 
@@ -20,11 +20,20 @@ pub(super) struct JobSpec {
     pub spent: Duration,
     /// Whether it first waits for a server that is still starting.
     pub waits_for_server: bool,
+    pub role: CrawlRole,
 }
 
 impl JobSpec {
     pub fn new(goal: Goal, url: Option<Url>) -> Self {
-        Self { number: 0, goal, url, recipe: None, spent: Duration::ZERO, waits_for_server: true }
+        Self {
+            number: 0,
+            goal,
+            url,
+            recipe: None,
+            spent: Duration::ZERO,
+            waits_for_server: true,
+            role: CrawlRole::Alone,
+        }
     }
 
     /// A URL of a run that is under way.
@@ -62,7 +71,7 @@ impl JobSpec {
     ) -> Navigator<'a> {
         let (goal, url) = (self.goal.clone(), self.url.clone());
         let job = Job { goal, url, planners, events, number: self.number, spent: self.spent };
-        let navigator = Navigator::new(driver, attempts, rules, job);
+        let navigator = Navigator::new(driver, attempts, rules, job).in_role(self.role);
         if self.waits_for_server { navigator } else { navigator.without_wait_up() }
     }
 
@@ -80,6 +89,12 @@ impl JobSpec {
     }
 }
 
+/// The links of a page, and where it was.
+pub(super) struct PageLinks {
+    pub page: Raw<Url>,
+    pub links: Raw<Vec<Link>>,
+}
+
 /// What came of a job.
 #[expect(clippy::struct_excessive_bools, reason = "each is a fact of its own about the last page")]
 pub(super) struct JobResult {
@@ -93,6 +108,10 @@ pub(super) struct JobResult {
     pub could_be_helped: bool,
     /// The page's scripts made requests, and so have had the chance to use a token.
     pub has_fetched: bool,
+    /// It was redirected by an answer that deleted a cookie.
+    pub has_cleared_cookie: bool,
+    /// For a crawl.
+    pub links: Option<PageLinks>,
     /// Its address says that it logs out.
     is_logout: bool,
 }
@@ -113,7 +132,23 @@ impl JobResult {
         let has_fetched = traffic.judge(|traffic| traffic.requests.iter().any(|made| made.kind == ResourceKind::Fetch));
         let (is_at_login, could_be_helped) = (navigator.is_at_sign_in(), navigator.could_be_helped());
         let is_logout = spec.url.as_ref().is_some_and(is_logout_address);
-        Self { ending, verdict, login_url, is_at_login, could_be_helped, has_fetched, is_logout }
+        let has_cleared_cookie = false;
+        let links = navigator
+            .links(&ending)
+            .await
+            .zip(navigator.driver().address())
+            .map(|(links, page)| PageLinks { page, links });
+        Self {
+            ending,
+            verdict,
+            login_url,
+            is_at_login,
+            could_be_helped,
+            has_fetched,
+            has_cleared_cookie,
+            links,
+            is_logout,
+        }
     }
 
     /// The result of a job that got no tab.
@@ -127,6 +162,8 @@ impl JobResult {
             is_at_login: false,
             could_be_helped: false,
             has_fetched: false,
+            has_cleared_cookie: false,
+            links: None,
             is_logout: false,
         }
     }

@@ -3,6 +3,7 @@
 use std::time::Instant;
 
 use pelorus_core::{Goal, Verdict};
+use pelorus_navigator::CrawlRules;
 
 use super::{
     job::JobSpec,
@@ -16,18 +17,31 @@ impl Pelorus {
     /// Starts a browser, reaches each URL, signing in where needed, and ends the browser. The verdicts are in the order
     /// of `urls`. An `Err` means that no URL was tried, or that the session could not be written after the last.
     pub async fn navigate(&self, urls: &[String]) -> Result<Vec<Verdict>, Error> {
+        self.probe(urls, None).await
+    }
+
+    /// As [`navigate`](Self::navigate), and goes on to the pages of the same origins that these link to, and so on.
+    /// The verdicts are in the order in which the pages were found. The last event tells what was left out.
+    pub async fn crawl(&self, urls: &[String], rules: CrawlRules) -> Result<Vec<Verdict>, Error> {
+        self.probe(urls, Some(rules)).await
+    }
+
+    async fn probe(&self, urls: &[String], crawl: Option<CrawlRules>) -> Result<Vec<Verdict>, Error> {
         let urls = urls.iter().map(|url| self.resolve_target(url)).collect::<Result<Vec<_>, _>>()?;
         let Some(first) = urls.first() else { return Ok(Vec::new()) };
-        let tabs = TabFactory::new(self, Some(first)).for_probes();
+        let mut tabs = TabFactory::new(self, Some(first)).for_probes();
+        if crawl.is_some() {
+            tabs.options.downloads = None;
+        }
         for url in &urls {
             tabs.vault.note_address(url);
         }
         let first = JobSpec::reach(0, first, &tabs.vault).first(self)?;
         let (mut runner, first) = Box::pin(self.start_for(first, tabs)).await?;
-        let verdicts = if urls.len() == 1 {
+        let verdicts = if urls.len() == 1 && crawl.is_none() {
             runner.work_on(&first, TabUse::Ends).await.map(|verdict| vec![verdict])
         } else {
-            Box::pin(Scheduler::new(&mut runner, urls).run(first)).await
+            Box::pin(Scheduler::new(&mut runner, urls, crawl).run(first)).await
         };
         runner.browser.close().await;
         verdicts

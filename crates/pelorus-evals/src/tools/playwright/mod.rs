@@ -11,6 +11,11 @@ pub fn playwright_job(sandbox: &Pelorus, args: &[&str]) -> Invocation {
     script(sandbox, "job.mjs").args(args)
 }
 
+/// A whole Playwright script for the Django admin; `crawl.mjs` lists the arguments.
+pub fn playwright_crawl(sandbox: &Pelorus) -> Invocation {
+    script(sandbox, "crawl.mjs")
+}
+
 fn script(sandbox: &Pelorus, name: &str) -> Invocation {
     tools::installed("node_modules/playwright-core");
     sandbox

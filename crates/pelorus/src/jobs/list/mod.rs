@@ -3,6 +3,7 @@
 //! Probes only look. A URL that needs more is attended alone, with the planners, since pages that load during a login
 //! can replace the cookies that its form depends on.
 
+mod crawl;
 mod logins;
 mod pace;
 mod probe;

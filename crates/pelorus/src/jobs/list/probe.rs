@@ -43,7 +43,7 @@ pub(super) struct Prober {
 impl Prober {
     /// Probes in `tab`, or else in a new one. Gives the tab back if it is fit for another URL.
     pub async fn probe(&self, item: Item, tab: Option<Driver>) -> (Probe, Option<Driver>) {
-        let spec = JobSpec::reach(item.number, &item.url, &self.tabs.vault);
+        let spec = item.spec(&self.tabs.vault);
         let (result, events, tab) = self.look_in_any_tab(&spec, tab).await;
         let tab = if result.may_have_hung() { None } else { tab };
         (Probe { item, result, events, followed_login: false }, tab)

@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeMap, HashSet, VecDeque};
 
-use pelorus_core::Verdict;
+use pelorus_core::{Vault, Verdict};
+use pelorus_navigator::CrawlRole;
 use url::Url;
+
+use crate::jobs::job::JobSpec;
 
 /// A URL and its position in the list.
 #[derive(Clone)]
@@ -12,6 +15,17 @@ pub(super) struct Item {
     pub url: Url,
     /// Whether a browser has died while it was loading.
     pub has_lost_browser: bool,
+    pub role: CrawlRole,
+    /// The page on which a crawl found it.
+    pub found_on: Option<String>,
+    /// False if it is only opened for its links, and another shard gives its verdict.
+    pub is_reported: bool,
+}
+
+impl Item {
+    pub fn spec(&self, vault: &Vault) -> JobSpec {
+        JobSpec { role: self.role, ..JobSpec::reach(self.number, &self.url, vault) }
+    }
 }
 
 #[derive(Default)]
@@ -24,14 +38,23 @@ pub(super) struct Queue {
     pub unattended: VecDeque<Item>,
     count: usize,
     announced: HashSet<usize>,
-    verdicts: BTreeMap<usize, Verdict>,
+    verdicts: BTreeMap<usize, Option<Verdict>>,
+    has_success: bool,
 }
 
 impl Queue {
     /// Adds a URL at the end of the list.
-    pub fn push(&mut self, url: Url) {
-        self.waiting.push_back(Item { number: self.count, url, has_lost_browser: false });
+    pub fn push(&mut self, url: Url) -> &mut Item {
+        let (number, role) = (self.count, CrawlRole::Alone);
         self.count += 1;
+        self.waiting.push_back_mut(Item {
+            number,
+            url,
+            has_lost_browser: false,
+            role,
+            found_on: None,
+            is_reported: true,
+        })
     }
 
     /// Whether this is the first time that the URL is opened.
@@ -40,7 +63,8 @@ impl Queue {
     }
 
     pub fn finish(&mut self, item: &Item, verdict: Verdict) {
-        self.verdicts.insert(item.number, verdict);
+        self.has_success |= verdict.exit_code() == 0;
+        self.verdicts.insert(item.number, item.is_reported.then_some(verdict));
     }
 
     pub fn is_finished(&self) -> bool {
@@ -48,7 +72,7 @@ impl Queue {
     }
 
     pub fn has_success(&self) -> bool {
-        self.verdicts.values().any(|verdict| verdict.exit_code() == 0)
+        self.has_success
     }
 
     /// Takes all that still wait.
@@ -58,6 +82,6 @@ impl Queue {
 
     /// In the order of their URLs.
     pub fn into_verdicts(self) -> Vec<Verdict> {
-        self.verdicts.into_values().collect()
+        self.verdicts.into_values().flatten().collect()
     }
 }

@@ -1,11 +1,12 @@
 //! Decides what a list does next: probe in parallel, probe alone, attend a URL, log in again, or replace the browser.
 
 use futures::{StreamExt, stream::FuturesUnordered};
-use pelorus_core::{Code, Driver, Failure, PageError, Site, Verdict};
-use pelorus_navigator::{Ending, is_logout_address};
+use pelorus_core::{Code, Driver, Event, Failure, PageError, Site, Verdict};
+use pelorus_navigator::{CrawlRole, CrawlRules, Ending, is_logout_address};
 use url::Url;
 
 use super::{
+    crawl::{Crawl, excuse_logout, has_logged_out, has_way_back},
     logins::{Login, Logins, ends_session, not_allowed},
     pace::{Evidence, Pace},
     probe::{Probe, Prober},
@@ -27,6 +28,7 @@ const MOST_RESTARTS: u32 = 3;
 pub(in crate::jobs) struct Scheduler<'a> {
     runner: &'a mut Runner,
     queue: Queue,
+    crawl: Option<Crawl>,
     logins: Logins,
     pace: Pace,
     /// The probes that met a login page. No other starts until it is known why, since it might only meet another.
@@ -40,7 +42,7 @@ pub(in crate::jobs) struct Scheduler<'a> {
 }
 
 impl<'a> Scheduler<'a> {
-    pub fn new(runner: &'a mut Runner, urls: Vec<Url>) -> Self {
+    pub fn new(runner: &'a mut Runner, urls: Vec<Url>, crawl: Option<CrawlRules>) -> Self {
         let mut queue = Queue::default();
         for url in urls {
             queue.push(url);
@@ -49,6 +51,7 @@ impl<'a> Scheduler<'a> {
         queue.waiting.make_contiguous().sort_by_key(|item| is_logout_address(&item.url));
         let pace = if runner.store.name().is_some() { Pace::Trying(0) } else { Pace::Parallel };
         Self {
+            crawl: crawl.map(|rules| Crawl::new(rules, &mut queue, &runner.pelorus)),
             runner,
             queue,
             logins: Logins::default(),
@@ -68,6 +71,7 @@ impl<'a> Scheduler<'a> {
         if (will_log_in || first.recipe.is_some() || !pelorus.settings().wait_up.is_zero())
             && let Some(item) = self.queue.waiting.pop_front_if(|item| item.number == first.number)
         {
+            let first = JobSpec { role: item.role, ..first };
             self.attend(item, first).await;
         }
         while !self.queue.is_finished() {
@@ -78,6 +82,9 @@ impl<'a> Scheduler<'a> {
                 }
                 _ => {}
             }
+        }
+        if let Some(crawl) = &self.crawl {
+            self.runner.pelorus.events.emit(0, &crawl.summary());
         }
         self.save_session().await?;
         Ok(self.queue.into_verdicts())
@@ -101,12 +108,12 @@ impl<'a> Scheduler<'a> {
     }
 
     fn spec(&self, item: &Item) -> JobSpec {
-        JobSpec::reach(item.number, &item.url, &self.runner.tabs.vault)
+        item.spec(&self.runner.tabs.vault)
     }
 
     /// Tells of a URL the first time that it is opened.
     fn announce(&mut self, item: &Item) {
-        if self.queue.begin(item) {
+        if item.is_reported && self.queue.begin(item) {
             self.runner.pelorus.events.emit(item.number, &self.spec(item).started(&self.runner.tabs.vault));
         }
     }
@@ -114,18 +121,30 @@ impl<'a> Scheduler<'a> {
     /// Every URL's last result comes here, once.
     fn record(&mut self, item: &Item, result: JobResult) {
         self.restarts = 0;
-        if result.ending.is_success() && !is_logout_address(&item.url) && self.runner.store.state().is_some() {
+        if result.ending.is_success()
+            && !result.is_at_login
+            && !is_logout_address(&item.url)
+            && self.runner.store.state().is_some()
+        {
             self.logins.of(&item.url).last_reached = Some(item.url.clone());
         }
-        let verdict = self.runner.publish(&self.spec(item), result.verdict);
-        self.queue.finish(item, verdict);
+        if let Some((crawl, links)) = self.crawl.as_mut().zip(result.links)
+            && let pages @ 1.. = crawl.follow(item, &links, &mut self.queue)
+        {
+            self.runner.pelorus.events.emit(item.number, &Event::Found { pages });
+        }
+        // A crawl that can't start must not pass in any shard.
+        let is_reported = item.is_reported || (item.role == CrawlRole::Start && !result.ending.is_success());
+        let verdict = Verdict { found_on: item.found_on.clone(), ..result.verdict };
+        let verdict = if is_reported { self.runner.publish(&self.spec(item), verdict) } else { verdict };
+        self.queue.finish(&Item { is_reported, ..item.clone() }, verdict);
     }
 
     fn accept(&mut self, Probe { item, result, events, .. }: Probe) {
         if let Ending::Stopped(need) = &result.ending {
             announce_stop(&self.runner.pelorus, item.number, need);
         }
-        for event in &events {
+        for event in if item.is_reported { events.as_slice() } else { &[] } {
             self.runner.pelorus.events.emit(item.number, event);
         }
         self.record(&item, result);
@@ -259,7 +278,8 @@ impl Scheduler<'_> {
                 self.walls.push(probe);
             }
             (Ending::Stopped(_), _) => self.queue.unattended.push_back(probe.item),
-            (Ending::Failed(_), _) if has_planner && probe.result.could_be_helped => {
+            // A crawl clicks nothing on the pages that it finds.
+            (Ending::Failed(_), _) if has_planner && probe.result.could_be_helped && !probe.item.role.is_link() => {
                 self.queue.unattended.push_back(probe.item);
             }
             _ => self.accept(probe),
@@ -354,8 +374,13 @@ impl Scheduler<'_> {
 
     /// After a new login. A URL that was all that had come between the last login and the session's end is its cause.
     fn retry_walls(&mut self, url: &Url) {
-        for probe in self.take_walls(url).into_iter().rev() {
-            if probe.followed_login || is_logout_address(&probe.item.url) {
+        let walls = self.take_walls(url);
+        let some_have_way_back = walls.iter().any(has_way_back);
+        for mut probe in walls.into_iter().rev() {
+            if has_logged_out(&probe, some_have_way_back) || (probe.followed_login && probe.item.role.is_link()) {
+                excuse_logout(&mut probe.result);
+                self.record(&probe.item, probe.result);
+            } else if probe.followed_login || is_logout_address(&probe.item.url) {
                 self.accept_as(probe, ends_session());
             } else {
                 self.queue.suspects.push_front(probe.item);
