@@ -6,6 +6,7 @@ mod doctor;
 mod events;
 mod executor;
 mod exit;
+mod export;
 mod install;
 mod jobs;
 mod kept;
@@ -16,6 +17,7 @@ mod runs;
 mod shell;
 mod signals;
 mod stop_prompt;
+mod url_list;
 mod vocabulary;
 
 use std::{env, process::ExitCode};
@@ -71,6 +73,7 @@ fn dispatch(Cli { globals, mode }: Cli, printer: &Printer) -> Result<Exit, Failu
         Mode::Shell { url } => block_on(shell::run(url, config()?, printer)),
         Mode::Mcp { url } => block_on(mcp::serve(url, config()?)),
         Mode::Plan { instruction, snapshot } => offline::plan(&instruction, &snapshot, printer),
+        Mode::Export(arguments) => block_on(export::run(arguments, &config()?, printer)),
         Mode::Report { run, output } => runs::report(run.as_deref(), output, printer),
         Mode::Doctor => block_on(doctor::examine(config(), config_without_files(), printer)),
         Mode::Install { release, index } => block_on(install::run(release, index, &config()?, printer)),

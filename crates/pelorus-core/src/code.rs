@@ -128,6 +128,8 @@ pub enum Code {
     SessionUnproved,
     /// No page has been opened, so there is no session.
     NothingToSave,
+    /// The session has no cookie or token to export.
+    NothingToExport,
 
     // Secrets.
     /// A placeholder has no value.

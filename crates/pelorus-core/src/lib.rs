@@ -35,7 +35,7 @@ pub mod tools;
 mod traffic;
 
 pub use action::{Action, DialogAnswer, Modifier, MouseButton, Scroll, TargetName};
-pub use address::parse_address;
+pub use address::{is_loopback, parse_address};
 pub use bound::BoundAction;
 pub use causes::{locate_in_toml, root_cause};
 pub use code::Code;
@@ -65,7 +65,7 @@ pub use secrets::{
 };
 pub use sign_in::{Attempt, LoginStep, Observation, Outage, SignIn};
 pub use sign_in_form::{Account, SignInForm};
-pub use storage::{Cookie, InvalidSession, OriginState, StorageItem, StorageState};
+pub use storage::{Cookie, InvalidSession, OriginState, RequestHeader, StorageItem, StorageState};
 pub use surface::{Link, Media, Surface};
 pub use traffic::{
     ConsoleMessage, Level, NetRequest, Realm, RequestState, ResourceKind, Since, SourceLocation, Traffic,

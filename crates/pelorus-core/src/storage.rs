@@ -15,6 +15,9 @@ pub struct StorageState {
     /// The origins that store something.
     #[serde(default)]
     pub origins: Vec<OriginState>,
+    /// The tokens that the application's scripts last sent, for tools that run no script.
+    #[serde(default, rename = "requestHeaders", skip_serializing_if = "Vec::is_empty")]
+    pub request_headers: Vec<RequestHeader>,
     /// The keys that pelorus does not know, which other tools may need.
     #[serde(flatten)]
     pub unknown: Map<String, Value>,
@@ -148,6 +151,26 @@ pub struct OriginState {
     /// The keys that pelorus does not know, which other tools may need.
     #[serde(flatten)]
     pub unknown: Map<String, Value>,
+}
+
+/// A header with a token in it, such as `Authorization`.
+#[derive(Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct RequestHeader {
+    /// Where it was sent.
+    pub origin: String,
+    /// Its name, as the script spelled it.
+    pub name: String,
+    /// Its value.
+    pub value: String,
+    /// The page that sent it, without query or fragment.
+    pub page: String,
+}
+
+impl RequestHeader {
+    /// Whether one of the two replaces the other.
+    pub fn has_place_of(&self, other: &Self) -> bool {
+        self.origin == other.origin && self.name.eq_ignore_ascii_case(&other.name)
+    }
 }
 
 /// One entry of `localStorage` or `sessionStorage`.

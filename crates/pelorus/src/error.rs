@@ -20,6 +20,8 @@ pub enum Error {
     Session { path: PathBuf, cause: InvalidSession },
     #[error("the session in {} can't be loaded, and is left as it is: {cause}", path.display())]
     SessionRefused { path: PathBuf, cause: String },
+    #[error("the session in {} has no current {lacks}", path.display())]
+    NothingToExport { path: PathBuf, lacks: String },
     #[error("extract needs a model")]
     NoModel,
     #[error(transparent)]
@@ -50,6 +52,7 @@ impl Error {
         match self {
             Self::Url { .. } | Self::Pattern(_) => Code::InvalidUrl,
             Self::Session { .. } | Self::SessionRefused { .. } => Code::SessionInvalid,
+            Self::NothingToExport { .. } => Code::NothingToExport,
             Self::NoModel => Code::NoModel,
             Self::Secret(error) => error.code(),
             Self::Knowledge(_) => Code::KnowledgeInvalid,

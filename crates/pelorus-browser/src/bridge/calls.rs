@@ -92,4 +92,6 @@ declare_calls! {
     /// The origin's storage as JSON text, because CDP limits how deeply a value may nest.
     @async fn read_storage() -> String;
     @async fn write_storage(json: &str) -> ();
+    /// Whether one has opened.
+    fn open_blank_popup() -> bool;
 }

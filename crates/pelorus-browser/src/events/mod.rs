@@ -13,6 +13,7 @@ mod input;
 mod interception;
 mod mocks;
 mod network;
+mod sent_tokens;
 mod targets;
 mod tokens;
 
@@ -53,6 +54,9 @@ pub(crate) fn follow(transport: Transport, proxy: Option<Url>) -> Arc<Shared> {
 /// Each handler returns `None` for an event that it can't read, or whose tab has gone.
 fn apply(shared: &Shared, event: &Incoming) -> Option<()> {
     let mut state = shared.state();
+    if event.method == "Network.requestWillBeSent" {
+        sent_tokens::note(&mut state, event);
+    }
     match event.method.split_once('.')? {
         ("Target" | "Inspector", _) => targets::apply(shared, &mut state, event),
         ("Browser", _) => downloads::apply(&mut state, event),

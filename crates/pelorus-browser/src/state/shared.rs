@@ -6,7 +6,7 @@ use std::{
     time::Duration,
 };
 
-use pelorus_core::PageError;
+use pelorus_core::{PageError, RequestHeader};
 use rustc_hash::FxHashMap;
 use tokio::sync::Notify;
 use url::Url;
@@ -51,6 +51,8 @@ pub(crate) struct ContextState {
     pub overrides: Arc<Overrides>,
     /// The origins that may have stored something.
     pub origins: BTreeSet<String>,
+    /// The last that scripts have sent, oldest first.
+    pub request_headers: Vec<RequestHeader>,
     /// The page that acted last. It gets the tabs that name no opener, as a middle click's does not.
     pub last_actor: Option<u32>,
     /// The site has turned the HTTP credentials down, so they are not sent again.
@@ -64,6 +66,7 @@ impl ContextState {
             overrides: Arc::new(Overrides { emulation: options.emulation.clone(), mocks: Vec::new() }),
             options,
             origins: BTreeSet::new(),
+            request_headers: Vec::new(),
             last_actor: None,
             auth_refused: false,
         }

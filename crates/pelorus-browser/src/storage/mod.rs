@@ -13,7 +13,10 @@ pub(crate) const BLANK_PATH: &str = "/.pelorus-storage";
 pub(crate) async fn read(page: &BrowserPage) -> Result<StorageState, PageError> {
     let origins = origins::read(page).await?;
     // Last, so that a token which rotated in the meantime is saved as it is now.
-    Ok(StorageState { cookies: cookies::read(&page.context).await?, origins, ..StorageState::default() })
+    let cookies = cookies::read(&page.context).await?;
+    let context = &page.context.0;
+    let sent = context.shared.state().contexts.get(&context.id).map(|context| context.request_headers.clone());
+    Ok(StorageState { cookies, origins, request_headers: sent.unwrap_or_default(), ..StorageState::default() })
 }
 
 pub(crate) async fn write(page: &mut BrowserPage, state: &StorageState) -> Result<(), PageError> {

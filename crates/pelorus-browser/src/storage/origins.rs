@@ -1,12 +1,16 @@
 //! Web storage and IndexedDB, which only a document of their origin can reach.
 
-use chromiumoxide::cdp::browser_protocol::page;
+use std::time::Duration;
+
+use chromiumoxide::cdp::{browser_protocol::page, js_protocol::runtime};
 use pelorus_core::{Location, OriginState, PageError};
 
 use super::BLANK_PATH;
 use crate::{
     BrowserPage, bridge::calls, document::Document, intercepting::Intercepting, state::InterceptAll, tab::Tab,
 };
+
+const POPUP_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub(super) async fn read(page: &BrowserPage) -> Result<Vec<OriginState>, PageError> {
     let context = &page.context.0;
@@ -39,7 +43,7 @@ pub(super) async fn read(page: &BrowserPage) -> Result<Vec<OriginState>, PageErr
         } else {
             let SpareTab(tab) = match &mut spare {
                 Some(spare) => spare,
-                none => none.insert(SpareTab(Tab::open(&context.shared, &context.id, None).await?)),
+                none => none.insert(SpareTab::beside(page).await?),
             };
             read_from(&visit(tab, &origin).await?).await?
         };
@@ -87,6 +91,35 @@ async fn visit(tab: &Tab, origin: &str) -> Result<Document, PageError> {
 }
 
 struct SpareTab(Tab);
+
+impl SpareTab {
+    /// A popup of the current tab, since a popup starts with a copy of its opener's `sessionStorage` for every origin.
+    /// A page that is sandboxed or stuck opens none, and an empty tab has to do.
+    async fn beside(page: &BrowserPage) -> Result<Self, PageError> {
+        let context = &page.context.0;
+        match tokio::time::timeout(POPUP_TIMEOUT, page.tab.unless_blocked(open_popup(page))).await {
+            Ok(Ok(Some(popup))) => Ok(popup),
+            _ => Ok(Self(Tab::open(&context.shared, &context.id, None).await?)),
+        }
+    }
+}
+
+async fn open_popup(page: &BrowserPage) -> Result<Option<SpareTab>, PageError> {
+    let (shared, earlier) = (&page.tab.shared, page.all_tabs());
+    if !page.tab.main_document().await?.call(&calls::open_blank_popup()).await? {
+        return Ok(None);
+    }
+    let claim = shared.wait_for(|state| {
+        let mut new = state.tabs_of(page.number).filter(|tab| earlier.iter().all(|known| known.id != tab.id));
+        let popup = new.find(|tab| tab.opener.as_ref() == Some(&page.tab.id))?;
+        (popup.page, popup.announced) = (None, true);
+        Some(SpareTab(Tab::of(shared, popup)))
+    });
+    let popup = claim.await?;
+    // A navigation could overtake the tab's set-up.
+    popup.0.session.send(runtime::EnableParams::default()).await?;
+    Ok(Some(popup))
+}
 
 impl Drop for SpareTab {
     fn drop(&mut self) {

@@ -4,7 +4,7 @@ use std::{ffi::OsString, path::PathBuf};
 
 use clap::{CommandFactory, Parser, Subcommand};
 
-use super::{Command, Globals};
+use super::{command::Command, export_flags::Export, globals::Globals};
 
 /// Drives a browser: reaches URLs and signs in, carries out tasks, and lends its hands to agents
 #[derive(Parser)]
@@ -50,6 +50,12 @@ pub enum Mode {
         #[arg(long, value_name = "FILE")]
         snapshot: PathBuf,
     },
+    /// Print a session in the form that another tool takes
+    #[command(after_help = "\
+Examples:
+  pelorus export auth.json --as cookies-txt > cookies.txt
+  pelorus export auth.json --as headers --url https://api.example.com/orders > headers.txt")]
+    Export(Export),
     /// Write a run as one HTML page
     #[command(after_help = "Example:\n  pelorus report --output report.html")]
     Report {

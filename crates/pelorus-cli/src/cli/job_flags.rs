@@ -11,8 +11,8 @@ pub struct NavigateJob {
     /// A URL, or a path below the base URL
     #[arg(value_name = "URL", required_unless_present = "lists")]
     pub urls: Vec<String>,
-    /// Read more URLs from a file, one a line, with # for comments; - reads stdin
-    #[arg(long = "urls", value_name = "FILE")]
+    /// Read more URLs from a list with one a line, a CSV export or a sitemap; - reads stdin
+    #[arg(long = "urls", value_name = "FILE|URL")]
     pub lists: Vec<PathBuf>,
     /// Probe only the Ith of N shares of the URLs
     #[arg(long, value_name = "I/N")]

@@ -2,6 +2,7 @@
 
 mod call;
 mod command;
+mod export_flags;
 mod globals;
 mod invocation;
 mod job_flags;
@@ -10,6 +11,7 @@ mod snapshot_flags;
 
 pub use call::Call;
 pub use command::Command;
+pub use export_flags::{Export, ExportFormat};
 pub use globals::Globals;
 pub use invocation::{Cli, Mode};
 pub use job_flags::{NavigateJob, TaskJob};

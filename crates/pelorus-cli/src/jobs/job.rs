@@ -5,7 +5,7 @@ use std::{path::PathBuf, sync::Arc};
 use pelorus::{CrawlRules, Expectations, Failure, Pelorus, Settings};
 use pelorus_core::Verdict;
 
-use super::{progress::Progress, url_list};
+use super::progress::Progress;
 use crate::{
     cli::{NavigateJob, TaskJob},
     config::Config,
@@ -13,23 +13,27 @@ use crate::{
     exit::{Exit, usage},
     output::{Printer, Stream, crawl, github, junit, logs, verdict},
     signals, stop_prompt,
+    url_list::ListReader,
 };
 
 pub async fn navigate(arguments: NavigateJob, config: &Config, printer: &Printer) -> Result<Exit, Failure> {
     let mut settings = Expectations::from(arguments.expectations).over(config.settings()?);
     let resolver = Pelorus::new(config.unplanned_settings()?)?;
-    let mut urls =
+    let typed =
         arguments.urls.iter().map(|url| resolver.resolve(url).map(String::from)).collect::<Result<Vec<_>, _>>()?;
+    let mut reader = ListReader::new(typed, &settings, &resolver);
     for list in &arguments.lists {
-        urls.extend(url_list::read(list, &resolver)?);
+        reader.read(list).await?;
     }
+    let ListReader { mut urls, home, .. } = reader;
+    settings.home = home;
     let Some(first) = urls.first() else {
         return Err(usage("the list has no URL; write one a line, with # before a comment"));
     };
     let crawl = arguments.crawl.rules(arguments.shard);
     if let (Some(shard), None) = (arguments.shard, &crawl) {
         // Every shard gives the credentials to the same origin, whichever URL it starts with.
-        settings.home = first.parse().ok();
+        settings.home = settings.home.or_else(|| first.parse().ok());
         urls = shard.select(urls);
     }
     Job { urls, task: None, crawl, junit: arguments.junit, resolver }.carry_out(settings, config, printer).await

@@ -2,6 +2,5 @@
 
 mod job;
 mod progress;
-mod url_list;
 
 pub use job::{navigate, run};

@@ -14,3 +14,4 @@ mod reports;
 mod shell;
 mod stop_prompt;
 mod support;
+mod url_lists;

@@ -75,3 +75,32 @@ fn a_kept_open_browser_loads_and_saves_the_same_files() {
     kept.ok(&["save", "copy.json"]);
     navigate(&with_only(&kept.read("copy.json")), &site.url("/app"), &["--expect-text", "Inbox"]).exits(0);
 }
+
+#[test]
+fn the_session_storage_of_an_origin_that_the_tab_has_left_is_kept() {
+    let site = Site::pages(&[
+        (
+            "/away",
+            "<script>report(sessionStorage.step); sessionStorage.step = 2; location = '{{origin}}/back'</script>",
+        ),
+        (
+            "/back",
+            "<meta http-equiv=Content-Security-Policy content=\"default-src 'none'\"><button>Pay the dues</button>",
+        ),
+    ]);
+    let pelorus = Pelorus::new();
+    pelorus.ok(&["open", &site.other_url("/away")]);
+    pelorus.ok(&["save", FILE]);
+    pelorus.run(&["click", &pelorus.find_ref("Pay")]).exits(0).never_says("tab");
+    assert_eq!(pelorus.ok(&["tabs"]).lines().count(), 1);
+    with_only(&pelorus.read(FILE)).ok(&["open", &site.other_url("/away"), "--session", FILE]);
+    assert_eq!(site.events(), ["undefined", "2"]);
+}
+
+#[test]
+fn a_token_that_is_encrypted_with_an_exportable_key_is_restored() {
+    let site = TokenApp::in_store(ENCRYPTED).start();
+    let pelorus = with_credentials();
+    navigate(&pelorus, &site.url("/app"), &[]).exits(0);
+    navigate(&with_only(&pelorus.read(FILE)), &site.url("/app"), &["--expect-text", "Inbox"]).exits(0);
+}

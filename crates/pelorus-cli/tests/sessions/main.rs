@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod capture;
+mod export;
 mod files;
 mod old_files;
 mod peers;

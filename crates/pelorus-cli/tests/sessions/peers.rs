@@ -33,6 +33,37 @@ fn storage_with_dates_and_bytes_survives_the_way_through_playwright() {
 }
 
 #[test]
+fn playwright_restores_session_storage_as_the_manual_shows() {
+    let (site, pelorus) =
+        (TokenApp { rotates: true, ..TokenApp::in_store(SESSION_STORAGE) }.start(), with_credentials());
+    navigate(&pelorus, &site.url("/app"), &[]).exits(0);
+    let manual = std::fs::read_to_string(tools::repository().join("docs/sessions.md")).unwrap();
+    let restore = manual.split("```").find(|block| block.contains("addInitScript")).unwrap().trim_start_matches("js");
+    let (playwright, browser) = (tools::installed("node_modules/playwright-core/index.mjs"), tools::browser());
+    // The second visit needs the token that the first got.
+    let script = format!(
+        "import {{ chromium }} from {};
+        const browser = await chromium.launch({{ executablePath: {} }});
+        {restore}
+        const page = await context.newPage();
+        for (const visit of [1, 2]) {{ await page.goto('{}'); await page.getByText('Inbox').waitFor(); }}
+        await browser.close();",
+        json!(playwright),
+        json!(browser),
+        site.url("/app"),
+    );
+    pelorus.write("restore.mjs", script);
+    pelorus.program("node", &["restore.mjs"]).run().exits(0);
+}
+
+#[test]
+fn playwright_opens_a_file_that_has_crypto_keys() {
+    let (site, pelorus) = (TokenApp::in_store(ENCRYPTED).start(), with_credentials());
+    navigate(&pelorus, &site.url("/app"), &[]).exits(0);
+    assert_eq!(through_playwright(&pelorus, &Site::page("<h1>Elsewhere</h1>").url("/")), "Elsewhere");
+}
+
+#[test]
 fn a_file_in_the_dialect_of_agent_browser_is_read() {
     let site = Site::page("<script>report(document.cookie + ' ' + localStorage.a + ' ' + sessionStorage.b)</script>");
     let cookie = json!({

@@ -26,6 +26,22 @@ pub const INDEXED_DB: &str = "
         const record = await done((await store()).index('age').get(new Date(5)));
         return record && new TextDecoder().decode(record.bytes);
     };";
+pub const ENCRYPTED: &str = "
+    const done = request => new Promise(resolve => request.onsuccess = () => resolve(request.result));
+    const opening = indexedDB.open('keys');
+    opening.onupgradeneeded = () => opening.result.createObjectStore('keys');
+    const database = await done(opening), aes = {name: 'AES-GCM', length: 256, iv: new Uint8Array(12)};
+    const store = () => database.transaction('keys', 'readwrite').objectStore('keys');
+    const save = async t => {
+        const key = await crypto.subtle.generateKey(aes, true, ['encrypt', 'decrypt']);
+        const pair = await crypto.subtle.generateKey({name: 'ECDSA', namedCurve: 'P-256'}, false, ['sign', 'verify']);
+        const sealed = await crypto.subtle.encrypt(aes, key, new TextEncoder().encode(t));
+        await done(store().put({key, pair, sealed}, 0));
+    };
+    const load = async () => {
+        const record = await done(store().get(0));
+        return record && new TextDecoder().decode(await crypto.subtle.decrypt(aes, record.key, record.sealed));
+    };";
 
 const SIGN_IN: &str = r#"<form onsubmit="event.preventDefault(); signIn()">
     <label>Email <input type=email autocomplete=username></label>

@@ -1,10 +1,10 @@
 //! Tries the browser that the settings name.
 
 use pelorus_browser::{BrowserVersion, ContextOptions};
-use pelorus_core::Page;
+use pelorus_core::{Page, is_loopback};
 use pelorus_platform::system;
 
-use super::{grid, running::RunningBrowser};
+use super::running::RunningBrowser;
 use crate::{Error, Pelorus};
 
 /// A browser that works.
@@ -50,7 +50,7 @@ impl Pelorus {
     /// What the browser's sandbox will be.
     pub fn sandbox(&self) -> Sandbox {
         let settings = self.settings();
-        let is_foreign = settings.grid.as_ref().map_or(settings.browser.cdp_url.is_some(), |url| !grid::is_local(url));
+        let is_foreign = settings.grid.as_ref().map_or(settings.browser.cdp_url.is_some(), |url| !is_loopback(url));
         if is_foreign {
             Sandbox::Unknown
         } else if settings.browser.no_sandbox {

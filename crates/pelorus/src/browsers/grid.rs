@@ -6,11 +6,11 @@ use std::{
 };
 
 use pelorus_browser::BrowserOptions;
-use pelorus_core::root_cause;
+use pelorus_core::{is_loopback, root_cause};
 use reqwest::{Client, RequestBuilder};
 use serde_json::{Value, json};
 use tokio::task::JoinHandle;
-use url::{Host, Url};
+use url::Url;
 
 /// A busy grid queues a request for five minutes by default.
 const QUEUE_TIME: Duration = Duration::from_mins(5);
@@ -76,19 +76,11 @@ impl Drop for GridSession {
     }
 }
 
-pub(super) fn is_local(address: &Url) -> bool {
-    match address.host() {
-        Some(Host::Ipv4(address)) => address.is_loopback(),
-        Some(Host::Ipv6(address)) => address.is_loopback(),
-        host => host == Some(Host::Domain("localhost")),
-    }
-}
-
 fn capabilities(browser: &BrowserOptions, grid: &Url) -> Value {
     let headless = (!browser.headed).then_some("--headless");
     // Chromium won't start as root with its sandbox, and a driver on this machine is likely root if we are.
     let no_sandbox =
-        (browser.no_sandbox || is_local(grid) && pelorus_platform::system::is_root()).then_some("--no-sandbox");
+        (browser.no_sandbox || is_loopback(grid) && pelorus_platform::system::is_root()).then_some("--no-sandbox");
     let arguments: Vec<_> = headless.into_iter().chain(no_sandbox).collect();
     json!({"browserName": "chrome", "unhandledPromptBehavior": "ignore", "goog:chromeOptions": {"args": arguments}})
 }

@@ -1,6 +1,7 @@
 //! The jobs, and the browser that stays open between them.
 
 mod capture;
+mod export;
 mod job;
 mod list;
 mod one_shot;

@@ -49,7 +49,7 @@ fn of_cookie(cookie: &Cookie) -> Option<(Rank, Option<Timestamp>)> {
     Some((rank, own.into_iter().chain(jwt_expiry(&cookie.value)).min()))
 }
 
-fn jwt_expiry(text: &str) -> Option<Timestamp> {
+pub(super) fn jwt_expiry(text: &str) -> Option<Timestamp> {
     Timestamp::from_second(jwt_claims(text)?["exp"].as_i64()?).ok()
 }
 

@@ -14,14 +14,17 @@ const LARGEST_FILE: u64 = 64 << 20;
 
 /// The session in the file. There is none if the file is missing, or empty as `mktemp` leaves it.
 pub(crate) fn read(path: &Path) -> Result<Option<StorageState>, Error> {
-    match read_text(path, LARGEST_FILE) {
-        Ok(text) if text.trim().is_empty() => Ok(None),
-        Ok(text) => {
-            StorageState::parse(&text).map(Some).map_err(|cause| Error::Session { path: path.to_owned(), cause })
-        }
-        Err(error) if error.is_not_found() => Ok(None),
-        Err(error) => Err(error.into()),
+    match read_existing(path) {
+        Err(Error::File(error)) if error.is_not_found() => Ok(None),
+        read => read,
     }
+}
+
+/// The same for a file that must be there.
+pub(crate) fn read_existing(path: &Path) -> Result<Option<StorageState>, Error> {
+    let text = read_text(path, LARGEST_FILE)?;
+    let state = (!text.trim().is_empty()).then(|| StorageState::parse(&text));
+    state.transpose().map_err(|cause| Error::Session { path: path.to_owned(), cause })
 }
 
 /// The same for a path that may be a stream, such as `/dev/stdout`, or a file that is about to be replaced anyway.

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
-use pelorus_core::{OriginState, StorageItem, StorageState};
+use pelorus_core::{OriginState, RequestHeader, StorageItem, StorageState};
 
 use super::tokens::{Slot, database_name, tokens};
 
 /// For a browser that is still logged in: all of `now`. But if it has only lost credentials, and got no new token,
 /// those are kept, since an application may drop them on a mere outage. `time` is in Unix seconds.
 pub(super) fn while_logged_in(known: &StorageState, mut now: StorageState, time: i64) -> StorageState {
+    add_missing_headers(known, &mut now);
     let (old, new) = (tokens(known), tokens(&now));
     let old_values: BTreeSet<_> = old.values().flatten().collect();
     if new.values().flatten().any(|token| !old_values.contains(token)) {
@@ -35,9 +36,18 @@ pub(super) fn while_in_doubt(known: &StorageState, now: &StorageState) -> Storag
     for (slot, new) in tokens(now) {
         if old.get(&slot).is_some_and(|old| !new.is_subset(old)) {
             copy(&slot, now, &mut kept);
+            kept.request_headers.clone_from(&now.request_headers);
         }
     }
+    add_missing_headers(known, &mut kept);
     kept
+}
+
+/// A browser knows only the headers that its own pages have sent.
+fn add_missing_headers(from: &StorageState, to: &mut StorageState) {
+    let is_missing = |old: &&RequestHeader| to.request_headers.iter().all(|new| !new.has_place_of(old));
+    let missing: Vec<_> = from.request_headers.iter().filter(is_missing).cloned().collect();
+    to.request_headers.extend(missing);
 }
 
 fn copy(slot: &Slot, from: &StorageState, to: &mut StorageState) {

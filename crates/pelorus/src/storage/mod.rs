@@ -1,6 +1,7 @@
 //! The session: its file, its tokens, and the rules that keep a working one from being lost.
 
 mod expiry;
+pub(crate) mod export;
 pub(crate) mod file;
 mod lock;
 mod merge;

@@ -167,4 +167,6 @@ interface Calls {
   /** The origin's storage as JSON text, because CDP limits how deeply a value may nest. */
   readStorage: () => Promise<string>;
   writeStorage: (json: string) => Promise<void>;
+  /** Whether one has opened. */
+  openBlankPopup: () => boolean;
 }

@@ -13,7 +13,7 @@ import { backgroundIds, forgetGlimpses, hasChanged, watchRoot } from "./settle/c
 import { nextFrame, nextTask } from "./settle/event-loop.js";
 import { beginStep, settle, stepReport } from "./settle/settle.js";
 import { adoptTimers, yieldToPage } from "./settle/work.js";
-import { readStorage, writeStorage } from "./storage.js";
+import { openBlankPopup, readStorage, writeStorage } from "./storage.js";
 import { readLinks } from "./survey/links.js";
 import { isRootAsServed, readSurface, statusOf } from "./survey/surface.js";
 
@@ -51,6 +51,7 @@ const calls = {
   opensDialog,
   pageWidth,
   popupIds,
+  openBlankPopup,
   readDocument,
   readLinks,
   readStorage,

@@ -13,6 +13,34 @@ const toBase64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode
 /** @param {string} text */
 const toBuffer = (text) => Uint8Array.from(atob(text), (character) => character.charCodeAt(0)).buffer;
 
+// A CryptoKey is written as an empty object with this field, which other readers pass over.
+const KEY_FIELD = "$cryptoKey";
+/** The keys that are on their way out. @type {Promise<unknown>[]} */
+const exporting = [];
+/** The keys of the session that is being restored, by their saved form. @type {WeakMap<object, CryptoKey>} */
+const imported = new WeakMap();
+
+/** Its `jwk` is filled in later. @param {CryptoKey} key */
+const exportKey = (key) => {
+  const { name, hash, namedCurve } = /** @type {any} */ (key.algorithm);
+  const saved = { algorithm: { name, hash, namedCurve }, usages: key.usages };
+  exporting.push(crypto.subtle.exportKey("jwk", key).then((jwk) => Object.assign(saved, { jwk })));
+  return saved;
+};
+
+/** A transaction can't wait for a key, so all are imported first. @param {string} json */
+const parseWithKeys = async (json) => {
+  if (!json.includes(KEY_FIELD)) return JSON.parse(json);
+  /** @type {any[]} */
+  const keys = [];
+  const parsed = JSON.parse(json, (name, value) => {
+    if (name === KEY_FIELD && value?.jwk) keys.push(value);
+    return value;
+  });
+  for (const key of keys) imported.set(key, await crypto.subtle.importKey("jwk", key.jwk, key.algorithm, true, key.usages));
+  return parsed;
+};
+
 /** Whether JSON keeps the value as it is. @type {(value: any, seen?: Set<object>) => boolean} */
 const isPlain = (value, seen = new Set()) => {
   if (typeof value === "number") return Number.isFinite(value) && !Object.is(value, -0);
@@ -36,6 +64,8 @@ const encode = (value, seen) => {
   if (seen.has(value)) return { ref: seen.get(value) };
   const id = seen.size + 1;
   seen.set(value, id);
+  // Only a secure context has the class.
+  if (isSecureContext && value instanceof CryptoKey && value.extractable) return { o: [], id, [KEY_FIELD]: exportKey(value) };
   // Only the tagged form, which Playwright 1.66 reads, has room for these two.
   if (value instanceof Map) return ["m", ...[...value].flat().map((part) => encode(part, seen))];
   if (value instanceof Set) return ["s", ...[...value].map((item) => encode(item, seen))];
@@ -70,7 +100,7 @@ const decode = (code, seen) => {
   if ("ab" in code) return toBuffer(code.ab.b);
   if ("ta" in code) return new TYPED_ARRAYS[code.ta.k](toBuffer(code.ta.b));
   if ("ref" in code) return seen.get(code.ref);
-  const value = /** @type {any} */ ("a" in code ? [] : {});
+  const value = /** @type {any} */ (imported.get(code[KEY_FIELD]) ?? ("a" in code ? [] : {}));
   seen.set(code.id, value);
   for (const item of code.a ?? []) value.push(decode(item, seen));
   for (const { k, v } of code.o ?? []) if (k !== "__proto__") value[k] = decode(v, seen);
@@ -139,18 +169,19 @@ const itemsOf = (storage) =>
 
 // As JSON text both ways, because CDP limits how deeply a value may nest.
 /** @type {Calls["readStorage"]} */
-export const readStorage = async () =>
-  JSON.stringify({
-    origin,
-    localStorage: itemsOf(localStorage),
-    sessionStorage: itemsOf(sessionStorage),
-    indexedDB: await Promise.all((await indexedDB.databases()).map(readDatabase)),
-  });
+export const readStorage = async () => {
+  const databases = await Promise.all((await indexedDB.databases()).map(readDatabase));
+  await Promise.all(exporting.splice(0));
+  return JSON.stringify({ origin, localStorage: itemsOf(localStorage), sessionStorage: itemsOf(sessionStorage), indexedDB: databases });
+};
 
 /** @type {Calls["writeStorage"]} */
 export const writeStorage = async (json) => {
-  const saved = JSON.parse(json);
+  const saved = await parseWithKeys(json);
   for (const { name, value } of saved.localStorage) localStorage.setItem(name, value);
   for (const { name, value } of saved.sessionStorage ?? []) sessionStorage.setItem(name, value);
   await Promise.all((saved.indexedDB ?? []).map(writeDatabase));
 };
+
+/** @type {Calls["openBlankPopup"]} */
+export const openBlankPopup = () => open("about:blank") !== null;

@@ -1,0 +1,24 @@
+//! The arguments of `export`.
+
+use std::path::PathBuf;
+
+#[derive(clap::Args)]
+pub struct Export {
+    /// A session file
+    pub file: PathBuf,
+    /// What to print
+    #[arg(long = "as", value_name = "FORMAT")]
+    pub format: ExportFormat,
+    /// The address that the headers are for
+    #[arg(long)]
+    pub url: Option<String>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum ExportFormat {
+    /// A session's cookies in Netscape's format, for curl, wget and yt-dlp
+    #[value(alias = "cookies.txt")]
+    CookiesTxt,
+    /// The Cookie and Authorization lines that the application sends to --url, for curl -H @FILE
+    Headers,
+}
