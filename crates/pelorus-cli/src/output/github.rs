@@ -1,6 +1,6 @@
 //! Annotations and the step summary of GitHub Actions.
 
-use std::{borrow::Cow, collections::HashSet, env, fmt::Write as _, fs::OpenOptions, io::Write as _};
+use std::{collections::HashSet, env, fmt::Write as _, fs::OpenOptions, io::Write as _};
 
 use pelorus_core::Verdict;
 
@@ -12,26 +12,9 @@ const LONGEST_CELL: usize = 300;
 /// GitHub shows no more of one level for one step.
 const MOST_ANNOTATIONS: usize = 10;
 
-fn is_the_runner() -> bool {
-    env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
-}
-
-/// Inside GitHub Actions, `text` with nothing that the runner would obey: `::` at the start of a line, or `##[`
-/// anywhere. The escapes are those of [`printable`].
-pub(super) fn defuse(text: &str) -> Cow<'_, str> {
-    if !is_the_runner() {
-        return text.into();
-    }
-    let defuse_line = |line: &str| {
-        let line = line.replace("##[", r"##\u005b");
-        if line.trim_start().starts_with("::") { line.replacen(':', r"\u003a", 1) } else { line }
-    };
-    text.split_inclusive('\n').map(defuse_line).collect()
-}
-
 /// Does nothing outside GitHub Actions.
 pub fn publish(verdicts: &[Verdict], printer: &Printer) {
-    if is_the_runner() {
+    if stdio::is_github_actions() {
         // The runner reads commands from both streams.
         let stream = if printer.json { Stream::Err } else { Stream::Out };
         let annotate = |level: &str, verdict: &Verdict, text: &str| {

@@ -125,7 +125,7 @@ impl<'a> ListReader<'a> {
 
     /// A list may lie anywhere, so its server gets secrets only if the user has named that site otherwise.
     async fn fetch(&mut self, url: &Url) -> Result<Vec<u8>, Failure> {
-        let first = self.urls.first().filter(|_| self.home.is_none()).and_then(|first| first.parse().ok());
+        let first = if self.home.is_none() { self.urls.first().and_then(|first| first.parse().ok()) } else { None };
         let home = first.as_ref().or(self.settings.base_url.as_ref()).and_then(Site::of);
         let fetcher = match &mut self.fetcher {
             Some(fetcher) => fetcher,

@@ -54,7 +54,7 @@ pub fn parse(text: &str) -> Result<Sitemap, InvalidLine> {
             }
             _ => continue,
         };
-        if let Some(entry) = entries.last_mut().filter(|_| is_location(&open)) {
+        if is_location(&open) && let Some(entry) = entries.last_mut() {
             entry.text += &piece;
         }
     }
