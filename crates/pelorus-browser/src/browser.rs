@@ -53,6 +53,11 @@ impl Browser {
         !self.shared.connection.is_closed()
     }
 
+    /// The same, by asking it. One that does not answer counts as gone from then on.
+    pub async fn ping(&self) -> bool {
+        self.shared.ping().await
+    }
+
     /// Ends a browser that pelorus started. Of any other, it closes only its own contexts.
     pub async fn close(&self) {
         if let Some(mut process) = self.process.lock().await.take() {

@@ -28,6 +28,11 @@ struct NewContext {
 }
 
 impl Context {
+    /// Whether its browser still answers. One that does not counts as gone from then on.
+    pub async fn ping(&self) -> bool {
+        self.0.shared.ping().await
+    }
+
     pub(crate) async fn create(shared: &Arc<Shared>, options: ContextOptions) -> Result<Self, PageError> {
         let create = target::CreateBrowserContextParams {
             dispose_on_detach: Some(true),

@@ -39,6 +39,8 @@ pub struct ContextOptions {
     pub navigation_timeout: Option<Duration>,
     /// Where downloads are saved. Unset, they are refused.
     pub downloads: Option<PathBuf>,
+    /// How many bytes they may have in all.
+    pub download_limit: u64,
     /// What only the target's origin is sent.
     pub site: Option<SiteAccess>,
     /// Keep the headers and bodies of requests, and look errors up in source maps.

@@ -29,8 +29,34 @@ pub fn is_loopback(url: &Url) -> bool {
     }
 }
 
+/// The socket that a server has `named`, by the way that has reached the server: with that host, port, TLS, password
+/// and query. A server in a container or behind a proxy knows none of those.
+pub fn socket_via(named: &Url, server: &Url) -> Option<Url> {
+    let mut socket = server.clone();
+    socket.set_scheme(if server.scheme() == "https" { "wss" } else { "ws" }).ok()?;
+    socket.set_path(named.path());
+    for (name, value) in named.query_pairs().filter(|(name, _)| server.query_pairs().all(|(own, _)| own != *name)) {
+        socket.query_pairs_mut().append_pair(&name, &value);
+    }
+    Some(socket)
+}
+
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn a_socket_is_reached_by_the_way_to_its_server() {
+        for (named, server, socket) in [
+            ("ws://node:4444/session/1/se/cdp", "https://a:b@grid.test/wd/hub", "wss://a:b@grid.test/session/1/se/cdp"),
+            (
+                "ws://localhost/devtools?id=1&token=",
+                "http://hub.test:81?token=t",
+                "ws://hub.test:81/devtools?token=t&id=1",
+            ),
+        ] {
+            assert_eq!(super::socket_via(&named.parse().unwrap(), &server.parse().unwrap()).unwrap().as_str(), socket);
+        }
+    }
+
     #[test]
     fn plain_http_is_only_for_a_local_host_or_an_unusual_port() {
         for (typed, url) in [

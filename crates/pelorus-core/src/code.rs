@@ -126,7 +126,7 @@ pub enum Code {
     EndsSession,
     /// The captured session does not reach the target in a fresh context.
     SessionUnproved,
-    /// No page has been opened, so there is no session.
+    /// There is no session to save: no page is open, or the browser is logged out.
     NothingToSave,
     /// The session has no cookie or token to export.
     NothingToExport,

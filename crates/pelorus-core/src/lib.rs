@@ -35,7 +35,7 @@ pub mod tools;
 mod traffic;
 
 pub use action::{Action, DialogAnswer, Modifier, MouseButton, Scroll, TargetName};
-pub use address::{is_loopback, parse_address};
+pub use address::{is_loopback, parse_address, socket_via};
 pub use bound::BoundAction;
 pub use causes::{locate_in_toml, root_cause};
 pub use code::Code;

@@ -24,6 +24,8 @@ pub enum Notice {
     DialogAnswered { dialog: Dialog },
     /// A file was downloaded.
     Downloaded { path: String },
+    /// A download was refused or did not finish.
+    NotDownloaded { name: String, cause: String },
     /// A request that the action made failed. It has a status if the server answered.
     RequestFailed {
         url: String,
@@ -73,6 +75,7 @@ impl Notice {
             | Self::Mocked { url } => vec![url],
             Self::DialogOpened { dialog } | Self::DialogAnswered { dialog } => vec![&mut dialog.message],
             Self::RequestFailed { url, cause, .. } => vec![url, cause],
+            Self::NotDownloaded { name, cause } => vec![name, cause],
             Self::Downloaded { path: text } | Self::CameAndWent { text } => vec![text],
             Self::Unsettled { waiting_for } => waiting_for.text_mut().into_iter().collect(),
             Self::ValueChanged { value } => value.iter_mut().collect(),
@@ -97,6 +100,7 @@ impl fmt::Display for Notice {
             Self::TabClosed { url } => write!(f, "the tab closed; back at {url}"),
             Self::DialogOpened { dialog } => write!(f, "{dialog} is open; accept or dismiss it"),
             Self::DialogAnswered { dialog } => write!(f, "{dialog} appeared and was closed"),
+            Self::NotDownloaded { name, cause } => write!(f, "the download {name:?} was not saved: {cause}"),
             Self::Downloaded { path } => write!(f, "downloaded {path:?}"),
             Self::RequestFailed { url, cause, .. } => write!(f, "request failed: {url} ({cause})"),
             Self::CameAndWent { text } => write!(f, "came and went: {text:?}"),

@@ -22,6 +22,8 @@ pub enum Error {
     SessionRefused { path: PathBuf, cause: String },
     #[error("the session in {} has no current {lacks}", path.display())]
     NothingToExport { path: PathBuf, lacks: String },
+    #[error("the browser is not logged in, so the login in {} stays; log in, or remove that file", path.display())]
+    LoggedOut { path: PathBuf },
     #[error("extract needs a model")]
     NoModel,
     #[error(transparent)]
@@ -53,6 +55,7 @@ impl Error {
             Self::Url { .. } | Self::Pattern(_) => Code::InvalidUrl,
             Self::Session { .. } | Self::SessionRefused { .. } => Code::SessionInvalid,
             Self::NothingToExport { .. } => Code::NothingToExport,
+            Self::LoggedOut { .. } => Code::NothingToSave,
             Self::NoModel => Code::NoModel,
             Self::Secret(error) => error.code(),
             Self::Knowledge(_) => Code::KnowledgeInvalid,

@@ -42,7 +42,11 @@ pub use pelorus_browser::{
     Release, StartError, install_browser,
 };
 pub use pelorus_core::{
-Account, ActError, Action, BoundAction, Code, Cookie, CrawlSummary, Decision, Dialog, DialogAnswer, Driver, Event, EventSink, Failure, FileError, Finding, Goal, InvalidSession, LibraryTerms, Location, Locator, Modifier, MouseButton, Notice, OriginState, Outcome, PageError, PageLog, Plan, PlanError, Planner, Problem, ProblemKind, Raw, Reaction, Remedy, RequestHeader, Scroll, SecretError, SignInForm, Situation, SkipReason, SkippedLink, Step, Stop, StopKind, StorageItem, StorageState, TabInfo, Term, Usage, Vault, Verdict, Vocabulary, findings,
+    Account, ActError, Action, BoundAction, Code, Cookie, CrawlSummary, Decision, Dialog, DialogAnswer, Driver, Event,
+    EventSink, Failure, FileError, Finding, Goal, InvalidSession, LibraryTerms, Location, Locator, Modifier,
+    MouseButton, Notice, OriginState, Outcome, PageError, PageLog, Plan, PlanError, Planner, Problem, ProblemKind, Raw,
+    Reaction, Remedy, RequestHeader, Scroll, SecretError, SignInForm, Situation, SkipReason, SkippedLink, Step, Stop,
+    StopKind, StorageItem, StorageState, TabInfo, Term, Usage, Vault, Verdict, Vocabulary, findings,
 };
 pub use pelorus_navigator::{CrawlRules, InvalidPattern, KnowledgeError, KnowledgeSources, Refusal, UrlPattern};
 pub use pelorus_plan::{ExtractError, ModelSettings, RecipeError};

@@ -1,6 +1,6 @@
 //! Everything that a job can be told, already resolved from flags, variables and files.
 
-use std::{collections::BTreeMap, path::PathBuf, time::Duration};
+use std::{collections::BTreeMap, num::NonZeroUsize, path::PathBuf, time::Duration};
 
 use pelorus_aria::SnapshotOptions;
 use pelorus_browser::BrowserOptions;
@@ -16,6 +16,10 @@ pub struct Settings {
     pub browser: BrowserOptions,
     /// A Selenium Grid or WebDriver server to borrow the browser from, in place of starting one.
     pub grid: Option<Url>,
+    /// How many of the grid's browsers a list spreads over. Unset, it is those that are free, up to `jobs`.
+    pub grid_sessions: Option<NonZeroUsize>,
+    /// Running browsers that a list spreads over, besides the one at [`BrowserOptions::cdp_url`].
+    pub more_cdp_urls: Vec<Url>,
     /// How pages are read around each action.
     pub snapshot: SnapshotOptions,
     /// The model to ask when no embedded planner decides. Without one, none is called.
@@ -50,6 +54,8 @@ pub struct Settings {
     pub allow_files: Vec<PathBuf>,
     /// Where downloads are saved. Unset, they are refused.
     pub downloads: Option<PathBuf>,
+    /// How many bytes one browser may download in all.
+    pub download_limit: u64,
 
     /// Texts that the page must show at the end.
     pub expect_text: Vec<String>,
@@ -96,6 +102,8 @@ impl Default for Settings {
         Self {
             browser: BrowserOptions::default(),
             grid: None,
+            grid_sessions: None,
+            more_cdp_urls: Vec::new(),
             snapshot: SnapshotOptions::default(),
             model: None,
             knowledge: KnowledgeSources::default(),
@@ -112,6 +120,7 @@ impl Default for Settings {
             allow_hosts: Vec::new(),
             allow_files: Vec::new(),
             downloads: None,
+            download_limit: 1_000_000_000,
             expect_text: Vec::new(),
             expect_url: None,
             reject_text: Vec::new(),

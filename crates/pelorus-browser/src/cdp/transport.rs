@@ -1,13 +1,12 @@
 //! The two ways in which messages travel.
 
-use async_tungstenite::tungstenite::{self, Message, protocol::WebSocketConfig};
+use async_tungstenite::tungstenite::{self, Message, handshake::client::Request, protocol::WebSocketConfig};
 use futures::{StreamExt, stream::BoxStream};
 use pelorus_platform::process::Pipes;
 use tokio::{
     io::{AsyncBufReadExt, AsyncWriteExt, BufReader},
     sync::mpsc,
 };
-use url::Url;
 
 /// Whole messages in both directions. `incoming` ends when the browser goes.
 pub(crate) struct Transport {
@@ -35,10 +34,10 @@ impl Transport {
     }
 
     /// Over the WebSocket of a browser that is already running.
-    pub async fn socket(address: &Url) -> Result<Self, Box<tungstenite::Error>> {
+    pub async fn socket(request: Request) -> Result<Self, Box<tungstenite::Error>> {
         // The facts of a large page arrive as one frame.
         let config = WebSocketConfig::default().max_message_size(None).max_frame_size(None);
-        let (socket, _) = async_tungstenite::tokio::connect_async_with_config(address.as_str(), Some(config)).await?;
+        let (socket, _) = async_tungstenite::tokio::connect_async_with_config(request, Some(config)).await?;
         let (mut writer, reader) = socket.split();
         let (outgoing, mut queue) = mpsc::unbounded_channel::<String>();
         tokio::spawn(async move {

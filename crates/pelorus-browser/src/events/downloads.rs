@@ -7,10 +7,14 @@ use std::{
     sync::Arc,
 };
 
+use chromiumoxide::cdp::browser_protocol::browser::CancelDownloadParams;
 use pelorus_core::Notice;
 use serde::Deserialize;
 
-use crate::{cdp::Incoming, state::State};
+use crate::{
+    cdp::{Incoming, Session},
+    state::State,
+};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -21,35 +25,73 @@ struct Beginning {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Progress {
     guid: String,
     state: String,
+    received_bytes: f64,
+    /// 0 if the server does not say.
+    total_bytes: f64,
 }
 
 pub(super) fn apply(state: &mut State, event: &Incoming) -> Option<()> {
     if event.method == "Browser.downloadWillBegin" {
-        let Beginning { frame_id, guid, suggested_filename } = event.parse()?;
-        let tab = state.tabs.iter().find(|tab| tab.frames.contains_key(&frame_id))?;
-        // A tab that opened only to download closes at once, so its opener is the one to tell.
-        let id = match &tab.opener {
-            Some(opener) if tab.location.status.is_none() => Arc::clone(opener),
-            _ => Arc::clone(&tab.id),
-        };
-        let tab = state.tab(&id)?;
-        tab.downloads.insert(guid.clone(), suggested_filename);
-        (tab.step.download, tab.step.due) = (Some(guid), None);
+        begin(state, event.parse()?)
+    } else {
+        advance(state, &event.parse()?, &event.session)
+    }
+}
+
+fn begin(state: &mut State, Beginning { frame_id, guid, suggested_filename }: Beginning) -> Option<()> {
+    let tab = state.tabs.iter().find(|tab| tab.frames.contains_key(&frame_id))?;
+    state.contexts.get_mut(&tab.context)?.downloads.admit(&guid, 0);
+    // A tab that opened only to download closes at once, so its opener is the one to tell.
+    let id = match &tab.opener {
+        Some(opener) if tab.location.status.is_none() => Arc::clone(opener),
+        _ => Arc::clone(&tab.id),
+    };
+    let tab = state.tab(&id)?;
+    tab.downloads.insert(guid.clone(), suggested_filename);
+    (tab.step.download, tab.step.due) = (Some(guid), None);
+    Some(())
+}
+
+fn advance(state: &mut State, progress: &Progress, browser: &Session) -> Option<()> {
+    let id = progress.guid.as_str();
+    let (context_id, context) = state.contexts.iter_mut().find(|(_, context)| context.downloads.has(id))?;
+    #[expect(
+        clippy::cast_possible_truncation,
+        clippy::cast_sign_loss,
+        reason = "it is a count, and the cast saturates"
+    )]
+    let fits = context.downloads.admit(id, progress.received_bytes.max(progress.total_bytes) as u64);
+    let is_under_way = progress.state == "inProgress";
+    if is_under_way && fits {
         return Some(());
     }
-    let progress = event.parse::<Progress>().filter(|progress| progress.state != "inProgress")?;
-    let (name, tab) = state.tabs.iter_mut().find_map(|tab| Some((tab.downloads.remove(&progress.guid)?, tab)))?;
-    let saved = match &tab.options.downloads {
+    let tab = state.tabs.iter_mut().find(|tab| tab.downloads.contains_key(id));
+    let name = tab.as_ref().and_then(|tab| tab.downloads.get(id)).map_or(id, String::as_str).to_owned();
+    let saved = match &context.options.downloads {
         None => Err("downloads are off here".to_owned()),
-        Some(_) if progress.state != "completed" => Err("the download was cut short".to_owned()),
-        Some(folder) => give_name(folder, &progress.guid, &name).map_err(|error| error.to_string()),
+        Some(_) if !fits => {
+            Err(format!("the download limit is {} MB in all", context.options.download_limit / 1_000_000))
+        }
+        Some(_) if progress.state != "completed" => Err("it was cut short".to_owned()),
+        Some(folder) => give_name(folder, id, &name).map_err(|error| error.to_string()),
     };
+    if is_under_way {
+        // It stays on the books until the browser tells of its end, since it may yet complete.
+        browser.post(CancelDownloadParams { guid: id.to_owned(), browser_context_id: Some(context_id.clone().into()) });
+    } else if saved.is_ok() {
+        context.downloads.keep(id);
+    } else {
+        context.downloads.discard(id);
+    }
+    let tab = tab?;
+    tab.downloads.remove(id);
     tab.add_notice(match saved {
         Ok(path) => Notice::Downloaded { path: path.display().to_string() },
-        Err(cause) => Notice::request_lost(name, cause),
+        Err(cause) => Notice::NotDownloaded { name, cause },
     });
     Some(())
 }

@@ -2,6 +2,7 @@
 
 mod console_log;
 mod details;
+mod download_budget;
 mod frame;
 mod long_polls;
 mod request_log;

@@ -6,12 +6,15 @@ use std::{
     time::Duration,
 };
 
+use chromiumoxide::cdp::browser_protocol::browser::GetVersionParams;
 use pelorus_core::{PageError, RequestHeader};
 use rustc_hash::FxHashMap;
+use serde::de::IgnoredAny;
 use tokio::sync::Notify;
 use url::Url;
 
 use super::{
+    download_budget::DownloadBudget,
     long_polls::LongPolls,
     tab_state::{Overrides, TabState},
 };
@@ -23,6 +26,7 @@ use crate::{
 
 /// Some expectations lapse with no event to say so; waiters look again this often.
 const RECHECK: Duration = Duration::from_millis(50);
+const PING_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// The connection and the state, shared by every handle to one browser.
 pub(crate) struct Shared {
@@ -49,6 +53,7 @@ pub(crate) struct ContextState {
     /// At first the one in the options.
     pub navigation_timeout: Option<Duration>,
     pub overrides: Arc<Overrides>,
+    pub downloads: DownloadBudget,
     /// The origins that may have stored something.
     pub origins: BTreeSet<String>,
     /// The last that scripts have sent, oldest first.
@@ -63,6 +68,7 @@ impl ContextState {
     pub fn new(options: Arc<ContextOptions>) -> Self {
         Self {
             navigation_timeout: options.navigation_timeout,
+            downloads: DownloadBudget::new(&options),
             overrides: Arc::new(Overrides { emulation: options.emulation.clone(), mocks: Vec::new() }),
             options,
             origins: BTreeSet::new(),
@@ -87,6 +93,15 @@ impl Shared {
 
     pub fn state(&self) -> MutexGuard<'_, State> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Whether the browser answers. One that does not is given up, since a frozen machine closes no connection.
+    pub async fn ping(&self) -> bool {
+        let answer = self.browser.ask_within::<IgnoredAny, _>(PING_TIMEOUT, GetVersionParams::default()).await;
+        if matches!(answer, Err(PageError::Unresponsive)) {
+            self.connection.close();
+        }
+        !self.connection.is_closed()
     }
 
     /// Waits until `look` finds something, or the browser goes.

@@ -10,7 +10,7 @@ use pelorus::{Settings, SnapshotOptions};
 
 use super::{
     declare::{ANY_FILE, Field, NAMED_FILE, Properties, declare_options, stays_in_folder},
-    values::{Address, Program, Seconds},
+    values::{Address, Program, Seconds, one_or_many},
 };
 
 declare_options! {
@@ -82,7 +82,7 @@ declare_options! {
     /// How many tokens one URL or task may spend
     #[arg(long, global = true, value_name = "N", help_heading = "Limits", hide_short_help = true)]
     token_limit: Option<u64> = ANY_FILE,
-    /// How many URLs are probed at once [default: 4]
+    /// How many URLs are probed at once [default: 4, or 4 for each of several browsers]
     #[arg(long, global = true, value_name = "N", help_heading = "Limits")]
     jobs: Option<NonZeroUsize> = ANY_FILE,
     /// How long to wait for a server that is still starting
@@ -102,13 +102,17 @@ declare_options! {
     /// The browser's program [default: found on the machine]
     #[arg(long, global = true, value_name = "PATH", help_heading = "Browser", hide_short_help = true)]
     browser: Option<Program> = NAMED_FILE.fixed_at_start(),
-    /// Use a running browser at this debugging address, and leave it running
+    /// Use a running browser at this debugging address, and leave it running; a list spreads over several (repeatable)
     #[arg(long, global = true, value_name = "URL", help_heading = "Browser")]
-    cdp_url: Option<Address> = NAMED_FILE.private().fixed_at_start(),
+    #[serde(deserialize_with = "one_or_many")]
+    cdp_url: Vec<Address> = NAMED_FILE.private().fixed_at_start(),
     /// Borrow a browser from a Selenium Grid or WebDriver server
     #[arg(long, global = true, value_name = "URL", conflicts_with = "cdp_url", help_heading = "Browser")]
     #[arg(hide_short_help = true)]
     grid: Option<Address> = NAMED_FILE.private().fixed_at_start(),
+    /// How many of the grid's browsers a list spreads over [default: those that are free, up to --jobs]
+    #[arg(long, global = true, value_name = "N", help_heading = "Browser", hide_short_help = true)]
+    grid_sessions: Option<NonZeroUsize> = ANY_FILE,
     /// Send the browser's requests through this proxy
     #[arg(long, global = true, value_name = "URL", help_heading = "Browser", hide_short_help = true)]
     proxy: Option<Address> = NAMED_FILE.private().fixed_at_start(),
@@ -121,6 +125,9 @@ declare_options! {
     /// Where downloads are saved [default: .pelorus/downloads]
     #[arg(long, global = true, value_name = "DIR", help_heading = "Browser", hide_short_help = true)]
     downloads: Option<PathBuf> = ANY_FILE.fixed_at_start(),
+    /// How many megabytes one browser may download in all [default: 1000]
+    #[arg(long, global = true, value_name = "MB", help_heading = "Limits", hide_short_help = true)]
+    download_limit: Option<u64> = ANY_FILE.fixed_at_start(),
 
     #[arg(skip)]
     snapshot: Option<SnapshotOptions> = ANY_FILE,

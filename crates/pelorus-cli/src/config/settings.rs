@@ -34,6 +34,8 @@ impl Config {
         if timeout == Some(Duration::ZERO) {
             return Err(ConfigError::value("--timeout", "give more than 0 seconds"));
         }
+        let browsers = options.grid_sessions.filter(|_| options.grid.is_some());
+        let browsers = browsers.map_or(1 + defaults.more_cdp_urls.len(), NonZero::get);
         // The browser has a working folder of its own.
         let downloads = path::absolute(options.downloads.unwrap_or_else(runs::downloads_folder)).ok();
         Ok(Settings {
@@ -52,10 +54,11 @@ impl Config {
             ignore: options.ignore,
             strict: options.strict,
             downloads,
+            download_limit: options.download_limit.map_or(defaults.download_limit, |mb| mb.saturating_mul(1_000_000)),
             timeout,
             max_steps: options.max_steps.map_or(defaults.max_steps, NonZero::get),
             token_limit: options.token_limit,
-            jobs: options.jobs.map_or(defaults.jobs, NonZero::get),
+            jobs: options.jobs.map_or(defaults.jobs.saturating_mul(browsers), NonZero::get),
             wait_up: options.wait_up.map_or(defaults.wait_up, |seconds| seconds.0),
             ..defaults
         })
@@ -64,15 +67,22 @@ impl Config {
     /// Only which browser to use, which no other setting's fault can spoil.
     pub fn browser_settings(&self) -> Settings {
         let options = self.options.clone();
+        let mut cdp_urls = options.cdp_url.into_iter().map(|address| address.0);
         let browser = BrowserOptions {
             executable: options.browser.map(|program| program.0),
             headed: options.headed,
-            cdp_url: options.cdp_url.map(|address| address.0),
+            cdp_url: cdp_urls.next(),
             proxy: options.proxy.map(|address| address.0),
             ca_file: options.ca_file,
             no_sandbox: options.no_sandbox,
         };
-        Settings { browser, grid: options.grid.map(|address| address.0), ..Settings::default() }
+        Settings {
+            browser,
+            grid: options.grid.map(|address| address.0),
+            grid_sessions: options.grid_sessions,
+            more_cdp_urls: cdp_urls.collect(),
+            ..Settings::default()
+        }
     }
 
     pub fn snapshot(&self) -> SnapshotOptions {

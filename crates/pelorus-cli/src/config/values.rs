@@ -3,7 +3,7 @@
 use std::{ffi::OsString, path::PathBuf, str::FromStr, time::Duration};
 
 use pelorus_core::parse_address;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use url::Url;
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,6 +63,20 @@ impl TryFrom<String> for Address {
     fn try_from(text: String) -> Result<Self, url::ParseError> {
         text.parse()
     }
+}
+
+/// Reads a list of addresses, or one that stands alone.
+pub fn one_or_many<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Address>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "expected an address or a list of addresses")]
+    enum Written {
+        One(Address),
+        Many(Vec<Address>),
+    }
+    Ok(match Written::deserialize(deserializer)? {
+        Written::One(address) => vec![address],
+        Written::Many(addresses) => addresses,
+    })
 }
 
 /// A program's path, or its name on `PATH`.

@@ -27,6 +27,8 @@ pub async fn navigate(arguments: NavigateJob, config: &Config, printer: &Printer
     }
     let ListReader { mut urls, home, .. } = reader;
     settings.home = home;
+    // A probe has no use for a file, unless the user has said where it goes.
+    settings.downloads.take_if(|_| config.options.downloads.is_none());
     let Some(first) = urls.first() else {
         return Err(usage("the list has no URL; write one a line, with # before a comment"));
     };

@@ -1,14 +1,17 @@
 //! The `.pelorus` folder: private, ignored by git, and kept from growing.
 
 use std::{
-    fs, io,
+    fs::{self, File, TryLockError},
+    io,
     path::{Path, PathBuf},
 };
 
 use jiff::Timestamp;
-use pelorus_platform::files::create_private_folder;
+use pelorus_platform::files::{self, Access, create_private_folder};
 
 const OWN_FOLDER: &str = ".pelorus";
+/// A run holds a lock on this file for as long as it goes.
+const LOCK_FILE: &str = ".lock";
 const KEPT_RUNS: usize = 50;
 /// A run's name starts with its time in UTC, so names sort by age.
 const NAME_FORMAT: &str = "%Y%m%dT%H%M%S%.3fZ";
@@ -39,16 +42,23 @@ pub fn ignore_downloads() {
     }
 }
 
-/// Makes the folder of a new run, and removes the oldest ones.
-pub fn new_run(started: Timestamp) -> io::Result<PathBuf> {
+/// Makes the folder of a new run, and removes the oldest ones that have ended. The run lasts while the file is open.
+pub fn new_run(started: Timestamp) -> io::Result<(PathBuf, File)> {
     own_folder()?;
     let run = runs_folder().join(format!("{}-{}", started.strftime(NAME_FORMAT), std::process::id()));
     create_private_folder(&run)?;
-    for old in newest_first().into_iter().skip(KEPT_RUNS) {
+    let lock = files::create_new(&run.join(LOCK_FILE), Access::Private)?;
+    // A file system that has no locks can still keep a log.
+    drop(lock.try_lock());
+    let is_going = |run: &PathBuf| {
+        File::open(run.join(LOCK_FILE))
+            .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    };
+    for old in newest_first().into_iter().skip(KEPT_RUNS).filter(|run| !is_going(run)) {
         // Another job may be pruning too.
         drop(fs::remove_dir_all(old));
     }
-    Ok(run)
+    Ok((run, lock))
 }
 
 /// The runs that pelorus named itself. One that the user has renamed is theirs to keep.

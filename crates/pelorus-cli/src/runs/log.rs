@@ -81,12 +81,13 @@ struct Writer {
     folder: PathBuf,
     file: File,
     pictures: usize,
+    _lock: File,
 }
 
 impl Writer {
     fn open(started: Timestamp) -> io::Result<Self> {
-        let folder = folder::new_run(started)?;
-        let mut writer = Self { file: create_private(&folder.join(FILE_NAME))?, folder, pictures: 0 };
+        let (folder, lock) = folder::new_run(started)?;
+        let mut writer = Self { file: create_private(&folder.join(FILE_NAME))?, folder, pictures: 0, _lock: lock };
         writer.line(&Header { version: VERSION, pelorus: env!("CARGO_PKG_VERSION").to_owned(), started })?;
         Ok(writer)
     }

@@ -54,7 +54,9 @@ pub fn parse(text: &str) -> Result<Sitemap, InvalidLine> {
             }
             _ => continue,
         };
-        if is_location(&open) && let Some(entry) = entries.last_mut() {
+        if is_location(&open)
+            && let Some(entry) = entries.last_mut()
+        {
             entry.text += &piece;
         }
     }

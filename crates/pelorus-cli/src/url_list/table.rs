@@ -24,6 +24,16 @@ pub fn parse(text: &str, is_named_csv: bool) -> Result<Option<Vec<Entry>>, Inval
             return column(&first[header], &rows(text, *delimiter).skip(header + 1).collect::<Vec<_>>()).map(Some);
         }
     }
+    // With one column, a comma is a part of the URL.
+    let first: Vec<_> = rows(text, b'\t').take(FIRST_ROWS).collect();
+    let is_heading = |row: &Row| match &row.cells[..] {
+        [cell] if is_named_csv => is_header(row, &first) && !cell.bytes().any(|byte| DELIMITERS.contains(&byte)),
+        [cell] => ["url", "urls"].contains(&&*cell.to_lowercase()),
+        _ => false,
+    };
+    if let Some(header) = first.iter().rposition(is_heading) {
+        return column(&first[header], &rows(text, b'\t').skip(header + 1).collect::<Vec<_>>()).map(Some);
+    }
     for (delimiter, _) in first_rows.iter().filter(|(_, first)| has_columns(first)) {
         let all: Vec<_> = rows(text, *delimiter).collect();
         if !has_columns(&all) {
@@ -35,15 +45,7 @@ pub fn parse(text: &str, is_named_csv: bool) -> Result<Option<Vec<Entry>>, Inval
             return column(header.unwrap_or(&Row { line: 1, cells: Vec::new() }), data).map(Some);
         }
     }
-    // With one column, a comma is a part of the URL.
-    let first: Vec<_> = rows(text, b'\t').take(FIRST_ROWS).collect();
-    let is_heading = |row: &Row| match &row.cells[..] {
-        [cell] if is_named_csv => is_header(row, &first) && !is_address(cell),
-        [cell] => ["url", "urls"].contains(&&*cell.to_lowercase()),
-        _ => false,
-    };
-    let header = first.iter().rposition(is_heading);
-    header.map(|header| column(&first[header], &rows(text, b'\t').skip(header + 1).collect::<Vec<_>>())).transpose()
+    Ok(None)
 }
 
 /// Those that have anything in them and are no comment.

@@ -1,6 +1,7 @@
 //! Whatever goes wrong around it, pelorus ends with a clear verdict, with no panic and nothing left running.
 #![cfg(test)]
 
+mod downloads;
 mod files;
 mod hangs;
 mod models;

@@ -25,7 +25,8 @@ fn commands(block: &str) -> Vec<Vec<String>> {
     let joined = format!("\n{block}").replace("\\\n", "").replace("\n$ ", "\n");
     let command = |rest: &str| {
         let whole_lines = rest.match_indices('\n').map(|(end, _)| &rest[..end]).chain([rest]);
-        whole_lines.into_iter().find_map(shlex::split).unwrap()
+        let words = whole_lines.into_iter().find_map(shlex::split).unwrap();
+        words.into_iter().take_while(|word| word != ">").collect()
     };
     joined.split("\npelorus ").skip(1).map(command).collect()
 }
@@ -41,6 +42,11 @@ fn every_command_is_one_that_the_binary_takes() {
     for mut command in commands {
         if command[0] == "install" {
             command.extend(["--index".to_owned(), mirror.url("/")]);
+        }
+        if let Some(list) = command.iter_mut().skip_while(|word| *word != "--urls").nth(1)
+            && list.contains("://")
+        {
+            *list = mirror.url("/sitemap.xml");
         }
         let output = pelorus.command(&[]).args(&command).run().never_says("try '--help'").never_says("panicked");
         // Whatever can't be done here is refused with a reason.

@@ -1,60 +1,32 @@
 //! Browsers that pelorus did not start.
 
-use std::os::unix::process::CommandExt;
+use std::sync::mpsc;
 
-use pelorus_testkit::{Invocation, Pelorus, Running, SampleApp, Site, free_port, tools};
-use rustix::process::{Pid, Signal, kill_process_group};
-use serde_json::Value;
+use axum::{
+    Router,
+    http::{HeaderMap, StatusCode, header::USER_AGENT},
+    routing::get,
+};
+use pelorus_testkit::{HANG_GUARD, Pelorus, SampleApp, Signal, Site, free_port, html};
 
-/// A program with a port, in a process group of its own that ends with the test.
-struct Service {
-    running: Running,
-    address: String,
+use crate::{
+    relay::{self, Grid},
+    service::Service,
+};
+
+fn member() -> Pelorus {
+    Pelorus::new().credentials(SampleApp::USERNAME, SampleApp::PASSWORD).env("PELORUS_BROWSER", "/no/such/browser")
 }
 
-impl Service {
-    fn spawn(command: Invocation) -> Running {
-        let mut command = command.into_command();
-        command.process_group(0);
-        Invocation::new(command).spawn()
-    }
-
-    fn chromium(pelorus: &Pelorus, url: &str) -> Self {
-        let flags = "--headless --remote-debugging-port=0 --user-data-dir=second --disable-background-networking \
-                     --disable-component-update --no-first-run";
-        let no_sandbox = rustix::process::geteuid().is_root().then_some("--no-sandbox");
-        let command = pelorus.program(tools::browser(), &[url]).args(flags.split(' ').chain(no_sandbox));
-        let mut running = Self::spawn(command);
-        let address = running.wait_for_stderr("DevTools listening").split('/').nth(2).unwrap().to_owned();
-        Self { running, address }
-    }
-
-    fn chromedriver(pelorus: &Pelorus) -> Self {
-        let mut running = Self::spawn(pelorus.program("chromedriver", &["--port=0"]));
-        let line = running.wait_for_stdout("started successfully");
-        Self { running, address: format!("127.0.0.1:{}", line.trim_end_matches('.').rsplit(' ').next().unwrap()) }
-    }
-
-    fn get(&self, path: &str) -> Value {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-        let client = reqwest::Client::builder().no_proxy().build().unwrap();
-        runtime
-            .block_on(async { client.get(format!("http://{}{path}", self.address)).send().await?.json().await })
-            .unwrap()
-    }
-}
-
-impl Drop for Service {
-    fn drop(&mut self) {
-        _ = kill_process_group(Pid::from_raw(self.running.id().cast_signed()).unwrap(), Signal::KILL);
-    }
+fn berths(app: &SampleApp) -> impl Iterator<Item = String> {
+    (1..=6).map(|number| app.url(&format!("/berths/{number}")))
 }
 
 #[test]
 fn a_running_browser_is_used_and_left_with_its_own_tabs() {
     let (app, theirs) = (SampleApp::start(), Site::page("<title>Theirs</title><script>report('open')</script>"));
     let pelorus = Pelorus::new().credentials(SampleApp::USERNAME, SampleApp::PASSWORD);
-    let chromium = Service::chromium(&pelorus, &theirs.url("/"));
+    let chromium = Service::chromium(&pelorus, "theirs", &theirs.url("/"));
     theirs.wait_for_event("open");
     let pelorus = pelorus.env("PELORUS_BROWSER", "/no/such/browser");
 
@@ -72,7 +44,7 @@ fn a_running_browser_is_used_and_left_with_its_own_tabs() {
 #[test]
 fn a_running_browser_obeys_a_proxy_and_refuses_an_authority() {
     let (proxy, pelorus) = (Site::pages(&[("/chart", "<h1>By proxy</h1>")]), Pelorus::new());
-    let chromium = Service::chromium(&pelorus, "about:blank");
+    let chromium = Service::chromium(&pelorus, "theirs", "about:blank");
     // Nothing listens here, so only the proxy can have answered.
     let target = format!("http://127.0.0.1:{}/chart", free_port());
     let navigate =
@@ -106,5 +78,67 @@ fn an_absent_grid_or_browser_is_exit_2_and_its_key_is_not_shown() {
     let address = format!("http://ada:access-key@127.0.0.1:{}", free_port());
     for flag in ["--grid", "--cdp-url"] {
         pelorus.run(&["navigate", "localhost:1", flag, &address]).exits(2).never_says("access-key");
+    }
+}
+
+#[test]
+fn a_list_spreads_over_a_grids_free_slots_with_one_login() {
+    let (app, pelorus) = (SampleApp::start(), member());
+    let grid = Grid::start([(); 2].map(|()| Service::chromedriver(&pelorus)).into());
+    pelorus.run(&["navigate", &app.url("/about"), "--grid", &grid.site.url("")]).exits(2).says("401");
+    pelorus.command(&["navigate", "--grid", &grid.address()]).args(berths(&app)).run().exits(0).never_says("access");
+    assert_eq!((app.submissions(), grid.nodes_that_loaded("/berths/"), grid.sessions()), (1, 2, 0));
+}
+
+#[test]
+fn the_urls_of_a_browser_that_dies_or_freezes_move_to_the_other() {
+    for (victim, fate) in [(0, Signal::KILL), (1, Signal::KILL), (1, Signal::STOP)] {
+        let (names, (arrive, arrivals)) = (["first", "second"], mpsc::channel());
+        let hold = async move |headers: HeaderMap| {
+            if headers[USER_AGENT] == names[victim] {
+                arrive.send(()).unwrap();
+                std::future::pending::<()>().await;
+            }
+            html("<h1>The tide tables for this week</h1>")
+        };
+        let (app, pelorus) = (SampleApp::on(Site::builder().router(Router::new().route("/held", get(hold)))), member());
+        let browsers = names.map(|name| Service::chromium(&pelorus, name, "about:blank"));
+        let run = pelorus
+            .command(&["navigate", &app.url("/dashboard"), &app.url("/held?1"), &app.url("/held?2")])
+            .args(berths(&app))
+            .args(["--jobs", "2", "--timeout", "15"])
+            .args(browsers.iter().flat_map(|browser| ["--cdp-url", &browser.address]))
+            .spawn();
+        arrivals.recv_timeout(HANG_GUARD).unwrap();
+        browsers[victim].signal(fate);
+        run.finish().exits(0).says("9 of 9 succeeded");
+        assert_eq!(app.submissions(), 1);
+    }
+}
+
+#[test]
+fn a_browser_whose_copy_of_the_session_is_refused_costs_no_verdict() {
+    let page = async |headers: HeaderMap| {
+        if headers[USER_AGENT] == "first" {
+            Ok(html("<h1>The tide tables for this week</h1>"))
+        } else {
+            Err(StatusCode::FORBIDDEN)
+        }
+    };
+    let (app, pelorus) = (SampleApp::on(Site::builder().router(Router::new().route("/tied", get(page)))), member());
+    let browsers = ["first", "second"].map(|name| Service::chromium(&pelorus, name, "about:blank"));
+    pelorus.write("both.toml", format!("cdp_url = ['{}', '{}']", browsers[0].address, browsers[1].address));
+    let urls = (0..6).map(|number| app.url(&format!("/tied?{number}")));
+    pelorus.command(&["navigate", "--config", "both.toml", &app.url("/dashboard")]).args(urls).run().exits(0);
+    assert!(app.requests().iter().any(|request| request.header("user-agent") == Some("second")));
+}
+
+#[test]
+fn a_browser_behind_a_gateway_is_reached_by_the_users_own_address() {
+    let (site, pelorus) = (Site::page("<h1>The tide tables for this week</h1>"), member());
+    let browser = Service::chromium(&pelorus, "theirs", "about:blank");
+    for has_list in [true, false] {
+        let gateway = relay::gateway(&browser, has_list);
+        pelorus.ok(&["navigate", &site.url("/"), "--cdp-url", &gateway.url("/?token=slack-water")]);
     }
 }

@@ -40,6 +40,19 @@ fn old_runs_are_pruned_and_renamed_ones_are_kept() {
 }
 
 #[test]
+fn a_run_that_is_still_going_is_not_pruned() {
+    let (site, pelorus) = (Site::builder().page("/", "<h1>Here</h1>").never("/slow").start(), Pelorus::new());
+    let _going = pelorus.command(&["navigate", &site.url("/slow"), "--timeout", "600"]).spawn();
+    site.wait_for_request("/slow");
+    let its_folder = runs(&pelorus).remove(0);
+    for second in 0..55 {
+        pelorus.write(&format!(".pelorus/runs/29990101T0000{second:02}.000Z-1/events.jsonl"), "");
+    }
+    pelorus.ok(&["navigate", &site.url("/")]);
+    assert!(its_folder.join("events.jsonl").exists());
+}
+
+#[test]
 fn a_log_that_cannot_be_written_changes_no_verdict() {
     let site = Site::page("<h1>Here</h1>");
     let pelorus = Pelorus::new();

@@ -99,6 +99,6 @@ fn a_list_goes_on_in_a_new_browser_without_a_new_login() {
     let run = pelorus.command(&["navigate", "--jobs", "1"]).args(urls).spawn();
     app.wait_for_request("/slow");
     watch.browser().family().into_iter().for_each(Process::kill);
-    run.finish().exits(0).says("going on in a new one");
+    run.finish().exits(0).says("going on in another");
     assert_eq!(app.submissions(), 1);
 }

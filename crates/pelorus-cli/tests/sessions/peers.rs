@@ -65,7 +65,9 @@ fn playwright_opens_a_file_that_has_crypto_keys() {
 
 #[test]
 fn a_file_in_the_dialect_of_agent_browser_is_read() {
-    let site = Site::page("<script>report(document.cookie + ' ' + localStorage.a + ' ' + sessionStorage.b)</script>");
+    let site = Site::page(
+        "<h1>The tide tables for this week</h1><script>report(document.cookie + ' ' + localStorage.a + ' ' + sessionStorage.b)</script>",
+    );
     let cookie = json!({
         "name": "id", "value": "7", "domain": "127.0.0.1", "path": "/", "expires": -1.0,
         "size": 3, "httpOnly": false, "secure": false, "session": true,

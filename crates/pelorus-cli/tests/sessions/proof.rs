@@ -65,3 +65,28 @@ fn runs_that_share_a_file_leave_one_that_works() {
     assert_eq!(std::fs::read_dir(pelorus.dir().join("shared")).unwrap().count(), 1);
     navigate(&with_only(&pelorus.read("shared/session.json")), &url, &[]).exits(0);
 }
+
+#[test]
+fn save_does_not_replace_a_login_with_a_logged_out_state() {
+    let (app, first) = (SampleApp::start(), with_credentials());
+    navigate(&first, &app.url("/dashboard"), &[]).exits(0);
+    let kept = with_only(&first.read(FILE));
+    kept.ok(&["open", &app.url("/about")]);
+    kept.run(&["save", FILE]).exits(1).says("not logged in");
+    kept.ok(&["open", &app.url("/dashboard")]);
+    kept.js("document.cookie = 'sessionid=anonymous'");
+    kept.run(&["save", FILE]).exits(1).says("not logged in");
+    assert_eq!(kept.read(FILE), first.read(FILE));
+    kept.ok(&["open", &app.url("/dashboard"), "--session", FILE]);
+    kept.ok(&["save", FILE]);
+}
+
+#[test]
+fn a_stopped_run_holds_the_file_no_longer_than_the_timeout() {
+    let (site, pelorus) = (Site::builder().never("/slow").start(), with_credentials());
+    let holder = pelorus.command(&["navigate", &site.url("/slow"), "--session", FILE, "--timeout", "600"]).spawn();
+    site.wait_for_request("/slow");
+    holder.signal(Signal::STOP);
+    navigate(&pelorus, &site.url("/slow"), &["--timeout", "0.5"])
+        .says("another run that uses session.json, and is stopped");
+}

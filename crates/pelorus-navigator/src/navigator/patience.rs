@@ -116,7 +116,13 @@ impl Wait<'_> {
     /// Whether a login was submitted, and nothing yet tells what came of it.
     fn is_unanswered_login(&self) -> bool {
         let has_failed = self.has(|notice| {
-            matches!(notice, Notice::RequestFailed { .. } | Notice::DialogAnswered { .. } | Notice::Downloaded { .. })
+            matches!(
+                notice,
+                Notice::RequestFailed { .. }
+                    | Notice::DialogAnswered { .. }
+                    | Notice::Downloaded { .. }
+                    | Notice::NotDownloaded { .. }
+            )
         });
         self.after == After::Submitting && self.is_same_form && !self.has_navigated() && !has_failed
     }

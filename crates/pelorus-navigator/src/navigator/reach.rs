@@ -66,7 +66,13 @@ impl Navigator<'_> {
 
     fn has_logged_in_to_download(&self) -> bool {
         let mut answer = self.transcript.steps.last().into_iter().flat_map(|step| &step.reaction.notices);
-        self.attempts.state().attempt().is_some() && answer.any(|notice| matches!(notice, Notice::Downloaded { .. }))
+        self.attempts.state().attempt().is_some()
+            && answer.any(|notice| matches!(notice, Notice::Downloaded { .. } | Notice::NotDownloaded { .. }))
+    }
+
+    /// Whether the page, as it stands, asks for a login.
+    pub async fn shows_login(&mut self) -> bool {
+        self.glance().await.is_ok_and(|view| view.wall().is_some())
     }
 
     /// Whether the page, which a person is working in, has surely come to the target.

@@ -6,8 +6,8 @@ use std::{
 };
 
 use pelorus_browser::BrowserOptions;
-use pelorus_core::{is_loopback, root_cause};
-use reqwest::{Client, RequestBuilder};
+use pelorus_core::{is_loopback, root_cause, socket_via};
+use reqwest::{Client, RequestBuilder, header::CONTENT_TYPE};
 use serde_json::{Value, json};
 use tokio::task::JoinHandle;
 use url::Url;
@@ -38,19 +38,21 @@ pub(super) struct GridSession {
 }
 
 impl GridSession {
-    /// A new session, and its browser's CDP address.
-    pub async fn open(grid: &Url, browser: &BrowserOptions) -> Result<(Self, Url), GridError> {
-        let sessions = format!("{}/session", grid.as_str().trim_end_matches('/'));
+    /// A new session, and the addresses at which its browser may speak CDP, the likeliest first.
+    pub async fn open(grid: &Url, browser: &BrowserOptions) -> Result<(Self, Vec<Url>), GridError> {
+        let sessions = endpoint(grid, "session");
         let client = client()?;
         let wanted = json!({"capabilities": {"alwaysMatch": capabilities(browser, grid)}});
-        let answer = ask(client.post(&sessions).json(&wanted).timeout(QUEUE_TIME)).await?;
+        // Selenium refuses JSON that does not name its encoding.
+        let request = client.post(&sessions).header(CONTENT_TYPE, "application/json; charset=utf-8").json(&wanted);
+        let answer = ask(request.timeout(QUEUE_TIME)).await?;
         let Some(id) = answer["sessionId"].as_str() else {
             return Err(GridError::Refused(answer["message"].as_str().unwrap_or("it gave no reason").to_owned()));
         };
-        let url = format!("{sessions}/{id}");
-        let keep_alive = tokio::spawn(keep_alive(client, format!("{url}/timeouts")));
+        let url = endpoint(grid, &format!("session/{id}"));
+        let keep_alive = tokio::spawn(keep_alive(client, endpoint(grid, &format!("session/{id}/timeouts"))));
         let session = Self { url, keep_alive, is_closed: AtomicBool::new(false) };
-        Ok((session, cdp_address(&answer["capabilities"]).ok_or(GridError::NoAddress)?))
+        Ok((session, cdp_addresses(&answer["capabilities"], grid)))
     }
 
     pub async fn close(&self) {
@@ -85,10 +87,39 @@ fn capabilities(browser: &BrowserOptions, grid: &Url) -> Value {
     json!({"browserName": "chrome", "unhandledPromptBehavior": "ignore", "goog:chromeOptions": {"args": arguments}})
 }
 
-/// A grid relays CDP; a bare driver names its browser's own port.
-fn cdp_address(capabilities: &Value) -> Option<Url> {
-    let direct = || Some(format!("http://{}", capabilities["goog:chromeOptions"]["debuggerAddress"].as_str()?));
-    capabilities["se:cdp"].as_str().map(str::to_owned).or_else(direct)?.parse().ok()
+/// A grid relays CDP, but names itself as its own network knows it. A bare driver names its browser's own port.
+fn cdp_addresses(capabilities: &Value, grid: &Url) -> Vec<Url> {
+    if let Some(named) = capabilities["se:cdp"].as_str().and_then(|address| address.parse::<Url>().ok()) {
+        // A hosted grid's socket may really be elsewhere.
+        let is_public = named.domain().is_some_and(|name| name.contains('.'));
+        return socket_via(&named, grid).into_iter().chain(is_public.then_some(named)).collect();
+    }
+    let direct = capabilities["goog:chromeOptions"]["debuggerAddress"].as_str();
+    let direct = direct.and_then(|address| format!("http://{address}").parse::<Url>().ok());
+    // Another machine's `localhost` is not this one's.
+    direct.filter(|address| is_loopback(grid) || !is_loopback(address)).into_iter().collect()
+}
+
+/// How many more Chrome sessions the grid could start at once. A bare driver tells of none.
+pub(super) async fn free_slots(grid: &Url) -> usize {
+    let status = async { ask(client()?.get(endpoint(grid, "status")).timeout(RELEASE_TIME)).await };
+    let status = status.await.unwrap_or_default();
+    status["nodes"].as_array().into_iter().flatten().filter(|node| node["availability"] == "UP").map(free_on_node).sum()
+}
+
+/// A node has slots for each of its browsers, and a limit for all together.
+fn free_on_node(node: &Value) -> usize {
+    let slots = node["slots"].as_array().into_iter().flatten();
+    let (free, taken): (Vec<_>, Vec<_>) = slots.partition(|slot| slot["session"].is_null());
+    let most = node["maxSessions"].as_u64().and_then(|most| usize::try_from(most).ok()).unwrap_or(usize::MAX);
+    let for_chrome = free.iter().filter(|slot| slot["stereotype"]["browserName"] == "chrome").count();
+    for_chrome.min(most.saturating_sub(taken.len()))
+}
+
+fn endpoint(grid: &Url, path: &str) -> String {
+    let mut url = grid.clone();
+    url.set_path(&format!("{}/{path}", grid.path().trim_end_matches('/')));
+    url.into()
 }
 
 async fn keep_alive(client: Client, url: String) {
@@ -110,7 +141,9 @@ fn client() -> Result<Client, GridError> {
 }
 
 async fn ask(request: RequestBuilder) -> Result<Value, GridError> {
-    let mut body: Value = request.send().await.map_err(unreachable)?.json().await.map_err(unreachable)?;
+    let answer = request.send().await.map_err(unreachable)?;
+    let status = answer.status();
+    let mut body: Value = answer.json().await.map_err(|_| GridError::Unreachable(format!("it answered {status}")))?;
     Ok(body.get_mut("value").map(Value::take).unwrap_or_default())
 }
 
@@ -124,10 +157,24 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_grids_relay_is_preferred_to_a_port_on_its_node() {
-        let relay = "ws://grid.test:4444/session/1/se/cdp";
-        let both = json!({"se:cdp": relay, "goog:chromeOptions": {"debuggerAddress": "localhost:9222"}});
-        assert_eq!(cdp_address(&both).unwrap().as_str(), relay);
-        assert_eq!(cdp_address(&json!({"browserName": "firefox"})), None);
+    fn the_socket_is_sought_at_the_grid_first() {
+        let own_port = json!({"debuggerAddress": "localhost:9222"});
+        let cases: [(Value, &[&str]); 4] = [
+            (json!({"se:cdp": "ws://node:5555/s", "goog:chromeOptions": own_port}), &["ws://grid.test:4444/s"]),
+            (json!({"se:cdp": "wss://cdp.grid.test/s"}), &["ws://grid.test:4444/s", "wss://cdp.grid.test/s"]),
+            (json!({"goog:chromeOptions": own_port}), &[]),
+            (json!({"browserName": "firefox"}), &[]),
+        ];
+        for (capabilities, expected) in cases {
+            let addresses = cdp_addresses(&capabilities, &"http://grid.test:4444/wd/hub".parse().unwrap());
+            assert_eq!(addresses.iter().map(Url::as_str).collect::<Vec<_>>(), expected);
+        }
+    }
+
+    #[test]
+    fn a_slot_is_free_only_for_chrome_and_within_the_nodes_limit() {
+        let slot = |name, session: Option<u8>| json!({"stereotype": {"browserName": name}, "session": session});
+        let slots = [slot("chrome", None), slot("chrome", None), slot("firefox", None), slot("firefox", Some(1))];
+        assert_eq!([9, 2, 1].map(|most| free_on_node(&json!({"maxSessions": most, "slots": slots}))), [2, 1, 0]);
     }
 }

@@ -62,7 +62,8 @@ impl Pelorus {
     /// A browser with the session loaded, and the job with the time that this took.
     async fn start_for(&self, spec: JobSpec, tabs: TabFactory) -> Result<(Runner, JobSpec), Error> {
         let will_log_in = spec.is_reach() && self.has_password();
-        let store = SessionStore::open_in_turn(self.settings().session.as_deref(), will_log_in, |file| {
+        let (session, patience) = (self.settings().session.as_deref(), self.rules().limits.timeout);
+        let store = SessionStore::open_in_turn(session, will_log_in, patience, |file| {
             self.note(0, format!("waiting for another run that uses {}", file.display()));
         });
         let store = store.await?;

@@ -3,6 +3,7 @@
 use std::{path::Path, time::Instant};
 
 use pelorus_core::{Action, Driver, Goal, Reaction, Step, Verdict};
+use pelorus_navigator::Attempts;
 use pelorus_plan::AnswerSchema;
 use serde_json::Value;
 
@@ -13,7 +14,7 @@ use super::{
 };
 use crate::{
     Error, Pelorus,
-    storage::{SessionStore, file},
+    storage::{SessionStore, file, has_credentials},
 };
 
 /// A browser that stays open between commands. After a stop its page stays as it is, and it
@@ -137,11 +138,22 @@ impl OpenBrowser {
         Ok(model.extract(&what, schema.as_ref(), &snapshot).await?.0)
     }
 
-    /// Writes the session as it is now.
+    /// Writes the session as it is now, unless that would replace a login with a state that has none.
     pub async fn save(&mut self, path: &Path) -> Result<(), Error> {
         let state = self.driver().await?.storage_state().await?;
-        file::write(path, state, file::read_if_usable(path).as_ref())?;
+        let old = file::read_if_usable(path);
+        if old.as_ref().is_some_and(has_credentials) && (!has_credentials(&state) || self.shows_login().await?) {
+            return Err(Error::LoggedOut { path: path.to_owned() });
+        }
+        file::write(path, state, old.as_ref())?;
         Ok(())
+    }
+
+    async fn shows_login(&mut self) -> Result<bool, Error> {
+        let (pelorus, mut attempts) = (self.runner.pelorus.clone(), Attempts::default());
+        let (spec, driver) = (JobSpec::new(Goal::Instruction(String::new()), None), self.driver().await?);
+        let mut looker = spec.navigator(driver, &mut attempts, pelorus.rules(), pelorus.events.as_ref(), Vec::new());
+        Ok(looker.shows_login().await)
     }
 
     /// Replaces every secret that the browser has been given or has met in `text` with its placeholder.

@@ -88,9 +88,8 @@ impl Runner {
     }
 
     /// Goes on in another browser, from the last state that worked.
-    pub async fn move_to(&mut self, browser: RunningBrowser) {
-        (self.driver, self.context) = (None, None);
-        std::mem::replace(&mut self.browser, browser).close().await;
+    pub fn move_to(&mut self, browser: RunningBrowser) {
+        (self.driver, self.context, self.browser) = (None, None, browser);
     }
 
     pub fn set_home(&mut self, url: &Url) {

@@ -25,6 +25,7 @@ impl TabFactory {
             answer_dialogs: false,
             navigation_timeout: settings.timeout,
             downloads: settings.downloads.clone(),
+            download_limit: settings.download_limit,
             ..ContextOptions::default()
         };
         let mut tabs = Self {
@@ -58,7 +59,9 @@ impl TabFactory {
         let basic_auth = login.map(|(name, password)| (name, password.expose_secret().to_owned()));
         let headers: Vec<_> =
             settings.headers.iter().map(|(name, value)| (name.clone(), value.expose_secret().to_owned())).collect();
-        if let Some(home) = self.scope.home() && (basic_auth.is_some() || !headers.is_empty()) {
+        if let Some(home) = self.scope.home()
+            && (basic_auth.is_some() || !headers.is_empty())
+        {
             self.options.site = Some(SiteAccess { origins: home.origins(), headers, basic_auth });
         }
     }

@@ -68,8 +68,10 @@ fn secrets_of(settings: &Settings) -> Result<Vault, Error> {
         secrets.hide("basic_auth", password.expose_secret());
         secrets.hide("basic_auth", &BASE64_STANDARD.encode(format!("{name}:{}", password.expose_secret())));
     }
-    for url in
-        [&settings.browser.proxy, &settings.browser.cdp_url, &settings.grid, &settings.base_url].into_iter().flatten()
+    for url in [&settings.browser.proxy, &settings.browser.cdp_url, &settings.grid, &settings.base_url]
+        .into_iter()
+        .flatten()
+        .chain(&settings.more_cdp_urls)
     {
         secrets.note_address(url);
     }

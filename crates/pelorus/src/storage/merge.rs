@@ -4,16 +4,15 @@ use std::collections::BTreeSet;
 
 use pelorus_core::{OriginState, RequestHeader, StorageItem, StorageState};
 
-use super::tokens::{Slot, database_name, tokens};
+use super::tokens::{Slot, Tokens, database_name, tokens};
 
 /// For a browser that is still logged in: all of `now`. But if it has only lost credentials, and got no new token,
 /// those are kept, since an application may drop them on a mere outage. `time` is in Unix seconds.
 pub(super) fn while_logged_in(known: &StorageState, mut now: StorageState, time: i64) -> StorageState {
-    add_missing_headers(known, &mut now);
     let (old, new) = (tokens(known), tokens(&now));
     let old_values: BTreeSet<_> = old.values().flatten().collect();
     if new.values().flatten().any(|token| !old_values.contains(token)) {
-        return now;
+        return carry_over_headers(known, now);
     }
     let present: BTreeSet<_> =
         now.cookies.iter().filter(|cookie| !cookie.value.is_empty()).map(Slot::of_cookie).collect();
@@ -27,7 +26,7 @@ pub(super) fn while_logged_in(known: &StorageState, mut now: StorageState, time:
     for slot in lost_cookies.chain(lost_items.cloned()) {
         copy(&slot, known, &mut now);
     }
-    now
+    carry_over_headers(known, now)
 }
 
 /// For a browser that may have been logged out: `known`, with only the tokens that the site has replaced since.
@@ -39,15 +38,22 @@ pub(super) fn while_in_doubt(known: &StorageState, now: &StorageState) -> Storag
             kept.request_headers.clone_from(&now.request_headers);
         }
     }
-    add_missing_headers(known, &mut kept);
-    kept
+    carry_over_headers(known, kept)
 }
 
-/// A browser knows only the headers that its own pages have sent.
-fn add_missing_headers(from: &StorageState, to: &mut StorageState) {
-    let is_missing = |old: &&RequestHeader| to.request_headers.iter().all(|new| !new.has_place_of(old));
-    let missing: Vec<_> = from.request_headers.iter().filter(is_missing).cloned().collect();
-    to.request_headers.extend(missing);
+/// A browser knows only the headers that its own pages have sent. Earlier ones hold, unless their token was replaced.
+fn carry_over_headers(known: &StorageState, mut kept: StorageState) -> StorageState {
+    let (old, new) = (tokens(known), tokens(&kept));
+    let has = |tokens: &Tokens, header: &RequestHeader| {
+        tokens.values().flatten().any(|token| header.value.ends_with(&token.value))
+    };
+    for header in &known.request_headers {
+        if kept.request_headers.iter().all(|newer| !newer.has_place_of(header)) {
+            kept.request_headers.push(header.clone());
+        }
+    }
+    kept.request_headers.retain(|header| has(&new, header) || !has(&old, header));
+    kept
 }
 
 fn copy(slot: &Slot, from: &StorageState, to: &mut StorageState) {
@@ -94,6 +100,17 @@ mod tests {
         let mut expired = state(&["http-only sessionid=1"]);
         expired.cookies[0].expires = 99.0;
         assert!(while_logged_in(&expired, state(&[]), 100) == state(&[]));
+    }
+
+    #[test]
+    fn a_header_lasts_as_long_as_its_token() {
+        let (origin, name, value) = ("https://app.test".into(), "Authorization".into(), "Bearer token-1".into());
+        let request_headers = vec![RequestHeader { origin, name, value, page: String::new() }];
+        let known = StorageState { request_headers, ..state(&["local token=token-1"]) };
+        for (now, count) in [("local token=token-1", 1), ("local theme=dark", 1), ("local token=token-2", 0)] {
+            assert_eq!(while_logged_in(&known, state(&[now]), 0).request_headers.len(), count, "{now}");
+            assert_eq!(while_in_doubt(&known, &state(&[now])).request_headers.len(), count, "{now}");
+        }
     }
 
     #[test]

@@ -10,4 +10,4 @@ mod tokens;
 
 pub(crate) use expiry::expiry;
 pub(crate) use store::SessionStore;
-pub(crate) use tokens::has_rotated;
+pub(crate) use tokens::{has_credentials, has_rotated};

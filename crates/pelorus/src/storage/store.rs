@@ -1,8 +1,10 @@
 //! The session that a browser works with, and the file that it is kept in.
 
 use std::{
+    io,
     path::{self, Path, PathBuf},
     sync::Arc,
+    time::Duration,
 };
 
 use jiff::Timestamp;
@@ -47,6 +49,7 @@ impl SessionStore {
     pub async fn open_in_turn(
         name: Option<&Path>,
         will_log_in: bool,
+        patience: Duration,
         on_wait: impl FnOnce(&Path),
     ) -> Result<Self, Error> {
         let store = Self::open(name)?;
@@ -55,8 +58,16 @@ impl SessionStore {
         if !needs_turn(&store) {
             return Ok(store);
         }
-        // Where no lock can be made, as in a read-only folder, no run can write the file either.
-        let Ok(lock) = SessionLock::take(name, || on_wait(name)).await else { return Ok(store) };
+        let lock = match SessionLock::take(name, patience, || on_wait(name)).await {
+            Ok(lock) => lock,
+            Err(error) if error.kind() == io::ErrorKind::TimedOut => {
+                return Err(
+                    PageError::Timeout(format!("another run that uses {}, and is stopped", name.display())).into()
+                );
+            }
+            // Where no lock can be made, as in a read-only folder, no run can write the file either.
+            Err(_) => return Ok(store),
+        };
         let store = Self::open(Some(name))?;
         Ok(Self { lock: needs_turn(&store).then_some(lock), ..store })
     }

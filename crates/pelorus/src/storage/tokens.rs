@@ -65,6 +65,14 @@ pub(super) fn tokens(state: &StorageState) -> Tokens {
     all
 }
 
+/// Whether anything in the session may keep its holder logged in.
+pub(crate) fn has_credentials(state: &StorageState) -> bool {
+    let is_credential = |cookie: &Cookie| {
+        (cookie.http_only || is_token_name(&cookie.name)) && !is_csrf(&cookie.name) && !cookie.value.is_empty()
+    };
+    state.cookies.iter().any(is_credential) || !tokens(state).is_empty()
+}
+
 /// An item that is one long random word is a token under any name.
 fn in_item(StorageItem { name, value }: &StorageItem) -> BTreeSet<Token> {
     let is_random = value.len() >= SHORTEST_UNNAMED && is_opaque(value) && value.contains(|c: char| c.is_ascii_digit());

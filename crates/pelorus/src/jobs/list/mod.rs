@@ -4,6 +4,8 @@
 //! can replace the cookies that its form depends on.
 
 mod crawl;
+mod fleet;
+mod lane;
 mod logins;
 mod pace;
 mod probe;

@@ -6,7 +6,7 @@ use std::{
 };
 
 use pelorus_browser::Context;
-use pelorus_core::{Driver, Event, EventSink, StorageState};
+use pelorus_core::{Driver, Event, EventSink, PageError, StorageState};
 use pelorus_navigator::Attempts;
 
 use super::queue::Item;
@@ -28,6 +28,8 @@ pub(super) struct Probe {
     pub events: Vec<Event>,
     /// No other page was loaded between a new login and this one.
     pub followed_login: bool,
+    /// It fell short, and its browser no longer answers.
+    pub is_browser_gone: bool,
 }
 
 /// Probes URLs in the tabs of one context.
@@ -46,7 +48,8 @@ impl Prober {
         let spec = item.spec(&self.tabs.vault);
         let (result, events, tab) = self.look_in_any_tab(&spec, tab).await;
         let tab = if result.may_have_hung() { None } else { tab };
-        (Probe { item, result, events, followed_login: false }, tab)
+        let is_browser_gone = !result.ending.is_success() && !self.context.ping().await;
+        (Probe { item, result, events, followed_login: false, is_browser_gone }, tab)
     }
 
     async fn look_in_any_tab(&self, spec: &JobSpec, tab: Option<Driver>) -> (JobResult, Vec<Event>, Option<Driver>) {
@@ -61,7 +64,9 @@ impl Prober {
                 return (result, events, Some(driver));
             }
         }
-        match self.tabs.tab(&self.context, self.per_tab.as_deref()).await {
+        let opening = self.tabs.tab(&self.context, self.per_tab.as_deref());
+        let opened = tokio::time::timeout(self.pelorus.rules().limits.timeout, opening).await;
+        match opened.unwrap_or_else(|_| Err(PageError::Timeout("a new tab".to_owned()))) {
             Ok(mut driver) => {
                 let (result, events) = self.look(spec, &mut driver).await;
                 (result, events, Some(driver))

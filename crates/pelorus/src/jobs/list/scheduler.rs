@@ -1,12 +1,14 @@
 //! Decides what a list does next: probe in parallel, probe alone, attend a URL, log in again, or replace the browser.
 
-use futures::{StreamExt, stream::FuturesUnordered};
+use futures::{FutureExt, StreamExt, stream::FuturesUnordered};
 use pelorus_core::{Code, Driver, Event, Failure, PageError, Site, Verdict};
 use pelorus_navigator::{CrawlRole, CrawlRules, Ending, is_logout_address};
 use url::Url;
 
 use super::{
     crawl::{Crawl, excuse_logout, has_logged_out, has_way_back},
+    fleet::Fleet,
+    lane::Lane,
     logins::{Login, Logins, ends_session, not_allowed},
     pace::{Evidence, Pace},
     probe::{Probe, Prober},
@@ -27,6 +29,7 @@ const MOST_RESTARTS: u32 = 3;
 
 pub(in crate::jobs) struct Scheduler<'a> {
     runner: &'a mut Runner,
+    fleet: Fleet,
     queue: Queue,
     crawl: Option<Crawl>,
     logins: Logins,
@@ -52,6 +55,7 @@ impl<'a> Scheduler<'a> {
         let pace = if runner.store.name().is_some() { Pace::Trying(0) } else { Pace::Parallel };
         Self {
             crawl: crawl.map(|rules| Crawl::new(rules, &mut queue, &runner.pelorus)),
+            fleet: Fleet::new(&runner.pelorus),
             runner,
             queue,
             logins: Logins::default(),
@@ -65,6 +69,8 @@ impl<'a> Scheduler<'a> {
 
     /// Works until every URL has its verdict. `first` is the job of the first one.
     pub async fn run(mut self, first: JobSpec) -> Result<Vec<Verdict>, Error> {
+        let most_urls = if self.crawl.is_some() { usize::MAX } else { self.queue.waiting.len() };
+        self.fleet.start(&self.runner.browser, most_urls).await;
         let pelorus = &self.runner.pelorus;
         // With a password and no session, a probe would most likely just load a login page for nothing.
         let will_log_in = pelorus.has_password() && self.runner.store.state().is_none();
@@ -76,13 +82,13 @@ impl<'a> Scheduler<'a> {
         }
         while !self.queue.is_finished() {
             let stepped = if self.runner.browser.is_alive() { self.step().await } else { self.replace_browser().await };
-            match stepped {
-                Err(error) if self.runner.browser.is_alive() || self.restarts >= MOST_RESTARTS => {
-                    self.give_up(&error.into());
-                }
-                _ => {}
+            if let Err(error) = stepped
+                && (self.restarts >= MOST_RESTARTS || self.runner.browser.ping().await)
+            {
+                self.give_up(&error.into());
             }
         }
+        self.fleet.close().await;
         if let Some(crawl) = &self.crawl {
             self.runner.pelorus.events.emit(0, &crawl.summary());
         }
@@ -193,26 +199,39 @@ impl Scheduler<'_> {
         Ok((Prober { pelorus, tabs, context, per_tab: self.runner.per_tab() }, driver))
     }
 
-    /// Goes on until no URL waits and none is loading, or until one meets a login page or the browser dies.
+    /// Goes on until no URL waits and none is loading, or until the browsers need a new start: one has met a login page,
+    /// another has come, or the main one has died.
     async fn probe_in_parallel(&mut self) -> Result<(), Error> {
         let (prober, main_tab) = self.prober().await?;
-        let (jobs, mut idle, mut loading) =
-            (prober.pelorus.settings().jobs.max(1), vec![main_tab], FuturesUnordered::new());
+        let (jobs, mut loading) = (prober.pelorus.settings().jobs.max(1), FuturesUnordered::new());
+        let mut lanes = self.fleet.lanes(self.runner, &prober).await;
+        lanes.insert(0, Lane::new(prober, main_tab, None));
+        let mut is_ending = false;
         self.has_just_logged_in = false;
         loop {
+            is_ending |= !self.walls.is_empty() || !self.runner.browser.is_alive() || self.fleet.has_grown();
             while loading.len() < jobs
-                && self.walls.is_empty()
-                && self.runner.browser.is_alive()
+                && !is_ending
+                && let Some((number, lane)) =
+                    lanes.iter_mut().enumerate().filter(|(_, lane)| !lane.is_gone).min_by_key(|(_, lane)| lane.busy)
                 && let Some(item) = self.queue.waiting.pop_front()
             {
                 self.announce(&item);
-                loading.push(prober.probe(item, idle.pop()));
+                loading.push(lane.begin(item).map(move |ended| (number, ended)));
             }
-            let Some((probe, tab)) = loading.next().await else { break };
-            idle.extend(tab);
-            self.sort(probe);
+            let Some((number, (probe, tab))) = loading.next().await else { break };
+            let lane = &mut lanes[number];
+            lane.end(&probe, tab);
+            if lane.member.is_some() && probe.result.suggests_logout() && self.runner.store.state().is_some() {
+                // Only its copy of the session may be at fault, so the main browser gives the verdict.
+                (lane.is_rejected, is_ending) = (true, true);
+                self.queue.suspects.push_back(probe.item);
+            } else {
+                self.sort(probe);
+            }
         }
-        self.runner.return_tab(idle.pop());
+        self.runner.return_tab(lanes.first_mut().and_then(Lane::take_tab));
+        self.fleet.review(lanes).await;
         Ok(())
     }
 
@@ -262,7 +281,7 @@ impl Scheduler<'_> {
         if is_logout_address(&probe.item.url) {
             self.logout = Some(probe.item.clone());
         }
-        if self.is_lost_with_browser(&probe.item, &probe.result) {
+        if probe.is_browser_gone && self.try_again_elsewhere(&probe.item) {
             return;
         }
         let pelorus = &self.runner.pelorus;
@@ -293,7 +312,7 @@ impl Scheduler<'_> {
     async fn attend(&mut self, item: Item, spec: JobSpec) {
         self.announce(&item);
         let result = self.carry_out(&spec).await;
-        if self.is_lost_with_browser(&item, &result) {
+        if !result.ending.is_success() && !self.runner.browser.ping().await && self.try_again_elsewhere(&item) {
             return;
         }
         let site = self.logins.of(&item.url);
@@ -397,12 +416,11 @@ impl Scheduler<'_> {
 /// Losing the browser.
 impl Scheduler<'_> {
     /// A URL whose browser has died gets one more try, alone in case it was the cause.
-    fn is_lost_with_browser(&mut self, item: &Item, result: &JobResult) -> bool {
-        let is_lost = !result.ending.is_success() && !self.runner.browser.is_alive() && !item.has_lost_browser;
-        if is_lost {
+    fn try_again_elsewhere(&mut self, item: &Item) -> bool {
+        if !item.has_lost_browser {
             self.queue.suspects.push_back(Item { has_lost_browser: true, ..item.clone() });
         }
-        is_lost
+        !item.has_lost_browser
     }
 
     async fn replace_browser(&mut self) -> Result<(), Error> {
@@ -410,9 +428,14 @@ impl Scheduler<'_> {
         if self.restarts > MOST_RESTARTS {
             return Err(PageError::BrowserGone.into());
         }
-        let browser = RunningBrowser::start(self.runner.pelorus.settings()).await?;
-        self.runner.move_to(browser).await;
-        self.runner.pelorus.note(0, "the browser has died; going on in a new one".to_owned());
+        // A grid may have no other slot than the one that the dead browser holds.
+        self.runner.browser.close().await;
+        let browser = match self.fleet.take_one().await {
+            Some(browser) => browser,
+            None => RunningBrowser::start(self.runner.pelorus.settings()).await?,
+        };
+        self.runner.move_to(browser);
+        self.runner.pelorus.note(0, "the browser has died; going on in another".to_owned());
         Ok(())
     }
 }
