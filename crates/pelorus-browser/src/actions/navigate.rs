@@ -81,8 +81,6 @@ impl BrowserPage {
         };
         let saves_downloads = self.context.0.options.downloads.is_some();
         tab.with(|tab| {
-            // From here on, dialogs are the new page's.
-            tab.step.leaving = false;
             if started.is_download && saves_downloads {
                 tab.expect_download();
             }
@@ -90,6 +88,8 @@ impl BrowserPage {
             let is_coming = started.error_text.is_none()
                 && !tab.step.navigated
                 && (started.loader_id.is_some() || tab.location.url != url);
+            // The old page may raise dialogs until the new one has committed.
+            tab.step.leaving &= is_coming && started.loader_id.is_some();
             let navigation = &mut tab.main_frame().navigation;
             if is_coming && !navigation.is_pending() {
                 *navigation = Navigation::announced();

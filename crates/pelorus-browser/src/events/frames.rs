@@ -215,6 +215,7 @@ fn commit(tab: &mut TabState, committed: CommittedFrame, session: &Session, numb
         tab.epoch.document += 1;
         tab.requests.begin_document(&loader, tab.epoch.document);
         tab.step.commits += 1;
+        tab.step.leaving = false;
         tab.step.navigated = true;
         tab.step.due = None;
         tab.step.loading_frames.insert(committed.id);

@@ -1,6 +1,6 @@
 //! JavaScript dialogs.
 
-use pelorus_testkit::{Site, Visit};
+use pelorus_testkit::{Pelorus, Site, Visit};
 
 #[test]
 fn each_dialog_of_a_chain_is_told_and_the_last_answer_brings_the_diff() {
@@ -61,4 +61,15 @@ fn open_leaves_a_page_that_is_blocked_by_a_dialog() {
     visit.click("Ask").says("Sure?");
     visit.command(&["open", &visit.site.url("/next")]).says("Welcome");
     visit.command(&["dialog", "accept"]).says("Next port");
+}
+
+#[test]
+fn open_leaves_a_page_that_raises_alerts_without_pause() {
+    let site =
+        Site::pages(&[("/alerts", "<script>setInterval(() => alert('Hello'), 1)</script>"), ("/", "<h1>Calm</h1>")]);
+    let pelorus = Pelorus::new();
+    for _ in 0..10 {
+        pelorus.ok(&["open", &site.url("/alerts")]);
+        pelorus.run(&["open", &site.url("/")]).exits(0).says("Calm");
+    }
 }
