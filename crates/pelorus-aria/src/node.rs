@@ -103,14 +103,14 @@ pub struct Details {
     pub selector: String,
     /// All its attributes, with a password masked.
     pub attributes: Vec<(String, String)>,
-    /// Its box.
+    /// Its box, from the top left corner of its document.
     pub position: Position,
     /// The accessible name to the letter, where [`Node::name`] leaves out what only styles it.
     #[serde(skip)]
     pub exact_name: Option<String>,
 }
 
-/// A box in CSS pixels, from the top left corner of its document.
+/// A box in CSS pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Position {
     /// The left edge.
@@ -173,6 +173,8 @@ pub struct Node {
     pub is_named_by_placeholder: bool,
     /// Whether its markup says that it opens a list: by `aria-haspopup`, a class, or an icon of an arrow.
     pub has_arrow: bool,
+    /// The box of a canvas or an iframe of a live page, in the viewport of its tab.
+    pub bounds: Option<Box<Position>>,
     /// How a control is drawn.
     pub look: Look,
     /// Which of the snapshot's [`blocks`](crate::Snapshot::blocks) it is in.

@@ -48,6 +48,15 @@ impl Snapshot {
         Some(Target { reference, node: node.clone(), origin, title: node.name.clone(), row: None })
     }
 
+    /// The element at a position, to picture it or to pass it to a script. It need not have a ref; messages then
+    /// name it by that of the element around it.
+    pub fn target_to_read(&self, position: usize) -> Option<Target> {
+        let node = self.nodes.get(position)?.clone();
+        let reference =
+            node.reference.or_else(|| self.ancestors(position).find_map(|above| self.nodes[above].reference));
+        Some(Target { node, ..self.target(reference?)? })
+    }
+
     /// The positions of a node's descendants.
     pub fn descendants(&self, position: usize) -> Range<usize> {
         let depth = self.nodes.get(position).map_or(0, |node| node.depth);

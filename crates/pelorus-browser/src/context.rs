@@ -11,7 +11,11 @@ use crate::{
     state::{ContextState, Shared},
 };
 
-/// A cookie jar and storage of its own, held in memory. It ends with its last clone and page.
+/// The id under which the context of the browser's profile is known here. The protocol names it by giving none.
+const PROFILE: &str = "";
+
+/// A cookie jar with its storage. Unless it is that of a profile, it is held in memory, and ends with its last clone
+/// and page.
 #[derive(Clone)]
 pub struct Context(pub(crate) Arc<ContextHandle>);
 
@@ -19,6 +23,20 @@ pub(crate) struct ContextHandle {
     pub shared: Arc<Shared>,
     pub id: String,
     pub options: Arc<ContextOptions>,
+    pub owner: Owner,
+}
+
+/// Whose cookies and tabs a context holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Owner {
+    Pelorus,
+    /// The user, who is browsing in it.
+    User,
+}
+
+/// A context's id as the protocol takes it.
+pub(crate) fn protocol_id(id: &str) -> Option<browser::BrowserContextId> {
+    (id != PROFILE).then(|| id.to_owned().into())
 }
 
 #[derive(Deserialize)]
@@ -42,24 +60,38 @@ impl Context {
             ..Default::default()
         };
         let NewContext { browser_context_id: id } = shared.browser.ask(create).await?;
-        shared.browser.post(browser::SetDownloadBehaviorParams {
-            behavior: match options.downloads {
-                Some(_) => browser::SetDownloadBehaviorBehavior::AllowAndName,
-                None => browser::SetDownloadBehaviorBehavior::Deny,
-            },
-            browser_context_id: Some(id.clone().into()),
-            download_path: options.downloads.as_ref().map(|folder| folder.display().to_string()),
-            events_enabled: Some(true),
-        });
+        Ok(Self::adopt(shared, id, options, Owner::Pelorus))
+    }
+
+    /// The context that the browser keeps on disk.
+    pub(crate) fn of_profile(shared: &Arc<Shared>, options: ContextOptions, owner: Owner) -> Self {
+        Self::adopt(shared, PROFILE.to_owned(), options, owner)
+    }
+
+    fn adopt(shared: &Arc<Shared>, id: String, options: ContextOptions, owner: Owner) -> Self {
+        // This would also catch what the user downloads in other tabs.
+        if owner == Owner::Pelorus {
+            shared.browser.post(browser::SetDownloadBehaviorParams {
+                behavior: match options.downloads {
+                    Some(_) => browser::SetDownloadBehaviorBehavior::AllowAndName,
+                    None => browser::SetDownloadBehaviorBehavior::Deny,
+                },
+                browser_context_id: protocol_id(&id),
+                download_path: options.downloads.as_ref().map(|folder| folder.display().to_string()),
+                events_enabled: Some(true),
+            });
+        }
         let options = Arc::new(options);
         shared.state().contexts.insert(id.clone(), ContextState::new(Arc::clone(&options)));
-        Ok(Self(Arc::new(ContextHandle { shared: Arc::clone(shared), id, options })))
+        Self(Arc::new(ContextHandle { shared: Arc::clone(shared), id, options, owner }))
     }
 }
 
 impl Drop for ContextHandle {
     fn drop(&mut self) {
         self.shared.state().contexts.remove(&self.id);
-        self.shared.browser.post(target::DisposeBrowserContextParams::new(self.id.clone()));
+        if let Some(id) = protocol_id(&self.id) {
+            self.shared.browser.post(target::DisposeBrowserContextParams::new(id));
+        }
     }
 }

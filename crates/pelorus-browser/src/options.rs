@@ -14,6 +14,10 @@ pub struct BrowserOptions {
     pub headed: bool,
     /// A running browser's `ws:`, `wss:` or `http:` debugging address, to use in place of starting one.
     pub cdp_url: Option<Url>,
+    /// Use the browser that the user is running, with its logins, once they have allowed that in its own prompt.
+    pub attach: bool,
+    /// A folder that keeps cookies and storage between runs. With `attach`, the running browser's user data folder.
+    pub profile: Option<PathBuf>,
     /// A proxy for every request. A user name and password in the URL answer its challenge.
     pub proxy: Option<Url>,
     /// A PEM file of certificate authorities to trust besides the system's.

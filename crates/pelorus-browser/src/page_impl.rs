@@ -3,18 +3,21 @@
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
 use async_trait::async_trait;
-use chromiumoxide::cdp::browser_protocol::{network::ClearBrowserCacheParams, target::GetTargetInfoParams};
+use chromiumoxide::cdp::browser_protocol::{
+    network::{ClearBrowserCacheParams, SetCacheDisabledParams},
+    target::GetTargetInfoParams,
+};
 use futures::future::join_all;
 use pelorus_aria::{NodeId, Snapshot, SnapshotOptions, Target};
 use pelorus_core::{
     BoundAction, ConsoleMessage, Dialog, Effects, Emulation, Evaluation, Exchange, Link, Location, Mock, Page,
-    PageError, PageLog, PictureArea, SecretFilter, Since, StorageState, Surface, TabInfo, Traffic,
+    PageError, PageLog, PictureArea, Point, SecretFilter, Since, StorageState, Surface, TabInfo, Traffic,
 };
 use serde::Deserialize;
 
 use crate::{
-    Context, ContextOptions, bridge::calls, document::Document, page::BrowserPage, settle::SettleLimits,
-    state::TabState, storage, tab::Tab,
+    Context, ContextOptions, bridge::calls, context::Owner, document::Document, page::BrowserPage,
+    settle::SettleLimits, state::TabState, storage, tab::Tab,
 };
 
 /// Stops the navigation of a step that is cancelled, since the page answers nothing while one is pending.
@@ -114,6 +117,10 @@ impl Page for BrowserPage {
         Ok(tabs)
     }
 
+    async fn elements_at(&mut self, point: Point) -> Result<Vec<NodeId>, PageError> {
+        Ok(self.tab.hit_test(point).await?.nodes())
+    }
+
     async fn new_tab(&mut self) -> Result<(), PageError> {
         self.open_blank_tab().await
     }
@@ -176,6 +183,10 @@ impl Page for BrowserPage {
 
     async fn clear_cache(&mut self) -> Result<(), PageError> {
         self.prepare_to_navigate().await?;
+        if self.context.0.owner == Owner::User {
+            // The user's other tabs share the cache.
+            return self.tab.session.send(SetCacheDisabledParams::new(true)).await;
+        }
         self.tab.session.send(ClearBrowserCacheParams::default()).await
     }
 

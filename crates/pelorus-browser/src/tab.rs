@@ -13,6 +13,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use crate::{
     bridge::{Call, WORLD},
     cdp::{RemoteValue, Session},
+    context::protocol_id,
     document::Document,
     state::{Shared, TabState},
 };
@@ -60,10 +61,16 @@ impl Tab {
     /// Opens a blank tab in a context, for the page with this number.
     pub async fn open(shared: &Arc<Shared>, context: &str, page: Option<u32>) -> Result<Self, PageError> {
         let blank = target::CreateTargetParams {
-            browser_context_id: Some(context.to_owned().into()),
+            browser_context_id: protocol_id(context),
             ..target::CreateTargetParams::new("about:blank")
         };
         let Created { target_id } = shared.browser.ask(blank).await?;
+        if protocol_id(context).is_none() {
+            // A profile may hold the user's tabs too, so this one was let go as it came. Only now is it known to be ours.
+            shared.state().claims.insert(Arc::clone(&target_id), context.to_owned());
+            let attach = target::AttachToTargetParams::new(target_id.to_string());
+            shared.browser.send(target::AttachToTargetParams { flatten: Some(true), ..attach }).await?;
+        }
         let claim = shared.wait_for(|state| {
             let tab = state.tab(&target_id)?;
             tab.page = page;

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Locator, Use};
 
 #[cfg(feature = "clap")]
-const TARGET_HELP: &str = "A ref (e12), words (\"Delete in the Ada row\") or css=SELECTOR";
+const TARGET_HELP: &str = "A ref (e12), words (\"Delete in the Ada row\"), css=SELECTOR or at=X,Y";
 
 /// What an [`Action`] names its elements by: a [`Ref`], or a [`Locator`] that has yet to be resolved.
 pub trait TargetName: FromStr<Err: std::error::Error + Send + Sync + 'static> + Clone + Send + Sync + 'static {}
@@ -35,6 +35,7 @@ pub enum Action<T: TargetName = Ref> {
     /// Load the page again
     Reload,
     /// Switch to a tab
+    #[cfg_attr(feature = "clap", command(skip))]
     Tab {
         /// Counted from 1
         number: usize,
@@ -118,6 +119,11 @@ pub enum Action<T: TargetName = Ref> {
         #[schemars(with = "String")]
         #[cfg_attr(feature = "clap", arg(value_name = "ONTO"))]
         onto: T,
+        /// Further points, for a stroke that ends at the last
+        #[schemars(skip)]
+        #[cfg_attr(feature = "clap", arg(value_name = "THEN"))]
+        #[serde(default = "Vec::new", skip_serializing_if = "Vec::is_empty")]
+        then: Vec<T>,
     },
     /// Bring an element into view, or scroll its content
     Scroll {
@@ -207,7 +213,7 @@ impl<T: TargetName> Action<T> {
             | Self::Select { r#ref, .. }
             | Self::Upload { r#ref, .. }
             | Self::Scroll { r#ref, .. } => vec![r#ref],
-            Self::Drag { r#ref, onto } => vec![r#ref, onto],
+            Self::Drag { r#ref, onto, then } => [r#ref, onto].into_iter().chain(then).collect(),
             _ => Vec::new(),
         }
     }
@@ -242,7 +248,11 @@ impl<T: TargetName> Action<T> {
             Self::Select { r#ref, options } => Action::Select { r#ref: rename(r#ref)?, options },
             Self::Press { key } => Action::Press { key },
             Self::Upload { r#ref, files } => Action::Upload { r#ref: rename(r#ref)?, files },
-            Self::Drag { r#ref, onto } => Action::Drag { r#ref: rename(r#ref)?, onto: rename(onto)? },
+            Self::Drag { r#ref, onto, then } => Action::Drag {
+                r#ref: rename(r#ref)?,
+                onto: rename(onto)?,
+                then: then.into_iter().map(rename).collect::<Result<_, _>>()?,
+            },
             Self::Scroll { r#ref, to } => Action::Scroll { r#ref: rename(r#ref)?, to },
             Self::Dialog { answer, text } => Action::Dialog { answer, text },
             Self::Wait { text } => Action::Wait { text },

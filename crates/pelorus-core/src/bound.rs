@@ -5,7 +5,7 @@ use std::fmt;
 use pelorus_aria::{Ref, Snapshot, Target};
 use secrecy::{ExposeSecret, SecretString};
 
-use crate::{Action, DialogAnswer, MouseButton, PageError, is_placeholder};
+use crate::{Action, DialogAnswer, MouseButton, PageError, Point, is_placeholder};
 
 /// The only form in which an action reaches a [`Page`](crate::Page).
 /// It displays as the step's line, such as `FILL role:textbox "Password" "{{password}}"`.
@@ -14,6 +14,8 @@ pub struct BoundAction {
     action: Action,
     targets: Vec<Target>,
     secret: Option<SecretString>,
+    /// For each target, the point of the viewport at which to act on it. Where there is none, the browser finds one.
+    pub points: Vec<Option<Point>>,
     /// A `fill` or `type` goes to its field even if something lies over that, as a keyboard's input does.
     pub under_cover: bool,
     /// A request that repeats an earlier one with a secret in it is held back.
@@ -29,7 +31,7 @@ impl BoundAction {
     fn with(action: Action, target: impl Fn(Ref) -> Option<Target>) -> Result<Self, PageError> {
         let look_up = |reference: Ref| target(reference).ok_or(PageError::StaleRef(reference));
         let targets = action.refs().into_iter().map(look_up).collect::<Result<_, _>>()?;
-        Ok(Self { action, targets, secret: None, under_cover: false, without_resending: false })
+        Ok(Self { action, targets, secret: None, points: Vec::new(), under_cover: false, without_resending: false })
     }
 
     /// The action as it was asked for, placeholders and all.
@@ -57,6 +59,7 @@ impl BoundAction {
             action: Action::Open { url },
             targets: Vec::new(),
             secret: None,
+            points: Vec::new(),
             under_cover: false,
             without_resending: false,
         }
@@ -65,14 +68,22 @@ impl BoundAction {
     /// The action as it goes to the page: looked up again in `snapshot`, and with its secret.
     pub(crate) fn ready(&self, snapshot: &Snapshot, secret: Option<SecretString>) -> Result<Self, PageError> {
         let Self { action, targets, .. } = Self::with(self.action.clone(), |reference| snapshot.target(reference))?;
-        Ok(Self { action, targets, secret, ..*self })
+        Ok(Self { action, targets, secret, points: self.points.clone(), ..*self })
     }
 }
 
 impl fmt::Display for BoundAction {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(&self.action.verb().to_uppercase())?;
-        self.targets.iter().try_for_each(|target| write!(f, " {target}"))?;
+        let mut last = None;
+        for (index, target) in self.targets.iter().enumerate() {
+            let point = self.points.get(index).copied().flatten();
+            // A stroke names its canvas once.
+            if last.replace(target.reference()) != Some(target.reference()) || point.is_none() {
+                write!(f, " {target}")?;
+            }
+            point.iter().try_for_each(|point| write!(f, " {point}"))?;
+        }
         match &self.action {
             Action::Open { url } => write!(f, " {url}"),
             Action::Tab { number } => write!(f, " {number}"),

@@ -9,9 +9,9 @@ use pelorus_aria::{Diff, NodeId, Snapshot, SnapshotOptions};
 use url::Url;
 
 use crate::{
-    Action, BoundAction, Code, ConsoleMessage, Dialog, Effects, Failure, Link, Location, Notice, Page, PageError,
-    PageLog, PageText, Raw, Reaction, Scope, SecretError, Since, StorageState, Surface, TabInfo, Traffic, Vault,
-    devtools::error_notices, secrets::Redactor,
+    Action, BoundAction, Code, ConsoleMessage, Dialog, Effects, Failure, HarFile, Link, Location, Notice, Page,
+    PageError, PageLog, PageText, Raw, Reaction, Scope, SecretError, Since, StorageState, Surface, TabInfo, Traffic,
+    Vault, devtools::error_notices, secrets::Redactor,
 };
 
 /// How many passing texts a reaction tells of: the last ones, since the first are often "Loading".
@@ -64,6 +64,7 @@ pub struct Driver {
     /// The options of the last snapshot that had a scope. They stand in for a page that is too large to read whole.
     part: Option<SnapshotOptions>,
     last: Option<Reading>,
+    har: Option<Arc<HarFile>>,
     /// What changed by itself during the last action.
     background: HashSet<NodeId>,
 }
@@ -74,7 +75,7 @@ impl Driver {
     pub fn new(mut page: Box<dyn Page>, vault: Vault, scope: Scope, options: SnapshotOptions) -> Self {
         let redactor = Arc::new(Redactor::new(vault));
         page.set_secret_filter(Arc::<Redactor>::clone(&redactor));
-        Self { page, redactor, scope, options, part: None, last: None, background: HashSet::new() }
+        Self { page, redactor, scope, options, part: None, last: None, har: None, background: HashSet::new() }
     }
 
     /// A driver of a blank page that shares no cookies or storage with this one.

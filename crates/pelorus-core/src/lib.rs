@@ -41,15 +41,15 @@ pub use causes::{locate_in_toml, root_cause};
 pub use code::Code;
 pub use crawl::{CrawlSummary, Finding, SkipReason, SkippedLink, findings};
 pub use devtools::{
-    Body, ColorScheme, Device, Emulation, Evaluation, Exchange, InvalidEmulation, Mock, MockAnswer, PictureArea,
-    RequestGlob, SocketMessage, Viewport, fold_third_parties,
+    Body, ColorScheme, Device, Emulation, Evaluation, Exchange, HarFile, InvalidEmulation, Mock, MockAnswer,
+    PictureArea, Point, RequestGlob, SocketMessage, Viewport, fold_third_parties,
 };
 pub use dialog::{Dialog, DialogKind};
 pub use driver::{ActError, Driver};
 pub use event::{Event, EventSink, Outcome, Step, Verdict};
 pub use failure::Failure;
 pub use files::{FileError, read_bytes, read_text, read_text_from, write_atomic, write_private};
-pub use locator::{EmptyLocator, Locator, Match, Use, WordMatcher};
+pub use locator::{InvalidLocator, Locator, Match, Use, WordMatcher};
 pub use net_error::NetError;
 pub use own_site::OwnSite;
 pub use page::{Effects, Location, Page, PageLog, TabInfo};

@@ -7,14 +7,38 @@ use std::{
 
 use pelorus_aria::{Found, Layout, Paging, Ref, Snapshot, SnapshotOptions};
 
-use crate::{Action, Code, Driver, Failure, Locator, Match, PageError, Use, WordMatcher};
+use crate::{Action, Code, Driver, Failure, Locator, Match, PageError, Point, Use, WordMatcher};
 
 /// How long something that is named in words or by CSS gets to appear.
 const PATIENCE: Duration = Duration::from_secs(2);
+const MOST_TARGETS: usize = 200;
 const POLL: Duration = Duration::from_millis(50);
 
-/// The action, with a ref for each element that it names.
+/// The action, with a ref for each element that it names. A ref alone would lose the place of a pointer's action, so
+/// such an action at a point is refused.
 pub async fn resolve(driver: &mut Driver, action: Action<Locator>, matcher: WordMatcher) -> Result<Action, Failure> {
+    match resolve_with_points(driver, action, matcher).await? {
+        (action, points) if points.iter().all(Option::is_none) => Ok(action),
+        _ => Err(Failure::new(Code::Usage, "a point can't be used here; name the element")),
+    }
+}
+
+/// The action with a ref for each element, and the [`points`](crate::BoundAction::points) at which to act on them.
+pub async fn resolve_with_points(
+    driver: &mut Driver,
+    action: Action<Locator>,
+    matcher: WordMatcher,
+) -> Result<(Action, Vec<Option<Point>>), Failure> {
+    if action.targets().len() > MOST_TARGETS {
+        return Err(Failure::new(Code::Usage, format!("a stroke goes through at most {MOST_TARGETS} points")));
+    }
+    let uses_pointer =
+        matches!(action, Action::Click { .. } | Action::Hover { .. } | Action::Drag { .. } | Action::Scroll { .. });
+    let point_of = |locator: &Locator| match locator {
+        Locator::Point(point) if uses_pointer => Some(*point),
+        _ => None,
+    };
+    let points = action.targets().into_iter().map(point_of).collect();
     let mut refs = Vec::new();
     for locator in action.targets() {
         if let Locator::Ref(reference) = locator {
@@ -25,7 +49,7 @@ pub async fn resolve(driver: &mut Driver, action: Action<Locator>, matcher: Word
         }
     }
     let mut refs = refs.into_iter();
-    action.try_map(|locator| refs.next().ok_or_else(|| no_match(&locator)))
+    Ok((action.try_map(|locator| refs.next().ok_or_else(|| no_match(&locator)))?, points))
 }
 
 /// The page, and the position in it of the one node that `locator` names.
@@ -51,6 +75,7 @@ pub async fn locate(
                 let position = page.position(*reference).ok_or(PageError::StaleRef(*reference))?;
                 return Ok((page, position));
             }
+            Locator::Point(point) => return Ok(driver.node_at(*point).await?),
             Locator::Words(words) => matcher(words, purpose, &page),
             Locator::Css(_) => sole_match(locator, &page),
         };

@@ -1,11 +1,11 @@
-//! How a caller names an element: by its ref, in words, or by CSS.
+//! How a caller names an element: by its ref, in words, by CSS, or by a point.
 
 use std::{fmt, str::FromStr};
 
 use pelorus_aria::{Ref, Snapshot};
 use serde::{Deserialize, Serialize};
 
-use crate::Failure;
+use crate::{Failure, Point};
 
 const CSS_PREFIX: &str = "css=";
 
@@ -19,12 +19,19 @@ pub enum Locator {
     Words(String),
     /// A selector, written as `css=#total`. It matches in every frame and shadow root.
     Css(String),
+    /// Whatever lies at a point of the viewport, written as `at=120,340`.
+    Point(Point),
 }
 
 /// Text that names no element.
 #[derive(Debug, thiserror::Error)]
-#[error("the target is empty; give a ref such as e12, its name, or css=SELECTOR")]
-pub struct EmptyLocator;
+#[expect(missing_docs, reason = "each message says what its variant means")]
+pub enum InvalidLocator {
+    #[error("the target is empty; give a ref such as e12, its name, or css=SELECTOR")]
+    Empty,
+    #[error("a point is two numbers of pixels from the top left corner of a screenshot, such as at=120,340")]
+    Point,
+}
 
 impl Locator {
     /// Whether it tests a part of an attribute's value, as `[value^=a]` does. A caller who may be obeying a page could
@@ -38,17 +45,20 @@ impl Locator {
 }
 
 impl FromStr for Locator {
-    type Err = EmptyLocator;
+    type Err = InvalidLocator;
 
-    fn from_str(text: &str) -> Result<Self, EmptyLocator> {
+    fn from_str(text: &str) -> Result<Self, InvalidLocator> {
         let text = text.trim();
+        if let Some(point) = text.strip_prefix(Point::PREFIX) {
+            return Point::parse(point).map(Self::Point).ok_or(InvalidLocator::Point);
+        }
         // A ref may be copied with what a snapshot writes around it.
         let bare = text.trim_start_matches('[').trim_start_matches("ref=").trim_end_matches(']');
         match (bare.parse(), text.strip_prefix(CSS_PREFIX).map(str::trim)) {
             (Ok(reference), _) => Ok(Self::Ref(reference)),
-            (_, Some("")) => Err(EmptyLocator),
+            (_, Some("")) => Err(InvalidLocator::Empty),
             (_, Some(css)) => Ok(Self::Css(css.to_owned())),
-            _ if text.is_empty() => Err(EmptyLocator),
+            _ if text.is_empty() => Err(InvalidLocator::Empty),
             _ => Ok(Self::Words(text.to_owned())),
         }
     }
@@ -58,6 +68,7 @@ impl fmt::Display for Locator {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Ref(reference) => reference.fmt(f),
+            Self::Point(point) => point.fmt(f),
             Self::Words(words) => f.write_str(words),
             Self::Css(css) => write!(f, "{CSS_PREFIX}{css}"),
         }
@@ -71,9 +82,9 @@ impl From<Ref> for Locator {
 }
 
 impl TryFrom<String> for Locator {
-    type Error = EmptyLocator;
+    type Error = InvalidLocator;
 
-    fn try_from(text: String) -> Result<Self, EmptyLocator> {
+    fn try_from(text: String) -> Result<Self, InvalidLocator> {
         text.parse()
     }
 }

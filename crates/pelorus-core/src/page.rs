@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     BoundAction, ConsoleMessage, Dialog, Emulation, Evaluation, Exchange, Link, Mock, NetError, Notice, PageError,
-    PageText, PictureArea, SecretFilter, Since, StorageState, Surface, Traffic,
+    PageText, PictureArea, Point, SecretFilter, Since, StorageState, Surface, Traffic,
 };
 
 /// A set of tabs that share cookies, of which one is current.
@@ -46,6 +46,9 @@ pub trait Page: Send + Sync {
 
     /// The open tabs, oldest first.
     async fn tabs(&mut self) -> Result<Vec<TabInfo>, PageError>;
+
+    /// The elements under a point of the viewport, innermost first.
+    async fn elements_at(&mut self, point: Point) -> Result<Vec<NodeId>, PageError>;
 
     /// Opens a blank tab, and makes it current.
     async fn new_tab(&mut self) -> Result<(), PageError>;

@@ -7,6 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::{dialog::Dialog, pending::Pending, secrets::PageText, traffic::Level};
 
+/// In characters.
+const LONGEST_QUOTE: usize = 60;
+
 /// Something that happened during a step, and that a diff can't show.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "notice", rename_all = "snake_case")]
@@ -51,6 +54,8 @@ pub enum Notice {
     Mocked { url: String },
     /// The page is wider than the emulated viewport, in CSS pixels.
     Overflows { width: u32, viewport: u32 },
+    /// A new color scheme has left this many texts in nearly the color of their background. These are the first few.
+    Unreadable { texts: Vec<String>, count: usize },
     /// The step reached its ceiling with this still under way.
     Unsettled { waiting_for: Pending },
 }
@@ -80,7 +85,7 @@ impl Notice {
             Self::Unsettled { waiting_for } => waiting_for.text_mut().into_iter().collect(),
             Self::ValueChanged { value } => value.iter_mut().collect(),
             Self::ScriptError { text, source, .. } => [text].into_iter().chain(source).collect(),
-            Self::ThirdParties { hosts, .. } => hosts.iter_mut().collect(),
+            Self::ThirdParties { hosts: texts, .. } | Self::Unreadable { texts, .. } => texts.iter_mut().collect(),
             Self::Scrolled { .. } | Self::Redrawn { .. } | Self::MoreErrors { .. } | Self::Overflows { .. } => {
                 Vec::new()
             }
@@ -122,6 +127,19 @@ impl fmt::Display for Notice {
             Self::ThirdParties { hosts, count: 1 } => write!(f, "a third party had a failure: {}", hosts.join(", ")),
             Self::ThirdParties { hosts, count } => {
                 write!(f, "third parties had {count} failures: {}", hosts.join(", "))
+            }
+            Self::Unreadable { texts, count } => {
+                let start =
+                    |text: &String| format!("{:?}", text.trim().chars().take(LONGEST_QUOTE).collect::<String>());
+                write!(
+                    f,
+                    "unreadable against its background: {}",
+                    texts.iter().map(start).collect::<Vec<_>>().join(", ")
+                )?;
+                if *count > texts.len() {
+                    write!(f, " and {} more", count - texts.len())?;
+                }
+                Ok(())
             }
             Self::Mocked { url } => write!(f, "mocked: {url}"),
             Self::Overflows { width, viewport } => {

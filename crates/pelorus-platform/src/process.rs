@@ -33,6 +33,11 @@ impl ProcessTree {
         self.0.take_stderr()
     }
 
+    /// Waits for the program to end by itself.
+    pub async fn wait(&mut self) {
+        self.0.wait().await;
+    }
+
     /// Kills them all, and waits for the program.
     pub async fn end(&mut self) {
         self.0.kill();

@@ -42,11 +42,13 @@ pub use pelorus_browser::{
     Release, StartError, install_browser,
 };
 pub use pelorus_core::{
-    Account, ActError, Action, BoundAction, Code, Cookie, CrawlSummary, Decision, Dialog, DialogAnswer, Driver, Event,
-    EventSink, Failure, FileError, Finding, Goal, InvalidSession, LibraryTerms, Location, Locator, Modifier,
-    MouseButton, Notice, OriginState, Outcome, PageError, PageLog, Plan, PlanError, Planner, Problem, ProblemKind, Raw,
-    Reaction, Remedy, RequestHeader, Scroll, SecretError, SignInForm, Situation, SkipReason, SkippedLink, Step, Stop,
-    StopKind, StorageItem, StorageState, TabInfo, Term, Usage, Vault, Verdict, Vocabulary, findings,
+    Account, ActError, Action, Body, BoundAction, Code, ColorScheme, ConsoleMessage, Cookie, CrawlSummary, Decision,
+    Device, Dialog, DialogAnswer, Driver, Emulation, Event, EventSink, Exchange, Failure, FileError, Finding, Goal,
+    InvalidEmulation, InvalidSession, Level, LibraryTerms, Location, Locator, Mock, MockAnswer, Modifier, MouseButton,
+    NetRequest, Notice, OriginState, Outcome, PageError, PageLog, PictureArea, Plan, PlanError, Planner, Point,
+    Problem, ProblemKind, Raw, Reaction, Realm, Remedy, RequestGlob, RequestHeader, RequestState, ResourceKind, Scroll,
+    SecretError, SignInForm, Since, Situation, SkipReason, SkippedLink, SocketMessage, SourceLocation, Step, Stop,
+    StopKind, StorageItem, StorageState, TabInfo, Term, Usage, Vault, Verdict, Viewport, Vocabulary, findings,
 };
 pub use pelorus_navigator::{CrawlRules, InvalidPattern, KnowledgeError, KnowledgeSources, Refusal, UrlPattern};
 pub use pelorus_plan::{ExtractError, ModelSettings, RecipeError};

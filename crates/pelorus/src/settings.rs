@@ -4,6 +4,7 @@ use std::{collections::BTreeMap, num::NonZeroUsize, path::PathBuf, time::Duratio
 
 use pelorus_aria::SnapshotOptions;
 use pelorus_browser::BrowserOptions;
+use pelorus_core::Emulation;
 use pelorus_navigator::KnowledgeSources;
 use pelorus_plan::ModelSettings;
 use secrecy::SecretString;
@@ -56,6 +57,13 @@ pub struct Settings {
     pub downloads: Option<PathBuf>,
     /// How many bytes one browser may download in all.
     pub download_limit: u64,
+    /// Whether an agent may run script, and mock a body, although there are secrets or logins that a script could take.
+    pub allow_script: bool,
+
+    /// What the browser emulates from its start.
+    pub emulation: Emulation,
+    /// A file that gets every request as HAR, with secrets masked.
+    pub har: Option<PathBuf>,
 
     /// Texts that the page must show at the end.
     pub expect_text: Vec<String>,
@@ -121,6 +129,9 @@ impl Default for Settings {
             allow_files: Vec::new(),
             downloads: None,
             download_limit: 1_000_000_000,
+            allow_script: false,
+            emulation: Emulation::default(),
+            har: None,
             expect_text: Vec::new(),
             expect_url: None,
             reject_text: Vec::new(),

@@ -122,6 +122,7 @@ fn takes_drops(item: &Item) -> bool {
 
 fn is_area(item: &Item, role: Role) -> bool {
     match role {
+        _ if item.is_canvas() => true,
         Role::Region | Role::Application => true,
         Role::Group | Role::List | Role::ListItem | Role::Article | Role::Figure | Role::Cell => item.has_aria_name(),
         Role::Generic => item.has_aria_name() && item.is(Flag::Block),

@@ -11,7 +11,7 @@ use super::{
     registry::{Claim, Registry},
     words,
 };
-use crate::{FrameInfo, NodeId, Role, Snapshot, SnapshotOptions};
+use crate::{FrameInfo, NodeId, Position, Role, Snapshot, SnapshotOptions};
 
 /// One document as it was read.
 #[derive(Debug)]
@@ -111,8 +111,8 @@ impl Registry {
 fn join(mut documents: FxHashMap<Option<NodeId>, Vec<Placed>>) -> Vec<Placed> {
     let main = documents.remove(&None).unwrap_or_default();
     let mut joined = Vec::with_capacity(main.len());
-    let mut open = vec![(main.into_iter(), 0, false)];
-    while let Some((lines, depth, inert)) = open.last_mut() {
+    let mut open = vec![(main.into_iter(), 0, false, Position::default())];
+    while let Some((lines, depth, inert, corner)) = open.last_mut() {
         let Some(mut placed) = lines.next() else {
             open.pop();
             continue;
@@ -120,6 +120,9 @@ fn join(mut documents: FxHashMap<Option<NodeId>, Vec<Placed>>) -> Vec<Placed> {
         placed.inert |= *inert;
         let element = &mut placed.line.element;
         element.node.depth += *depth;
+        if let Some(bounds) = &mut element.node.bounds {
+            (bounds.x, bounds.y) = (bounds.x.saturating_add(corner.x), bounds.y.saturating_add(corner.y));
+        }
         let inner = if element.node.is_text() { None } else { documents.remove(&Some(element.node.id)) };
         if let Some(mut lines) = inner.map(Vec::into_iter) {
             if element.outside && lines.len() <= 1 {
@@ -129,7 +132,12 @@ fn join(mut documents: FxHashMap<Option<NodeId>, Vec<Placed>>) -> Vec<Placed> {
             if let Some(root) = lines.next().map(|root| root.line.element.node).filter(|root| root.states.scrollable) {
                 (element.node.id, element.node.states.scrollable, element.wants_ref) = (root.id, true, true);
             }
-            open.push((lines, element.node.depth, placed.inert));
+            open.push((
+                lines,
+                element.node.depth,
+                placed.inert,
+                element.node.bounds.as_deref().copied().unwrap_or_default(),
+            ));
         } else if element.outside {
             continue;
         } else if element.node.role == Role::Iframe {

@@ -145,6 +145,7 @@ impl<'a> Document<'a> {
         let role = match (self.roles[at], item.tag()) {
             (Role::Generic, "section") => Role::Region,
             (Role::None, "img") => Role::Img,
+            (Role::None | Role::Generic, _) if item.is_canvas() => Role::Img,
             (Role::None | Role::Emphasis | Role::Strong | Role::Insertion, _) => Role::Generic,
             (role, _) => role,
         };
@@ -161,6 +162,11 @@ impl<'a> Document<'a> {
             name_is_text: sources.iter().any(|source| self.dom.is_shown(*source))
                 || (role == Role::Img && !text.is_empty()),
             clickable: affordance.clickable,
+            bounds: item
+                .extra()
+                .and_then(|extra| extra.bounds)
+                .filter(|_| role == Role::Iframe || item.is_canvas())
+                .map(Box::new),
             modal: role.is_dialog() && item.extra().is_some_and(|extra| extra.over_mask),
             guess: affordance.clickable.then(|| states::guess(item)).flatten(),
             ..self.bare_node(at)

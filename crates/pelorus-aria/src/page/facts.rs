@@ -22,6 +22,8 @@ pub struct Facts {
     pub matched: bool,
 }
 
+const SMALLEST_CANVAS: i64 = 50;
+
 /// An element that holds another document.
 #[derive(Clone, Copy, Debug, Deserialize)]
 pub struct Frame {
@@ -114,6 +116,8 @@ pub(super) struct Extra {
     pub selected_length: u32,
     /// Whether styles put its own text out of sight. Known only in a snapshot for reading.
     pub unseen: bool,
+    /// The box of a canvas or an iframe, in the viewport of its document.
+    pub bounds: Option<crate::Position>,
     pub text_transform: String,
     pub details: Option<Box<Details>>,
 }
@@ -134,6 +138,12 @@ impl Item {
 
     pub fn extra(&self) -> Option<&Extra> {
         self.extra.as_deref()
+    }
+
+    /// Whether it is a canvas that is larger than an icon or a sparkline.
+    pub fn is_canvas(&self) -> bool {
+        let bounds = self.extra().and_then(|extra| extra.bounds);
+        bounds.is_some_and(|bounds| bounds.width.min(bounds.height) >= SMALLEST_CANVAS) && self.tag() == "canvas"
     }
 
     pub fn kind(&self) -> Option<InputKind> {

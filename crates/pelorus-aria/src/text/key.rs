@@ -3,7 +3,7 @@
 use std::{borrow::Cow, fmt::Write};
 
 use super::{parse::Fault, scalar};
-use crate::{InputKind, Node, Role, States, Toggle};
+use crate::{InputKind, Node, Position, Role, States, Toggle};
 
 /// The states that are either there or not, by the words that a line has for them.
 fn flags(states: &mut States) -> [(&'static str, &mut bool); 11] {
@@ -60,6 +60,9 @@ pub(crate) fn write(node: &Node, name: &str, limit: usize, states: bool) -> Stri
     }
     if let Some(field) = node.field.as_ref().filter(|field| field.kind.is_notable()) {
         _ = write!(key, " [type={}]", field.kind);
+    }
+    if let Some(Position { x, y, width, height }) = node.bounds.as_deref().filter(|_| node.role != Role::Iframe) {
+        _ = write!(key, " [canvas=\"{width}x{height} at={x},{y}; take a screenshot to see it\"]");
     }
     if states {
         write_states(&mut key, node);

@@ -26,6 +26,8 @@ pub(super) struct Element {
     pub id: u32,
     pub reference: Ref,
     pub node: Node,
+    /// Where to point, if the caller has said.
+    pub at: Option<pelorus_core::Point>,
 }
 
 /// Where to point, and the documents that the pointer passes through to get there.
@@ -35,7 +37,7 @@ pub(super) struct Aimed {
 }
 
 /// Why an element can't be acted on yet, and the number of the document that said so.
-struct Obstacle(Aim, u32);
+pub(super) struct Obstacle(pub Aim, pub u32);
 
 impl Element {
     /// Makes a call in the element's document.
@@ -48,6 +50,9 @@ impl Element {
     }
 
     async fn try_aim(&self, purpose: AimPurpose, attempt: usize) -> Result<Result<Aimed, Obstacle>, PageError> {
+        if let Some(at) = self.at {
+            return self.aim_at(at, purpose).await;
+        }
         let mut aim = self.call(&calls::aim(self.id, purpose, attempt)).await?;
         let mut outer_documents: Vec<Document> = Vec::new();
         loop {
@@ -91,7 +96,7 @@ impl BrowserPage {
 
     pub(super) fn element(&self, target: &Target) -> Result<Element, PageError> {
         let (reference, node, document) = (target.reference(), target.node().clone(), self.document_of(target)?);
-        Ok(Element { tab: self.tab.clone(), document, id: node.id.element, reference, node })
+        Ok(Element { tab: self.tab.clone(), document, id: node.id.element, reference, node, at: None })
     }
 
     /// Scrolls the element into reach and waits briefly for the checks to hold.

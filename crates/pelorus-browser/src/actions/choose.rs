@@ -114,7 +114,7 @@ impl BrowserPage {
     async fn widget_around(&mut self, element: &Element, id: u32) -> Result<Element, PageError> {
         let snapshot = self.read(&SnapshotOptions::default()).await?;
         let node = snapshot.nodes.into_iter().find(|node| node.id == NodeId { element: id, ..element.node.id });
-        Ok(Element { id, node: node.ok_or(PageError::StaleRef(element.reference))?, ..element.clone() })
+        Ok(Element { id, at: None, node: node.ok_or(PageError::StaleRef(element.reference))?, ..element.clone() })
     }
 }
 

@@ -22,18 +22,17 @@ const STRIDES: u8 = 14;
 const OVERSHOOT: f64 = 2.0;
 
 /// A drag under way. Dropping it lets go of the button, however the drag ended.
-struct Gesture {
+pub(super) struct Gesture {
     tab: Tab,
-    at: Point,
+    pub at: Point,
     /// What is carried, once the page has begun an HTML5 drag.
     data: Option<DragData>,
     released: bool,
 }
 
 impl BrowserPage {
-    pub(super) async fn drag(&mut self, source: &Element, onto: &Element) -> Result<(), PageError> {
-        // Checked now, since later the dragged element itself may lie over it.
-        let destination = self.aim(onto, AimPurpose::Hover).await?.point;
+    /// Presses the button on the element, and holds it.
+    pub(super) async fn begin_gesture(&mut self, source: &Element) -> Result<Gesture, PageError> {
         self.tab.session.send(SetInterceptDragsParams::new(true)).await?;
         let press = |at| {
             vec![
@@ -42,9 +41,17 @@ impl BrowserPage {
             ]
         };
         let start = self.press_on(source, &[], press).await?;
-        let mut gesture = Gesture { tab: self.tab.clone(), at: start, data: None, released: false };
+        let gesture = Gesture { tab: self.tab.clone(), at: start, data: None, released: false };
         // A page that wants the button held first has set a timer for it.
         self.tab.settle(SettleLimits::GESTURE).await?;
+        Ok(gesture)
+    }
+
+    pub(super) async fn drag(&mut self, source: &Element, onto: &Element) -> Result<(), PageError> {
+        // Checked now, since later the dragged element itself may lie over it.
+        let destination = self.aim(onto, AimPurpose::Hover).await?.point;
+        let mut gesture = self.begin_gesture(source).await?;
+        let start = gesture.at;
 
         let heading = direction(start, destination);
         for distance in NUDGES {
@@ -58,7 +65,7 @@ impl BrowserPage {
         let (from, to) = (gesture.at, self.aim(onto, AimPurpose::Locate).await?.point);
         for stride in 1..=STRIDES {
             let share = f64::from(stride) / f64::from(STRIDES);
-            gesture.move_to(Point { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }).await?;
+            gesture.move_to(between(from, to, share)).await?;
         }
         gesture.move_to(step(to, direction(start, to), OVERSHOOT)).await?;
         // Lists make room with an animation, and ignore the pointer until it ends.
@@ -69,7 +76,7 @@ impl BrowserPage {
 }
 
 impl Gesture {
-    async fn move_to(&mut self, to: Point) -> Result<(), PageError> {
+    pub async fn move_to(&mut self, to: Point) -> Result<(), PageError> {
         self.at = to;
         if let Some(data) = self.tab.with(|tab| tab.step.drag.take()).flatten() {
             self.data = Some(data);
@@ -78,7 +85,7 @@ impl Gesture {
         self.send(DragKind::DragOver, Kind::MouseMoved).await
     }
 
-    async fn release(&mut self) -> Result<(), PageError> {
+    pub async fn release(&mut self) -> Result<(), PageError> {
         self.released = true;
         self.send(DragKind::Drop, Kind::MouseReleased).await
     }
@@ -113,6 +120,10 @@ fn direction(from: Point, to: Point) -> Point {
     let length = x.hypot(y);
     // Two elements may have been scrolled to the same place, one after the other.
     if length < 1.0 { Point { x: 0.0, y: 1.0 } } else { Point { x: x / length, y: y / length } }
+}
+
+pub(super) fn between(from: Point, to: Point, share: f64) -> Point {
+    Point { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share }
 }
 
 fn step(from: Point, heading: Point, distance: f64) -> Point {

@@ -1,6 +1,7 @@
 //! The actions, done with real input events. Each checks its target first, and its result after.
 
 mod aim;
+mod at_point;
 mod choose;
 mod drag;
 mod drop_down;
@@ -24,7 +25,8 @@ use crate::BrowserPage;
 impl BrowserPage {
     /// Does the action without waiting for the page's answer. A `fill` leaves a value to read back.
     pub(crate) async fn perform(&mut self, bound: &BoundAction) -> Result<Option<ReadBack>, PageError> {
-        let elements = bound.targets().iter().map(|target| self.element(target)).collect::<Result<Vec<_>, _>>()?;
+        let mut elements = bound.targets().iter().map(|target| self.element(target)).collect::<Result<Vec<_>, _>>()?;
+        elements.iter_mut().zip(&bound.points).for_each(|(element, point)| element.at = *point);
         match (bound.action(), elements.as_slice()) {
             (Action::Open { url }, _) => self.go_to(url).await,
             (Action::Back, _) => self.go_through_history(-1).await,
@@ -44,7 +46,8 @@ impl BrowserPage {
             (Action::Select { options, .. }, [element]) => self.select(element, options).await,
             (Action::Upload { files, .. }, [element]) => self.upload(element, files).await,
             (Action::Scroll { to, .. }, [element]) => self.scroll(element, *to).await,
-            (Action::Drag { .. }, [source, onto]) => self.drag(source, onto).await,
+            (Action::Drag { .. }, [source, onto]) if onto.at.is_none() => self.drag(source, onto).await,
+            (Action::Drag { .. }, [first, others @ ..]) => self.stroke(first, others).await,
             // The tab was chosen as the step began, and binding gives every other action its elements.
             _ => Ok(()),
         }

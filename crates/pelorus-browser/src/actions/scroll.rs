@@ -15,6 +15,9 @@ const WHEEL_TURN: f64 = 300.0;
 impl BrowserPage {
     pub(super) async fn scroll(&mut self, element: &Element, to: Option<Scroll>) -> Result<(), PageError> {
         let Some(to) = to else { return element.call(&calls::scroll_into_view(element.id)).await };
+        if element.at.is_some() && !matches!(to, Scroll::Percent(_)) {
+            return self.turn_wheel(element, to).await;
+        }
         let inner = self.tab.child_document(&element.document, element.id).await.ok().flatten();
         let position = match inner {
             Some(inner) => self.tab.unless_blocked(inner.call(&calls::scroll_box(None, &to.to_string()))).await?,
@@ -25,6 +28,10 @@ impl BrowserPage {
             return Ok(());
         }
         // Nothing scrolls by itself here, but a map or a virtual list may listen to the wheel.
+        self.turn_wheel(element, to).await
+    }
+
+    async fn turn_wheel(&mut self, element: &Element, to: Scroll) -> Result<(), PageError> {
         let (x, y) = match to {
             Scroll::Up => (0.0, -WHEEL_TURN),
             Scroll::Down => (0.0, WHEEL_TURN),

@@ -3,8 +3,8 @@
 use super::{
     call::declare_calls,
     types::{
-        Aim, AimPurpose, Choice, ElementId, Field, Handle, HitResult, Point, Rect, ScrollPosition, StepReport,
-        SurfaceReport, WalkRequest, WorkFilter,
+        Aim, AimPurpose, Choice, ElementId, Field, Handle, HitResult, Point, PointHit, Rect, ScrollPosition,
+        StepReport, SurfaceReport, WalkRequest, WorkFilter,
     },
 };
 
@@ -79,6 +79,9 @@ declare_calls! {
     /// The box around all of the element, in its document's viewport.
     fn box_of(id: ElementId) -> Option<Rect>;
     fn page_width() -> u32;
+    fn hit_test(point: Point) -> PointHit;
+    /// The texts that have nearly the color of their background.
+    fn faint_texts() -> Vec<String>;
 
     /// Pictures, spinners and the application's root are looked at only if the page has little text.
     fn read_surface(has_little_text: bool) -> SurfaceReport;

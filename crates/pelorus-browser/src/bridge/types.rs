@@ -28,6 +28,20 @@ pub(crate) struct Rect {
     pub height: f64,
 }
 
+/// What one document has under a point.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct PointHit {
+    /// Innermost first; none outside the viewport.
+    pub elements: Vec<ElementId>,
+    /// If the first is a frame, the same point in that frame's viewport.
+    pub in_frame: Option<Point>,
+    /// The viewport's size.
+    pub width: u32,
+    pub height: u32,
+}
+
 /// What the pointer is aimed for, which decides the checks.
 #[derive(Clone, Copy, PartialEq, Serialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]

@@ -4,6 +4,7 @@ mod evaluate;
 mod exchanges;
 mod overrides;
 mod pictures;
+mod points;
 mod source_maps;
 
 pub(crate) use source_maps::SourceMaps;

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use futures::future::{join_all, try_join_all};
 use pelorus_core::{Effects, Emulation, Mock, Notice, PageError};
+use rustc_hash::FxHashSet;
 
 use crate::{
     bridge::calls,
@@ -12,6 +13,9 @@ use crate::{
     settle::SettleLimits,
     state::{Overrides, TabState},
 };
+
+/// How many unreadable texts a notice quotes.
+const MOST_UNREADABLE: usize = 5;
 
 impl BrowserPage {
     pub(crate) fn overrides(&self) -> Arc<Overrides> {
@@ -49,13 +53,28 @@ impl BrowserPage {
         self.tab.begin_step().await?;
         self.tab.with(TabState::begin_step);
         let before = self.overrides().emulation.clone();
+        // Text that was faint already may lie over a picture, or be meant to hide.
+        let faint = if wanted.color_scheme == before.color_scheme { None } else { Some(self.faint_texts().await) };
         if let Err(error) = self.send_emulation(wanted).await {
             self.send_emulation(before).await.ok();
             return Err(error);
         }
         let mut effects = self.finish_step(SettleLimits::ACTION, false).await?;
         effects.notices.extend(self.overflow().await);
+        if let Some(before) = faint {
+            let before: FxHashSet<String> = before.into_iter().collect();
+            let mut texts = self.faint_texts().await;
+            texts.retain(|text| !before.contains(text));
+            let count = texts.len();
+            texts.truncate(MOST_UNREADABLE);
+            effects.notices.extend((count > 0).then_some(Notice::Unreadable { texts, count }));
+        }
         Ok(effects)
+    }
+
+    async fn faint_texts(&self) -> Vec<String> {
+        let replies = self.tab.call_everywhere(&calls::faint_texts()).await;
+        replies.into_iter().flatten().flat_map(|(_, texts)| texts).collect()
     }
 
     /// Only the current tab's answer is awaited. Another may be blocked by a dialog.

@@ -13,6 +13,7 @@ use serde::Deserialize;
 
 use crate::{
     cdp::{Incoming, Session},
+    context::protocol_id,
     state::State,
 };
 
@@ -81,7 +82,7 @@ fn advance(state: &mut State, progress: &Progress, browser: &Session) -> Option<
     };
     if is_under_way {
         // It stays on the books until the browser tells of its end, since it may yet complete.
-        browser.post(CancelDownloadParams { guid: id.to_owned(), browser_context_id: Some(context_id.clone().into()) });
+        browser.post(CancelDownloadParams { guid: id.to_owned(), browser_context_id: protocol_id(context_id) });
     } else if saved.is_ok() {
         context.downloads.keep(id);
     } else {

@@ -94,11 +94,13 @@ pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Opt
     Some(())
 }
 
-/// Takes on a tab of one of our contexts. Any other is someone else's.
+/// Takes on a tab of one of our contexts, or one that we or our tabs have opened in a profile. Any other is someone else's.
 fn adopt_tab(shared: &Shared, state: &mut State, session: &Session, info: TargetInfo) -> Option<()> {
-    let context = state.contexts.get(&info.browser_context_id)?;
+    let of_opener = info.opener_id.as_ref().and_then(|id| Some(state.tab(id)?.context.clone()));
+    let context_id = state.claims.remove(&info.target_id).or(of_opener).unwrap_or(info.browser_context_id);
+    let context = state.contexts.get(&context_id)?;
     let (options, last_actor) = (Arc::clone(&context.options), context.last_actor);
-    let mut tab = TabState::new(info.target_id, session.clone(), info.browser_context_id, options);
+    let mut tab = TabState::new(info.target_id, session.clone(), context_id, options);
     tab.overrides = Arc::clone(&context.overrides);
     // A blank tab with no opener is one that a page has asked for, and will claim.
     let orphan_owner = if info.url == "about:blank" { None } else { last_actor };

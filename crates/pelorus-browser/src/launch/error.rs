@@ -8,6 +8,8 @@ use pelorus_platform::system;
 /// How much of what a browser printed goes into a message.
 const LONGEST_QUOTE: usize = 600;
 
+const HOW_TO_ALLOW: &str = "start Chrome 144 or newer, turn remote debugging on at chrome://inspect/#remote-debugging";
+
 /// Why a browser could not be started or reached.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -31,6 +33,18 @@ pub enum LaunchError {
         "could not attach to the browser at {host}: {cause}; check that it runs and that the address is its debugging address"
     )]
     Attach { host: String, cause: String },
+    #[error("no running Chrome takes connections; {HOW_TO_ALLOW}")]
+    NoOwnBrowser,
+    #[error("could not attach to your Chrome: {0}; {HOW_TO_ALLOW}, and allow the connection when it asks")]
+    NoConsent(String),
+    #[error("your own Chrome keeps its own proxy and certificate authorities; set them there")]
+    OwnNetwork,
+    #[error("a profile is only for a browser on this machine, and not for one at a debugging address or on a grid")]
+    RemoteProfile,
+    #[error("could not use {} as a profile: {cause}", folder.display())]
+    LastingProfile { folder: PathBuf, cause: io::Error },
+    #[error("another pelorus is using the profile {}; close its browser, or name another folder", .0.display())]
+    ProfileInUse(PathBuf),
 }
 
 /// A program that gave no working browser.

@@ -7,6 +7,8 @@ mod error;
 mod find;
 mod flags;
 mod install;
+mod lasting_profile;
+mod own_browser;
 mod process;
 mod profile;
 mod program;

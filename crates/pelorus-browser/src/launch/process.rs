@@ -13,6 +13,7 @@ use super::{
     authority, environment,
     error::{FailedStart, LaunchError, StartError},
     flags::flags,
+    lasting_profile::LastingProfile,
     profile::Profile,
     program::Program,
 };
@@ -27,6 +28,7 @@ pub(crate) struct Process {
     output: JoinHandle<String>,
     // After the tree, so that the browser is killed before its folders go.
     _profile: Profile,
+    _lasting_profile: Option<LastingProfile>,
 }
 
 impl Process {
@@ -40,8 +42,10 @@ impl Process {
         }
         let profile = if program.is_snap { Profile::create_for_snap()? } else { Profile::create()? };
 
+        let lasting = options.profile.as_deref().map(LastingProfile::open).transpose()?;
+
         let mut command = Command::new(&program.path);
-        command.args(flags(options, profile.path()));
+        command.args(flags(options, lasting.as_ref().map_or(profile.path(), |lasting| &lasting.path)));
         command.env_clear().envs(environment::variables()).env("TMPDIR", profile.temp_path());
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
         if let Some(file) = &options.ca_file {
@@ -54,14 +58,19 @@ impl Process {
         };
         let output = tokio::spawn(start_of(tree.take_stderr()));
         profile.clear_stale();
-        Ok(Ok((Self { program, tree, output, _profile: profile }, Transport::pipe(pipes))))
+        Ok(Ok((Self { program, tree, output, _profile: profile, _lasting_profile: lasting }, Transport::pipe(pipes))))
     }
 
     pub fn program(&self) -> &Path {
         &self.program.path
     }
 
-    /// Ends the browser. Nothing in its profile is worth the wait for an orderly shutdown.
+    /// Waits for a browser that has been asked to shut down.
+    pub async fn wait(&mut self) {
+        self.tree.wait().await;
+    }
+
+    /// Ends the browser, with no orderly shutdown.
     pub async fn end(&mut self) {
         self.tree.end().await;
     }

@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 
 use super::{
     error::{FailedStart, LaunchError},
-    find,
+    find, own_browser,
     process::Process,
     program::{Program, is_headless_shell},
     remote,
@@ -28,6 +28,14 @@ pub(crate) struct Started {
 
 pub(crate) async fn start(options: &BrowserOptions) -> Result<Started, LaunchError> {
     let started = match &options.cdp_url {
+        Some(_) if options.attach || options.profile.is_some() => return Err(LaunchError::RemoteProfile),
+        None if options.attach && (options.proxy.is_some() || options.ca_file.is_some()) => {
+            return Err(LaunchError::OwnNetwork);
+        }
+        None if options.attach => {
+            let transport = own_browser::attach(options.profile.as_deref()).await?;
+            greet(transport, options).await.map_err(|error| LaunchError::NoConsent(error.to_string()))?
+        }
         Some(_) if options.ca_file.is_some() => return Err(LaunchError::ForeignAuthority),
         Some(address) => greet(remote::attach(address).await?, options).await.map_err(|error| LaunchError::Attach {
             host: address.host_str().unwrap_or_default().to_owned(),

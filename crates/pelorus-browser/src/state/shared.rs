@@ -44,6 +44,8 @@ pub(crate) struct State {
     /// Our tabs, oldest first.
     pub tabs: Vec<TabState>,
     pub contexts: FxHashMap<String, ContextState>,
+    /// The tabs that we have opened in a profile and not yet taken on, each with its context.
+    pub claims: FxHashMap<Arc<str>, String>,
     pub long_polls: LongPolls,
     pub last_document: u32,
 }

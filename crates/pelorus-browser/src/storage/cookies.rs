@@ -1,13 +1,21 @@
 //! Cookies, between CDP's form and the session file's.
 
+use std::time::{Duration, SystemTime};
+
 use chromiumoxide::cdp::browser_protocol::{
     network::{CookieParam, CookiePartitionKey, TimeSinceEpoch},
     storage::{GetCookiesParams, SetCookiesParams},
 };
-use pelorus_core::{Cookie, PageError};
+use pelorus_core::{Cookie, OwnSite, PageError};
 use serde::Deserialize;
 
-use crate::Context;
+use crate::{
+    Context,
+    context::{Owner, protocol_id},
+};
+
+/// How long a profile keeps a cookie that has no expiry.
+const PROFILE_COOKIE_LIFE: Duration = Duration::from_hours(30 * 24);
 
 #[derive(Deserialize)]
 struct Jar {
@@ -23,8 +31,12 @@ struct BrowserCookie {
 }
 
 pub(super) async fn read(context: &Context) -> Result<Vec<Cookie>, PageError> {
-    let request = GetCookiesParams { browser_context_id: Some(context.0.id.clone().into()) };
-    let Jar { cookies } = context.0.shared.browser.ask(request).await?;
+    let request = GetCookiesParams { browser_context_id: protocol_id(&context.0.id) };
+    let Jar { mut cookies } = context.0.shared.browser.ask(request).await?;
+    if context.0.owner == Owner::User {
+        let site = visited_sites(context);
+        cookies.retain(|it| site.contains(&format!("https://{}", it.cookie.domain.trim_start_matches('.'))));
+    }
     let for_file = |BrowserCookie { partition_key, cookie }| {
         let (partition_key, has_cross_site_ancestor) =
             partition_key.map(|key| (key.top_level_site, key.has_cross_site_ancestor)).unzip();
@@ -33,17 +45,27 @@ pub(super) async fn read(context: &Context) -> Result<Vec<Cookie>, PageError> {
     Ok(cookies.into_iter().map(for_file).collect())
 }
 
+/// The sites that our own tabs have shown. The user's logins elsewhere stay out of a session file.
+fn visited_sites(context: &Context) -> OwnSite {
+    let state = context.0.shared.state();
+    let origins = state.contexts.get(&context.0.id).into_iter().flat_map(|context| &context.origins);
+    OwnSite::of(&origins.filter_map(|origin| origin.parse().ok()).collect::<Vec<_>>())
+}
+
+/// Gives an expiry to the cookies that would end with the browser, as most logins' do.
+pub(crate) async fn make_lasting(context: &Context) -> Result<(), PageError> {
+    let expires = (SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default() + PROFILE_COOKIE_LIFE).as_secs_f64();
+    let passing = read(context).await?.into_iter().filter(|cookie| cookie.expires <= 0.0);
+    write(context, &passing.map(|cookie| Cookie { expires, ..cookie }).collect::<Vec<_>>()).await
+}
+
 pub(super) async fn write(context: &Context, cookies: &[Cookie]) -> Result<(), PageError> {
     if cookies.is_empty() {
         return Ok(());
     }
     let set = |cookies: &[Cookie]| {
         let cookies = cookies.iter().map(for_browser).collect();
-        context
-            .0
-            .shared
-            .browser
-            .send(SetCookiesParams { cookies, browser_context_id: Some(context.0.id.clone().into()) })
+        context.0.shared.browser.send(SetCookiesParams { cookies, browser_context_id: protocol_id(&context.0.id) })
     };
     let refused = set(cookies).await;
     if let Err(PageError::Protocol { .. }) = refused {

@@ -5,6 +5,7 @@ mod origins;
 
 use pelorus_core::{PageError, StorageState};
 
+pub(crate) use self::cookies::make_lasting;
 use crate::BrowserPage;
 
 /// The path of the blank page through which an origin's storage is reached.

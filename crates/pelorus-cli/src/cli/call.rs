@@ -64,11 +64,26 @@ impl Command {
                 Request::Extract { what, schema: schema.map(|file| read_json(&admit(file)?)).transpose()? }
             }
             Self::Tabs => Request::Tabs,
-            Self::Js { code } => Request::Js { code },
-            Self::Screenshot { file, refs } => {
+            Self::Tab(flags) => flags.into_request()?,
+            Self::Js { code, target } => Request::Js { code, target },
+            Self::Screenshot { file, target, full_page, refs } => {
                 output = Some(file);
-                Request::Screenshot { refs }
+                Request::Screenshot { target, full_page, refs }
             }
+            Self::Pdf { file } => {
+                output = Some(file);
+                Request::Pdf
+            }
+            Self::Console { errors, all } => Request::Console { errors, all },
+            Self::Requests { pattern, failed, all } => {
+                Request::Requests { pattern: pattern.map(Into::into), failed, all }
+            }
+            Self::Request { which, full } => Request::Exchange { which, full },
+            Self::Mock(flags) => {
+                flags.file.clone().map(admit).transpose()?;
+                flags.into_request()?
+            }
+            Self::Emulate(flags) => flags.into(),
             Self::Save { file } => Request::Save { file },
             Self::Close => Request::Close,
         };

@@ -6,9 +6,13 @@ use clap::{FromArgMatches, Subcommand};
 use pelorus_core::{Action, Locator};
 
 use super::{
+    devtools_flags::{EmulateFlags, MockFlags, TabFlags},
     job_flags::{NavigateJob, TaskJob},
     snapshot_flags::SnapshotFlags,
 };
+
+/// Commands whose one argument is the rest of the line, so that it needs no quotes.
+const REST_OF_LINE: [&str; 6] = ["js", "act", "run", "extract", "find", "read"];
 
 #[derive(Clone, Subcommand)]
 pub enum Command {
@@ -79,19 +83,77 @@ Example:
     },
     /// List the open tabs
     Tabs,
-    /// Evaluate an expression in the page and print its JSON value
-    #[command(after_help = "Example:\n  pelorus js document.title")]
+    /// Switch to a tab, open one or close one
+    #[command(after_help = "Examples:\n  pelorus tab 2\n  pelorus tab new localhost:5173/cart\n  pelorus tab close")]
+    Tab(TabFlags),
+    /// Run code in the page and print its value as JSON
+    #[command(after_help = "\
+Examples:
+  pelorus js '(await fetch(\"/api/me\")).status'
+  pelorus js 'element => getComputedStyle(element).color' e12")]
     Js {
         #[arg(allow_hyphen_values = true)]
         code: String,
+        /// An element to pass to the code, which is then a function
+        target: Option<Locator>,
     },
-    /// Save a PNG of the viewport
+    /// Save a PNG of the viewport, an element or the whole page
     Screenshot {
         file: PathBuf,
+        /// Only this element
+        target: Option<Locator>,
+        /// The whole page
+        #[arg(long, conflicts_with = "target")]
+        full_page: bool,
         /// Draw each element's ref on the picture
         #[arg(long)]
         refs: bool,
     },
+    /// Save the page as a PDF
+    Pdf { file: PathBuf },
+    /// Print the page's console messages and uncaught errors
+    Console {
+        /// Only errors
+        #[arg(long)]
+        errors: bool,
+        /// All since the tab opened
+        #[arg(long)]
+        all: bool,
+    },
+    /// List the page's requests
+    #[command(after_help = "Examples:\n  pelorus requests --failed\n  pelorus requests '/api/*'")]
+    Requests {
+        /// Only addresses that match; * stands for any text
+        #[arg(value_name = "GLOB")]
+        pattern: Option<String>,
+        /// Only those with a network error, or a status of 400 or more
+        #[arg(long)]
+        failed: bool,
+        /// All since the tab opened
+        #[arg(long)]
+        all: bool,
+    },
+    /// Print one request's headers, bodies and timing
+    Request {
+        /// Its number in the list, or a pattern for the latest that matches
+        #[arg(value_name = "N|GLOB")]
+        which: String,
+        /// Cut each body at 5 MB, and not at 10 kB
+        #[arg(long)]
+        full: bool,
+    },
+    /// Answer matching requests in the server's place
+    #[command(after_help = "\
+Examples:
+  pelorus mock '/api/orders*' --body '[]'
+  pelorus mock /api/pay --status 503 --delay 2000
+  pelorus mock --clear")]
+    Mock(MockFlags),
+    /// Emulate a screen, a color scheme, a language, a time zone or no network
+    #[command(
+        after_help = "Examples:\n  pelorus emulate --device 'iPhone 15' --color-scheme dark\n  pelorus emulate --reset"
+    )]
+    Emulate(EmulateFlags),
     /// Save the cookies and storage as a session file
     Save { file: PathBuf },
     /// End the browser
@@ -105,7 +167,30 @@ impl Command {
         Self::augment_subcommands(bare)
     }
 
+    /// The words of a command that is typed as one line, unless a quote is not closed.
+    pub fn words_of(line: &str) -> Option<Vec<String>> {
+        match line.trim().split_once(char::is_whitespace) {
+            Some((first, rest)) if REST_OF_LINE.contains(&first) && is_unquoted(first, rest.trim()) => {
+                Some(vec![first.into(), "--".into(), rest.trim().into()])
+            }
+            _ => shlex::split(line),
+        }
+    }
+
     pub fn from_words(words: impl IntoIterator<Item = String>) -> Result<Self, clap::Error> {
         Self::from_arg_matches(&Self::grammar().try_get_matches_from(words)?)
+    }
+}
+
+fn is_unquoted(command: &str, rest: &str) -> bool {
+    let is_quoted_code = || match shlex::split(rest).as_deref() {
+        Some([function, _target]) => function.contains("=>") || function.contains("function"),
+        words => words.is_some_and(|words| words.len() == 1),
+    };
+    match rest.chars().next() {
+        None | Some('-') => false,
+        // A script may well start with a string.
+        Some('"' | '\'') => command == "js" && !is_quoted_code(),
+        Some(_) => !(matches!(command, "find" | "read") && rest.contains(" --")),
     }
 }

@@ -8,6 +8,7 @@ use pelorus::Failure;
 
 use crate::{config::Options, exit::usage};
 
+pub const DEFAULT_NAME: &str = "default";
 const LONGEST_NAME: usize = 64;
 
 #[derive(Clone, clap::Args)]
@@ -54,11 +55,16 @@ impl Globals {
     /// The name of the kept-open browser, which becomes part of a file name.
     pub fn name(&self) -> Result<String, Failure> {
         let variable = || env::var("PELORUS_NAME").ok().filter(|name| !name.is_empty());
-        let name = self.name.clone().or_else(variable).unwrap_or_else(|| "default".to_owned());
-        let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter));
-        if is_plain && (1..=LONGEST_NAME).contains(&name.len()) {
-            return Ok(name);
-        }
-        Err(usage(format!("--name takes up to {LONGEST_NAME} letters, digits, '-', '_' and '.', not {name:?}")))
+        let name = self.name.clone().or_else(variable).unwrap_or_else(|| DEFAULT_NAME.to_owned());
+        check_name("--name", &name).map(|()| name)
     }
+}
+
+/// Refuses a browser's name that is unfit for a file name. `argument` is what the caller gave it as.
+pub fn check_name(argument: &str, name: &str) -> Result<(), Failure> {
+    let is_plain = name.chars().all(|letter| letter.is_alphanumeric() || "-_.".contains(letter));
+    if is_plain && (1..=LONGEST_NAME).contains(&name.len()) {
+        return Ok(());
+    }
+    Err(usage(format!("{argument} takes up to {LONGEST_NAME} letters, digits, '-', '_' and '.', not {name:?}")))
 }

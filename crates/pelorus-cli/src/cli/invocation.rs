@@ -116,6 +116,7 @@ fn concerns(option: &clap::Arg, command: &str) -> bool {
     match command {
         "navigate" | "run" | "shell" | "mcp" | "doctor" => true,
         "open" if !["General", "Model", "Verdicts", "Limits"].contains(&heading) => true,
+        "emulate" if heading == "Emulation" => true,
         "extract" if heading == "Model" => true,
         "install" => is_one_of(&["json", "headed"]),
         "plan" | "report" | "skill" | "completions" | "export" => is_one_of(&["json"]),

@@ -2,6 +2,7 @@
 
 mod call;
 mod command;
+mod devtools_flags;
 mod export_flags;
 mod globals;
 mod invocation;
@@ -12,6 +13,6 @@ mod snapshot_flags;
 pub use call::Call;
 pub use command::Command;
 pub use export_flags::{Export, ExportFormat};
-pub use globals::Globals;
+pub use globals::{DEFAULT_NAME, Globals, check_name};
 pub use invocation::{Cli, Mode};
 pub use job_flags::{NavigateJob, TaskJob};

@@ -5,7 +5,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use pelorus::SnapshotOptions;
+use pelorus::{ColorScheme, Device, SnapshotOptions, Viewport};
 
 use super::values::{Address, Program, Seconds};
 
@@ -49,6 +49,9 @@ impl Value for NonZeroUsize {}
 impl Value for Seconds {}
 impl Value for Address {}
 impl Value for SnapshotOptions {}
+impl Value for Viewport {}
+impl Value for Device {}
+impl Value for ColorScheme {}
 
 impl Value for PathBuf {
     fn path(&mut self) -> Option<&mut PathBuf> {

@@ -6,7 +6,7 @@ use std::{
 };
 
 use clap::Args;
-use pelorus::{Settings, SnapshotOptions};
+use pelorus::{ColorScheme, Device, Emulation, Settings, SnapshotOptions, Viewport};
 
 use super::{
     declare::{ANY_FILE, Field, NAMED_FILE, Properties, declare_options, stays_in_folder},
@@ -65,6 +65,9 @@ declare_options! {
     /// A file or folder that the model or an MCP caller may upload (repeatable)
     #[arg(long = "allow-file", global = true, value_name = "PATH", help_heading = "Model", hide_short_help = true)]
     allow_files: Vec<PathBuf> = NAMED_FILE,
+    /// Let an MCP caller run script and mock bodies, although there are secrets or logins
+    #[arg(long, global = true, help_heading = "Model", hide_short_help = true)]
+    allow_script: bool = NAMED_FILE,
 
     /// A page's problem whose address or message matches is never fatal (repeatable)
     #[arg(long, global = true, value_name = "GLOB", help_heading = "Verdicts")]
@@ -92,6 +95,25 @@ declare_options! {
     #[arg(long, global = true, value_name = "SECONDS", help_heading = "Limits", hide_short_help = true)]
     idle_timeout: Option<Seconds> = ANY_FILE,
 
+    /// The viewport in CSS pixels, such as 390x844
+    #[arg(long, global = true, value_name = "WxH", help_heading = "Emulation", hide_short_help = true)]
+    viewport: Option<Viewport> = ANY_FILE,
+    /// A phone or tablet with touch, such as 'iPhone 15', 'Pixel 8' or iPad
+    #[arg(long, global = true, value_name = "NAME", help_heading = "Emulation", hide_short_help = true)]
+    device: Option<Device> = ANY_FILE,
+    /// dark or light
+    #[arg(long, global = true, value_name = "SCHEME", help_heading = "Emulation", hide_short_help = true)]
+    color_scheme: Option<ColorScheme> = ANY_FILE,
+    /// A language tag, such as de-DE
+    #[arg(long, global = true, value_name = "TAG", help_heading = "Emulation", hide_short_help = true)]
+    locale: Option<String> = ANY_FILE,
+    /// A time zone, such as Asia/Tokyo
+    #[arg(long, global = true, value_name = "ZONE", help_heading = "Emulation", hide_short_help = true)]
+    timezone: Option<String> = ANY_FILE,
+    /// Fail every request
+    #[arg(long, global = true, help_heading = "Emulation", hide_short_help = true)]
+    offline: bool = ANY_FILE,
+
     /// Show the browser's window
     #[arg(long, alias = "show", short = 's', global = true, help_heading = "Browser")]
     headed: bool = ANY_FILE.fixed_at_start(),
@@ -106,6 +128,15 @@ declare_options! {
     #[arg(long, global = true, value_name = "URL", help_heading = "Browser")]
     #[serde(deserialize_with = "one_or_many")]
     cdp_url: Vec<Address> = NAMED_FILE.private().fixed_at_start(),
+    /// Work in a tab of your own running Chrome, with its logins, once you allow that in its prompt
+    #[arg(long, global = true, conflicts_with_all = ["cdp_url", "grid"], help_heading = "Browser", hide_short_help = true)]
+    attach: bool = NAMED_FILE.fixed_at_start(),
+    /// Keep cookies and storage in this folder between runs
+    #[arg(long, global = true, value_name = "DIR", help_heading = "Browser", hide_short_help = true)]
+    profile: Option<PathBuf> = NAMED_FILE.fixed_at_start(),
+    /// Write every request to this HAR file, with secrets masked
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Browser", hide_short_help = true)]
+    har: Option<PathBuf> = NAMED_FILE.fixed_at_start(),
     /// Borrow a browser from a Selenium Grid or WebDriver server
     #[arg(long, global = true, value_name = "URL", conflicts_with = "cdp_url", help_heading = "Browser")]
     #[arg(hide_short_help = true)]
@@ -142,6 +173,11 @@ impl Options {
         }
         lower.headed &= !self.headless;
         self.or(lower)
+    }
+
+    pub fn emulation(&self) -> Emulation {
+        let Self { viewport, device, color_scheme, locale, timezone, offline, .. } = self.clone();
+        Emulation { viewport, device, color_scheme, locale, timezone, offline: offline.then_some(true) }
     }
 
     /// What is set here that a file which is merely found may not set.

@@ -1,5 +1,6 @@
 //! The Model Context Protocol on stdio.
 
+mod browsers;
 mod server;
 mod tools;
 mod vocabulary;

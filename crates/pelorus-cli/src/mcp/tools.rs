@@ -6,7 +6,7 @@ use pelorus::{Action, Expectations, Failure, Locator, Paging, Request, SnapshotO
 use pelorus_core::tools::ToolSpec;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value, json};
 
 use crate::{cli::Command, config::Config, exit::usage};
 
@@ -57,19 +57,49 @@ enum OwnTool {
         /// Where the last part of a long page said to go on
         offset: Option<usize>,
     },
-    /// Picture the viewport
+    /// Picture the viewport, one element or the page
     Screenshot {
+        #[schemars(with = "Option<String>")]
+        r#ref: Option<Locator>,
+        #[serde(default)]
+        full_page: bool,
         /// Draw the refs
         #[serde(default)]
         refs: bool,
     },
-    /// One of: back, forward, reload, tabs, tab N, drag REF REF, upload REF FILE...
+    /// Run code in the page; with a ref, a function of that element
+    Js {
+        code: String,
+        #[schemars(with = "Option<String>")]
+        r#ref: Option<Locator>,
+    },
+    #[schemars(description = COMMANDS)]
     Command { line: String },
 }
 
-pub fn list() -> Vec<ToolSpec> {
+const COMMANDS: &str = "One of: console, requests [GLOB] [--failed], request N|GLOB, \
+    mock GLOB --status N --body TEXT --delay MS|--abort|--clear, \
+    emulate --viewport WxH --device NAME --color-scheme dark --locale L --timezone Z --offline|--reset, \
+    back, forward, reload, tabs, tab N|new [URL]|close, drag REF REF..., upload REF FILE..., pdf";
+
+/// Every tool takes this argument.
+const BROWSER: &str = "browser";
+
+pub fn list(with_script: bool) -> Vec<ToolSpec> {
     let actions = Action::tools().into_iter().filter(|tool| ACTIONS.contains(&tool.name.as_str()));
-    OWN_TOOLS.iter().cloned().chain(actions).collect()
+    let own = OWN_TOOLS.iter().filter(|tool| with_script || tool.name != "js").cloned();
+    let mut tools: Vec<_> = own.chain(actions).collect();
+    for properties in tools.iter_mut().filter_map(|tool| tool.parameters.get_mut("properties")) {
+        properties[BROWSER] = json!({"type": "string"});
+    }
+    tools
+}
+
+/// Takes the name of the browser out of a call's arguments.
+pub fn take_browser(arguments: &mut Map<String, Value>) -> Result<Option<String>, Failure> {
+    let name: Option<String> = serde_json::from_value(arguments.remove(BROWSER).unwrap_or_default())
+        .map_err(|cause| usage(format!("{BROWSER} is a name: {cause}")))?;
+    Ok(name.filter(|name| !name.is_empty()))
 }
 
 /// The request, and whether the caller wants only notices and errors.
@@ -100,9 +130,12 @@ pub fn read(name: &str, arguments: Value, config: &Config) -> Result<(Request, b
                 ..configured
             }))
         }
-        OwnTool::Screenshot { refs } => Request::Screenshot { refs },
+        OwnTool::Screenshot { r#ref, full_page, refs } => Request::Screenshot { target: r#ref, full_page, refs },
+        OwnTool::Js { code, r#ref } => Request::Js { code, target: r#ref },
+        // The command line's form names a file, which a caller may not.
+        OwnTool::Command { line } if line.trim() == "pdf" => Request::Pdf,
         OwnTool::Command { line } => {
-            let words = shlex::split(&line).ok_or_else(|| usage("a quote is not closed"))?;
+            let words = Command::words_of(&line).ok_or_else(|| usage("a quote is not closed"))?;
             Command::from_words(words).map_err(usage)?.into_call(config, Trust::Agent, false)?.request
         }
     };

@@ -1,6 +1,7 @@
 //! All that the user reads: results, live steps, logs, and the files for CI.
 
 pub mod crawl;
+mod devtools;
 mod excerpt;
 pub mod github;
 pub mod junit;

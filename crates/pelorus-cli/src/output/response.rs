@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use pelorus::{ActReport, Diff, Failure, Notice, Response, StepReport};
+use pelorus::{ActReport, Diff, Failure, Notice, Reaction, Response, StepReport};
 use pelorus_core::write_atomic;
 use serde_json::json;
 
-use super::{excerpt::excerpt, junit, printable::one_line, printer::Printer, stdio::Stream, verdict};
+use super::{devtools, excerpt::excerpt, junit, printable::one_line, printer::Printer, stdio::Stream, verdict};
 use crate::exit::Exit;
 
 /// Prints the response, and writes its picture or its verdicts to `file`.
@@ -65,10 +65,28 @@ pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Res
             }
         }
         Response::Evaluated(value) => printer.value(&value),
-        Response::Picture(png) => {
+        Response::Picture(bytes) | Response::Pdf(bytes) => {
             if let Some(file) = file {
-                write_atomic(file, &png)?;
+                write_atomic(file, &bytes)?;
                 print_saved(file, printer);
+            }
+        }
+        Response::Console { url, messages, left_out } => devtools::print_console(&messages, &url, left_out, printer),
+        Response::Requests { url, requests, left_out } => devtools::print_requests(&requests, &url, left_out, printer),
+        Response::Exchange(exchange) => devtools::print_exchange(&exchange, printer),
+        Response::Mocks(mocks) => {
+            let text = if mocks.is_empty() { "no mocks".to_owned() } else { mocks.join("\n") };
+            printer.result(&text, &json!({"outcome": "done", "mocks": mocks}));
+        }
+        Response::Emulated { emulation, reaction: Reaction { notices, diff, .. } } => {
+            if printer.json {
+                printer.value(&json!({"outcome": "done", "emulation": emulation, "notices": notices, "diff": diff}));
+            } else {
+                print_step(
+                    &StepReport { line: format!("emulating {emulation}"), notices, ..StepReport::default() },
+                    printer,
+                );
+                print_news(&diff, printer);
             }
         }
         Response::Saved(file) => print_saved(&file, printer),

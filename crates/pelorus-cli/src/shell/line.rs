@@ -11,9 +11,6 @@ use crate::{
     exit::usage,
 };
 
-/// Commands whose one argument is the rest of the line, so that it needs no quotes.
-const REST_OF_LINE: [&str; 6] = ["js", "act", "run", "extract", "find", "read"];
-
 pub enum Line {
     Blank,
     Quit,
@@ -39,10 +36,7 @@ impl Line {
             ("find" | "read", _) if ["the ", "a ", "out ", "me "].iter().any(|word| rest.starts_with(word)) => {
                 return Ok(Self::plain(text));
             }
-            _ if REST_OF_LINE.contains(&first) && is_unquoted(first, rest) => {
-                vec![first.into(), "--".into(), rest.into()]
-            }
-            _ => match shlex::split(text) {
+            _ => match Command::words_of(text) {
                 Some(words) => words,
                 None if looks_like_command(text) => return Err(usage("a quote is not closed")),
                 None => return Ok(Self::plain(text)),
@@ -72,16 +66,6 @@ impl Line {
     }
 }
 
-fn is_unquoted(command: &str, rest: &str) -> bool {
-    let is_one_quoted_word = || shlex::split(rest).is_some_and(|words| words.len() == 1);
-    match rest.chars().next() {
-        None | Some('-') => false,
-        // A script may well start with a string.
-        Some('"' | '\'') => command == "js" && !is_one_quoted_word(),
-        Some(_) => !(matches!(command, "find" | "read") && rest.contains(" --")),
-    }
-}
-
 /// A lone word, or a line with a ref or a flag in it, was meant as a command even if it is a bad one.
 fn looks_like_command(text: &str) -> bool {
     let mut arguments = text.split_whitespace().skip(1).peekable();
@@ -94,7 +78,7 @@ fn is_sentence(command: &Command) -> bool {
     match command {
         Command::Open { url } | Command::Action(Action::Open { url }) => is_word(url),
         Command::Navigate(job) => job.urls.iter().any(|url| is_word(url)),
-        Command::Save { file } => is_word(&file.to_string_lossy()),
+        Command::Save { file } | Command::Pdf { file } => is_word(&file.to_string_lossy()),
         _ => false,
     }
 }

@@ -184,3 +184,9 @@ fn a_step_follows_a_chain_of_imports_through_modules_that_are_already_fetched() 
         format!(r#"{}<button onclick="(async () => {{ {chain} }})()">Load</button><p id=out></p>"#, preloads.concat());
     Visit::site(site.page("/", &page).start()).click("Load").says("All loaded");
 }
+
+#[test]
+fn a_click_whose_only_answer_comes_by_a_longer_timer_waits_for_it() {
+    let visit = Visit::page(r#"<button onclick="setTimeout(() => this.after('Booked'), 2000)">Book</button>"#);
+    visit.click("Book").says("Booked").never_says("nothing changed");
+}

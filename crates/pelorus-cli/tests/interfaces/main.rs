@@ -4,6 +4,7 @@
 mod ci;
 mod command_line;
 mod configuration;
+mod debugging;
 mod docs;
 mod finding;
 mod install;

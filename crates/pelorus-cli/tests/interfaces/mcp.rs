@@ -5,23 +5,23 @@ use serde_json::{Value, json};
 
 use crate::support::{long_page, watched};
 
-struct Client(Running);
+pub struct Client(pub Running);
 
 impl Client {
-    fn connect(pelorus: &Pelorus, flags: &[&str]) -> Self {
+    pub fn connect(pelorus: &Pelorus, flags: &[&str]) -> Self {
         tools::installed("node_modules/@modelcontextprotocol/sdk");
         let relay = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/interfaces/mcp-client.mjs");
         Self(pelorus.program("node", &[relay]).args([pelorus.binary()]).args(["mcp"]).args(flags).spawn())
     }
 
-    fn ask(&mut self, request: &Value) -> Value {
+    pub fn ask(&mut self, request: &Value) -> Value {
         self.0.send(&format!("{request}\n"));
         serde_json::from_str(&self.0.wait_for_stdout("")).unwrap()
     }
 
     /// The text of a result, or of a tool error.
     #[expect(clippy::needless_pass_by_value, reason = "callers write the arguments in place")]
-    fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Result<String, String> {
         let result = self.ask(&json!({"name": tool, "arguments": arguments}));
         let text = result["content"][0]["text"].as_str().unwrap().to_owned();
         if result["isError"] == true { Err(text) } else { Ok(text) }
@@ -122,7 +122,7 @@ fn a_caller_cannot_touch_local_files_or_run_script() {
     let pelorus = Pelorus::new();
     let private = format!("file://{}", pelorus.write("private.txt", "- text: private").display());
     pelorus.write("public.txt", "public");
-    let mut client = Client::connect(&pelorus, &["--allow-file", "public.txt"]);
+    let mut client = Client::connect(&pelorus, &["--allow-file", "public.txt", "--session", "session.json"]);
     let photo = find_ref(&client.call("open", json!({"url": site.url("/")})).unwrap(), "Photo");
     for url in [private.as_str(), "chrome://version", "javascript:report('ran')", &format!("view-source:{private}")] {
         for tool in ["open", "navigate"] {
@@ -137,7 +137,9 @@ fn a_caller_cannot_touch_local_files_or_run_script() {
         ("js report('ran')", "may not run script"),
         ("save out.json", "may not write a session file"),
         ("screenshot out.png", "may not name a file"),
-        ("extract names --schema private.txt", "may not name a file"),
+        ("pdf out.pdf", "may not name a file"),
+        ("mock /a --file private.txt", "may not name a file"),
+        ("extract --schema private.txt names", "may not name a file"),
         ("navigate localhost --junit out.xml", "may not name a file"),
         ("act 'upload Photo private.txt'", "not a file that the user named"),
         ("run 'Upload private.txt'", "may not give a task"),

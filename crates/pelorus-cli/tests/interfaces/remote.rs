@@ -35,9 +35,7 @@ fn a_running_browser_is_used_and_left_with_its_own_tabs() {
     pelorus.run(&["tabs"]).says("About").never_says("Theirs");
     pelorus.ok(&["close"]);
 
-    let targets = chromium.get("/json/list");
-    let pages = targets.as_array().unwrap().iter().filter(|target| target["type"] == "page");
-    assert_eq!(pages.map(|page| page["url"].clone()).collect::<Vec<_>>(), [theirs.url("/")]);
+    assert_eq!(chromium.pages(), [theirs.url("/")]);
     assert_eq!(theirs.count("GET", "/"), 1);
 }
 

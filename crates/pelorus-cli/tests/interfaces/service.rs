@@ -43,6 +43,13 @@ impl Service {
         _ = kill_process_group(Pid::from_raw(self.running.id().cast_signed()).unwrap(), signal);
     }
 
+    /// The addresses of a browser's tabs.
+    pub fn pages(&self) -> Vec<Value> {
+        let targets = self.get("/json/list");
+        let pages = targets.as_array().unwrap().iter().filter(|target| target["type"] == "page");
+        pages.map(|page| page["url"].clone()).collect()
+    }
+
     pub fn get(&self, path: &str) -> Value {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
         let client = reqwest::Client::builder().no_proxy().build().unwrap();

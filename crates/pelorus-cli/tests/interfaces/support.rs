@@ -12,7 +12,7 @@ use pelorus_testkit::{BrowserWatch, HANG_GUARD, Output, Pelorus};
 
 /// Waits for a fact that nothing announces. `look` says what it saw instead.
 #[track_caller]
-fn eventually(mut look: impl FnMut() -> Result<(), String>) {
+pub fn eventually(mut look: impl FnMut() -> Result<(), String>) {
     let started = Instant::now();
     while let Err(seen) = look() {
         assert!(started.elapsed() < HANG_GUARD, "waited in vain: {seen}");

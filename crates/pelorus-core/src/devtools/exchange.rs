@@ -87,7 +87,7 @@ impl Body {
         if let Self::Text { text, left_out } = self {
             *text = mask_named_values(&vault.masked(text.as_str()), vault);
             let kept = text.floor_char_boundary(limit);
-            *left_out = text.len() - kept;
+            *left_out += text.len() - kept;
             text.truncate(kept);
         }
     }

@@ -1,11 +1,13 @@
 //! The driver's side of debugging a page. As everywhere in it, what comes out is masked.
 
+use std::sync::Arc;
+
 use pelorus_aria::{Snapshot, SnapshotOptions, Target};
 use serde_json::Value;
 
 use super::Driver;
 use crate::{
-    devtools::{Emulation, Evaluation, Exchange, Mock, PictureArea},
+    devtools::{Emulation, Evaluation, Exchange, HarFile, Mock, PictureArea, Point},
     page_error::PageError,
     reaction::Reaction,
     traffic::{ConsoleMessage, NetRequest, Since},
@@ -30,11 +32,32 @@ impl Driver {
         Ok(exchange.redact(self.vault(), limit))
     }
 
-    /// The requests of all tabs that no earlier call has given, in full. A pending one waits for a later call, unless
+    /// Names the file that [`archive`](Self::archive) writes to.
+    pub fn archive_to(&mut self, har: Option<Arc<HarFile>>) {
+        self.har = har;
+    }
+
+    /// Adds the new requests of all tabs to the HAR file, if there is one. A pending one waits for a later call, unless
     /// this `is_last`.
-    pub async fn take_exchanges(&mut self, limit: usize, is_last: bool) -> Vec<Exchange> {
-        let exchanges = self.page.take_exchanges(is_last).await;
-        exchanges.into_iter().map(|exchange| exchange.redact(self.vault(), limit)).collect()
+    pub async fn archive(&mut self, is_last: bool) {
+        let Some(har) = self.har.clone() else { return };
+        let mut exchanges = self.page.take_exchanges(is_last).await;
+        // One request may name as a token what an earlier one merely holds.
+        for _ in 0..2 {
+            exchanges = exchanges.into_iter().map(|it| it.redact(self.vault(), HarFile::BODY_LIMIT)).collect();
+        }
+        if let Err(error) = har.append(&exchanges) {
+            tracing::warn!("requests are missing from the HAR file: {error}");
+        }
+    }
+
+    /// The page, and the position in it of the innermost element under the point that has a ref.
+    pub async fn node_at(&mut self, point: Point) -> Result<(Arc<Snapshot>, usize), PageError> {
+        let page = self.current().await?;
+        let elements = self.page.elements_at(point).await.map_err(|error| self.masked(error))?;
+        let position_of = |id| page.nodes.iter().position(|node| node.id == id && node.reference.is_some());
+        let position = elements.into_iter().find_map(position_of).unwrap_or(0);
+        Ok((page, position))
     }
 
     /// The mocks in force. Of several that match, the last one answers.

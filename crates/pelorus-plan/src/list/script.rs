@@ -213,6 +213,10 @@ fn command(step: &str, verb: &str, mut words: &[Word]) -> Option<(Action<Locator
         }
         ("click" | "hover" | "check" | "uncheck" | "scroll", [_, ..]) => vec![("ref", rest(words))],
         ("drag", [from, onto]) => vec![("ref", text(from)), ("onto", text(onto))],
+        ("drag", [from, onto, then @ ..]) if words.iter().all(|word| word.text.starts_with("at=")) => {
+            let then = then.iter().map(|word| word.text.parse().ok()).collect::<Option<_>>()?;
+            return Some((Action::Drag { r#ref: from.text.parse().ok()?, onto: onto.text.parse().ok()?, then }, true));
+        }
         ("drag", _) => {
             let at = words.iter().position(|word| !word.is_quoted && ["to", "onto"].contains(&&*word.text))?;
             vec![("ref", joined(step, &words[..at], words[at].start).into()), ("onto", rest(&words[at + 1..]))]

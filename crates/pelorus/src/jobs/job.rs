@@ -120,6 +120,7 @@ impl JobResult {
     /// Every job that has had a tab ends here, with the tab still on its page.
     pub async fn conclude(navigator: &mut Navigator<'_>, ending: Ending, spec: &JobSpec, rules: &Rules) -> Self {
         let verdict = navigator.conclude(&ending).await;
+        navigator.driver().archive(true).await;
         // With an expected URL the target may be the login page, and a task may have logged in on its way.
         let is_target_protected =
             navigator.has_signed_in_for_target() && !(spec.is_reach() && rules.expect_url.is_some());

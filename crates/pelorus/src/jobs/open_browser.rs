@@ -1,8 +1,11 @@
 //! A browser that stays open between commands.
 
-use std::{path::Path, time::Instant};
+use std::{
+    path::Path,
+    time::{Duration, Instant},
+};
 
-use pelorus_core::{Action, Driver, Goal, Reaction, Step, Verdict};
+use pelorus_core::{Action, Driver, Goal, Point, Reaction, Step, Verdict, fold_third_parties};
 use pelorus_navigator::Attempts;
 use pelorus_plan::AnswerSchema;
 use serde_json::Value;
@@ -17,6 +20,9 @@ use crate::{
     storage::{SessionStore, file, has_credentials},
 };
 
+/// The longest timer that is waited for after a click or a key that has changed nothing.
+const LATE_ANSWER: Duration = Duration::from_secs(3);
+
 /// A browser that stays open between commands. After a stop its page stays as it is, and it
 /// remembers the sign-ins that did not get in, whoever submitted them.
 pub struct OpenBrowser {
@@ -27,9 +33,7 @@ impl Pelorus {
     /// Starts a browser that stays open, with the session of the settings loaded.
     pub async fn start(&self) -> Result<OpenBrowser, Error> {
         let store = SessionStore::open(self.settings().session.as_deref())?;
-        let mut tabs = TabFactory::new(self, None);
-        tabs.options.keep_details = true;
-        Ok(OpenBrowser { runner: Runner::start(self, tabs, store).await? })
+        Ok(OpenBrowser { runner: Runner::start(self, TabFactory::new(self, None), store).await? })
     }
 }
 
@@ -66,7 +70,12 @@ impl OpenBrowser {
     }
 
     /// Does the user's own action, with placeholders filled in.
-    pub async fn perform(&mut self, mut action: Action) -> Result<Step, Error> {
+    pub async fn perform(&mut self, action: Action) -> Result<Step, Error> {
+        self.perform_at(action, Vec::new()).await
+    }
+
+    /// The same, with the point of the viewport at which to act on each element, as on a canvas.
+    pub async fn perform_at(&mut self, mut action: Action, points: Vec<Option<Point>>) -> Result<Step, Error> {
         // The browser has a working folder of its own. A path that can't be made absolute is refused there.
         if let Action::Upload { files, .. } = &mut action {
             for file in files {
@@ -74,8 +83,17 @@ impl OpenBrowser {
             }
         }
         let started = Instant::now();
-        let bound = self.driver().await?.bind(action.clone()).await?;
-        let reaction = self.runner.perform(&bound).await?;
+        let mut bound = self.driver().await?.bind(action.clone()).await?;
+        bound.points = points;
+        let mut reaction = self.runner.perform(&bound).await?;
+        if reaction.is_empty() && reaction.is_settled() && matches!(action, Action::Click { .. } | Action::Press { .. })
+        {
+            // This costs no time unless the step has set a longer timer, which may yet bring its result.
+            let later = self.driver().await?.settle(LATE_ANSWER).await?;
+            reaction.notices.extend(later.notices);
+            (reaction.diff, reaction.sent) = (later.diff, reaction.sent || later.sent);
+        }
+        fold_third_parties(&mut reaction.notices, &self.driver().await?.location().url);
         let duration_ms = u64::try_from(started.elapsed().as_millis()).unwrap_or(u64::MAX);
         let mut step = Step {
             planner: "user".to_owned(),
@@ -161,6 +179,16 @@ impl OpenBrowser {
         self.runner.tabs.vault.mask(text);
     }
 
+    /// Adds the requests that have ended to the HAR file of the settings. Closing does so too.
+    pub async fn archive(&mut self) {
+        self.runner.archive(false).await;
+    }
+
+    /// Whether a login has been submitted that did not get in.
+    pub fn has_failed_login(&self) -> bool {
+        self.runner.has_failed_login()
+    }
+
     /// Whether the browser is still there.
     pub fn is_alive(&self) -> bool {
         self.runner.browser.is_alive()
@@ -169,6 +197,7 @@ impl OpenBrowser {
     /// Ends the browser, or only its own tabs in one that pelorus did not start. If the site has replaced a token of the
     /// session that was loaded, its file gets the new one.
     pub async fn close(&mut self) {
+        self.runner.archive(true).await;
         self.runner.keep_replaced_tokens().await;
         self.runner.browser.close().await;
     }

@@ -10,8 +10,8 @@ use futures::future::{OptionFuture, join};
 use pelorus_aria::SnapshotOptions;
 use pelorus_browser::Context;
 use pelorus_core::{
-    BoundAction, Code, Driver, Event, Failure, FileError, PASSWORD, PageError, Reaction, Remedy, StorageState, Term,
-    Verdict,
+    BoundAction, Code, Driver, Event, Failure, FileError, HarFile, PASSWORD, PageError, Reaction, Remedy, StorageState,
+    Term, Verdict,
 };
 use pelorus_navigator::{Attempts, Ending};
 use tokio::time::timeout;
@@ -72,7 +72,8 @@ pub(super) struct Runner {
 
 /// The browser and its main tab.
 impl Runner {
-    pub async fn start(pelorus: &Pelorus, tabs: TabFactory, store: SessionStore) -> Result<Self, Error> {
+    pub async fn start(pelorus: &Pelorus, mut tabs: TabFactory, store: SessionStore) -> Result<Self, Error> {
+        tabs.har = pelorus.settings().har.as_deref().map(HarFile::create).transpose()?.map(Arc::new);
         Ok(Self {
             pelorus: pelorus.clone(),
             browser: RunningBrowser::start(pelorus.settings()).await?,
@@ -127,7 +128,7 @@ impl Runner {
                     let driver = self.tabs.tab(&context, session.map(|session| session.per_tab()).as_ref()).await?;
                     Ok((context, driver))
                 }
-                (None, _) => self.tabs.in_new_context(&self.browser, session.as_deref()).await,
+                (None, _) => self.tabs.in_main_context(&self.browser, session.as_deref()).await,
             }
         });
         let opened =
@@ -148,13 +149,22 @@ impl Runner {
         if !self.store.is_kept_in(file) {
             self.keep_replaced_tokens().await;
         }
-        if let (Some(driver), Some(session)) = (&mut self.driver, store.state()) {
+        if let (Some(driver), Some(session), false) = (&mut self.driver, store.state(), self.browser.is_users_own()) {
             within_limit(&self.pelorus, driver.load_storage_state(session))
                 .await
                 .map_err(|error| store.blame(error))?;
         }
         (self.store, self.standing) = (store, Standing::Good);
         Ok(())
+    }
+
+    /// Adds the main tab's new requests to the HAR file, if there is one.
+    pub async fn archive(&mut self, is_last: bool) {
+        OptionFuture::from(self.driver.as_mut().map(|driver| driver.archive(is_last))).await;
+    }
+
+    pub fn has_failed_login(&self) -> bool {
+        self.attempts.has_refusal()
     }
 
     /// Does the user's own action.

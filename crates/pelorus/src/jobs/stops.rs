@@ -69,7 +69,7 @@ async fn ask_for_help(
 /// Whether the browser in use has a window already, or is someone else's to show.
 fn is_visible(pelorus: &Pelorus) -> bool {
     let browser = &pelorus.settings().browser;
-    browser.headed || browser.cdp_url.is_some() || pelorus.settings().grid.is_some()
+    browser.headed || browser.attach || browser.cdp_url.is_some() || pelorus.settings().grid.is_some()
 }
 
 fn can_show_window(pelorus: &Pelorus) -> bool {
@@ -116,7 +116,7 @@ async fn hand_over(
 async fn start_visible(options: &BrowserOptions) -> Result<Browser, Error> {
     let has_no_window = |path: &std::path::PathBuf| path.to_string_lossy().contains("headless");
     let executable = options.executable.clone().filter(|path| !has_no_window(path));
-    Ok(Browser::start(&BrowserOptions { headed: true, executable, ..options.clone() }).await?)
+    Ok(Browser::start(&BrowserOptions { headed: true, executable, profile: None, ..options.clone() }).await?)
 }
 
 /// Waits until the person says so, or until they have brought the page to the target.

@@ -1,8 +1,10 @@
 //! Opens contexts and tabs that know the user's secrets and the site that those belong to.
 
+use std::sync::Arc;
+
 use pelorus_aria::SnapshotOptions;
 use pelorus_browser::{Browser, Context, ContextOptions, SiteAccess};
-use pelorus_core::{Driver, PageError, Scope, StorageState, Vault};
+use pelorus_core::{Driver, HarFile, PageError, Scope, StorageState, Vault};
 use secrecy::ExposeSecret;
 use url::Url;
 
@@ -15,6 +17,7 @@ pub(super) struct TabFactory {
     pub scope: Scope,
     pub options: ContextOptions,
     pub snapshot: SnapshotOptions,
+    pub har: Option<Arc<HarFile>>,
 }
 
 impl TabFactory {
@@ -26,13 +29,16 @@ impl TabFactory {
             navigation_timeout: settings.timeout,
             downloads: settings.downloads.clone(),
             download_limit: settings.download_limit,
-            ..ContextOptions::default()
+            site: None,
+            keep_details: true,
+            emulation: settings.emulation.clone(),
         };
         let mut tabs = Self {
             vault: pelorus.vault().clone(),
             scope: pelorus.scope().clone(),
             options,
             snapshot: settings.snapshot.clone(),
+            har: None,
         };
         if let Some(home) = settings.home.as_ref().or(first_url) {
             tabs.set_home(pelorus, home);
@@ -43,7 +49,7 @@ impl TabFactory {
     /// For probes, whose verdicts must not depend on what a snapshot is set to leave out.
     pub fn for_probes(self) -> Self {
         Self {
-            options: ContextOptions { answer_dialogs: true, ..self.options },
+            options: ContextOptions { answer_dialogs: true, keep_details: false, ..self.options },
             snapshot: SnapshotOptions::default(),
             ..self
         }
@@ -77,10 +83,24 @@ impl TabFactory {
         Ok((context, driver))
     }
 
+    /// The same in the context that jobs work in, which may be that of a profile.
+    pub async fn in_main_context(
+        &self,
+        browser: &Browser,
+        session: Option<&StorageState>,
+    ) -> Result<(Context, Driver), PageError> {
+        let keep_details = self.options.keep_details || self.har.is_some();
+        let context = browser.main_context(ContextOptions { keep_details, ..self.options.clone() }).await?;
+        // An old file must not replace the logins in the user's own browser.
+        let driver = self.tab(&context, session.filter(|_| !browser.is_users_own())).await?;
+        Ok((context, driver))
+    }
+
     /// One more tab in `context`.
     pub async fn tab(&self, context: &Context, session: Option<&StorageState>) -> Result<Driver, PageError> {
         let mut driver =
             Driver::new(Box::new(context.page().await?), self.vault.clone(), self.scope.clone(), self.snapshot.clone());
+        driver.archive_to(self.har.clone());
         if let Some(session) = session.filter(|session| **session != StorageState::default()) {
             driver.load_storage_state(session).await?;
         }

@@ -69,6 +69,16 @@ impl Pelorus {
         self.vault().mask(text);
     }
 
+    /// Whether a caller with [`Trust::Agent`](crate::Trust::Agent) may run script: the user has allowed it, or there is no
+    /// secret or login that a script could disguise and take.
+    pub fn lets_agent_run_script(&self) -> bool {
+        let Settings { allow_script, session, basic_auth, headers, browser, .. } = self.settings();
+        let has_secrets =
+            self.has_password() || !self.vault().names().is_empty() || basic_auth.is_some() || !headers.is_empty();
+        let has_logins = session.is_some() || browser.attach || browser.profile.is_some();
+        *allow_script || !(has_secrets || has_logins)
+    }
+
     pub(crate) fn settings(&self) -> &Settings {
         &self.prepared.settings
     }

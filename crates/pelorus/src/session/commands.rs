@@ -3,11 +3,11 @@
 use std::{path::Path, time::Duration};
 
 use pelorus_aria::{Diff, Format, Snapshot, SnapshotOptions};
-use pelorus_core::{Action, Code, Failure, Location, Locator, PageError, Remedy, Term, locating};
+use pelorus_core::{Action, Code, Failure, Location, Locator, PageError, Remedy, Since, Term, locating};
 
 use pelorus_plan::locate;
 
-use super::{request::Request, response::Response, script::Script, trust::Trust};
+use super::{devtools, request::Request, response::Response, script::Script, trust::Trust};
 use crate::{OpenBrowser, Pelorus, Settings};
 
 /// Lets the page give up first, since it knows what it was waiting for.
@@ -69,9 +69,33 @@ impl Command<'_> {
             Request::Snapshot(options) => {
                 Response::Snapshot(self.browser.driver().await?.snapshot(&options).await?.render(&options))
             }
-            Request::Tabs => Response::Tabs(self.browser.driver().await?.tabs().await?),
-            Request::Js { code } => Response::Evaluated(self.browser.driver().await?.evaluate(&code).await?),
-            Request::Screenshot { refs } => self.screenshot(refs).await?,
+            Request::Tabs => self.tabs().await?,
+            Request::NewTab { url } => {
+                self.browser.driver().await?.new_tab().await?;
+                match url {
+                    Some(url) => self.open(&url, None).await?,
+                    None => self.tabs().await?,
+                }
+            }
+            Request::CloseTab { number } => {
+                self.browser.driver().await?.close_tab(number).await?;
+                self.tabs().await?
+            }
+            Request::Js { code, target } => devtools::js(self.browser.driver().await?, &code, target.as_ref()).await?,
+            Request::Screenshot { target, full_page, refs } => {
+                devtools::screenshot(self.browser.driver().await?, target.as_ref(), full_page, refs).await?
+            }
+            Request::Pdf => Response::Pdf(self.browser.driver().await?.pdf().await?),
+            Request::Console { errors, all } => devtools::console(self.browser.driver().await?, errors, all).await,
+            Request::Requests { pattern, failed, all } => {
+                devtools::requests(self.browser.driver().await?, pattern.as_ref(), failed, all)
+            }
+            Request::Exchange { which, full } => devtools::exchange(self.browser.driver().await?, &which, full).await?,
+            Request::Mock { mock } => devtools::mock(self.browser.driver().await?, mock).await?,
+            Request::ClearMocks { pattern } => devtools::clear_mocks(self.browser.driver().await?, pattern).await?,
+            Request::Emulate { changes, reset } => {
+                devtools::emulate(self.browser.driver().await?, changes, reset).await?
+            }
             Request::Save { file } => {
                 self.save(&file).await?;
                 Response::Saved(file)
@@ -93,8 +117,8 @@ impl Command<'_> {
     }
 
     async fn perform(&mut self, action: Action<Locator>) -> Result<Response, Failure> {
-        let action = locating::resolve(self.browser.driver().await?, action, locate).await?;
-        let step = Box::new(self.browser.perform(action).await?);
+        let (action, points) = locating::resolve_with_points(self.browser.driver().await?, action, locate).await?;
+        let step = Box::new(self.browser.perform_at(action, points).await?);
         let Location { url, status, .. } = self.browser.driver().await?.location();
         let mut news = step.reaction.diff.clone();
         news.hide_echoes(step.action.as_ref().and_then(Action::field_set).as_slice());
@@ -104,16 +128,19 @@ impl Command<'_> {
     async fn navigate(&mut self, urls: &[String]) -> Result<Response, Failure> {
         let mut verdicts = Vec::new();
         for url in urls {
-            verdicts.push(self.browser.navigate(url).await?);
+            let mut verdict = self.browser.navigate(url).await?;
+            let requests = self.browser.driver().await?.requests(Since::Document);
+            if let Some(mocked) = requests.iter().find(|request| request.mocked) {
+                verdict.notes.push(format!("the page got mocked answers, as for {}", mocked.url));
+            }
+            verdicts.push(verdict);
         }
         // If the page can't be read, its verdict has said why.
         Ok(Response::Navigated { verdicts, page: self.page(None).await.ok() })
     }
 
-    async fn screenshot(&mut self, refs: bool) -> Result<Response, Failure> {
-        let driver = self.browser.driver().await?;
-        let marks = if refs { Some(driver.current().await?) } else { None };
-        Ok(Response::Picture(driver.screenshot(marks.as_deref()).await?))
+    async fn tabs(&mut self) -> Result<Response, Failure> {
+        Ok(Response::Tabs(self.browser.driver().await?.tabs().await?))
     }
 
     async fn save(&mut self, file: &Path) -> Result<(), Failure> {

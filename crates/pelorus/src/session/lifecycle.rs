@@ -94,7 +94,9 @@ impl Session {
             *session = None;
         }
         let browser = self.browser_for(pelorus.clone()).await?;
-        Box::pin(commands::execute(browser, &pelorus, request, trust)).await
+        let result = Box::pin(commands::execute(browser, &pelorus, request, trust)).await;
+        browser.archive().await;
+        result
     }
 
     /// Makes the user's first web address the home.
@@ -129,6 +131,11 @@ impl Session {
     /// Whether a browser is running.
     pub fn is_open(&self) -> bool {
         self.browser.as_ref().is_some_and(OpenBrowser::is_alive)
+    }
+
+    /// Whether a login has been submitted in the running browser that did not get in.
+    pub fn has_failed_login(&self) -> bool {
+        self.browser.as_ref().is_some_and(OpenBrowser::has_failed_login)
     }
 
     /// Whether a browser was started and has not been closed, even if it has died since.

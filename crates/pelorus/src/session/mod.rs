@@ -1,6 +1,7 @@
 //! Commands as data: a [`Session`] takes a [`Request`] and gives a [`Response`].
 
 mod commands;
+mod devtools;
 mod lifecycle;
 mod request;
 mod response;

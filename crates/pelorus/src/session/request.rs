@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pelorus_aria::{Paging, SnapshotOptions};
-use pelorus_core::{Action, Locator};
+use pelorus_core::{Action, Emulation, Locator, Mock, MockAnswer, RequestGlob};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -70,16 +70,85 @@ pub enum Request {
     Snapshot(Box<SnapshotOptions>),
     /// Lists the open tabs.
     Tabs,
-    /// Evaluates an expression in the page.
-    Js {
-        /// The expression.
-        code: String,
+    /// Opens a tab, and makes it current.
+    NewTab {
+        /// The page to open in it.
+        url: Option<String>,
     },
-    /// Takes a picture of the viewport.
+    /// Closes a tab.
+    CloseTab {
+        /// Counted from 1. Unset, it is the current one.
+        number: Option<usize>,
+    },
+    /// Runs code in the page, and gives its value.
+    Js {
+        /// It may use `await`. With a target, it is a function of that element.
+        code: String,
+        /// The function's argument.
+        #[serde(rename = "ref")]
+        target: Option<Locator>,
+    },
+    /// Takes a picture of the viewport, with secrets covered.
     Screenshot {
+        /// Picture only this element.
+        #[serde(rename = "ref")]
+        target: Option<Locator>,
+        /// Picture the whole page.
+        #[serde(default)]
+        full_page: bool,
         /// Draw each element's ref on it.
         #[serde(default)]
         refs: bool,
+    },
+    /// Prints the page, with secrets covered.
+    Pdf,
+    /// Gives the page's latest console messages and uncaught errors.
+    Console {
+        /// Only errors.
+        #[serde(default)]
+        errors: bool,
+        /// All since the tab opened.
+        #[serde(default)]
+        all: bool,
+    },
+    /// Lists the page's latest requests.
+    Requests {
+        /// Only those that match.
+        pattern: Option<RequestGlob>,
+        /// Only those that failed.
+        #[serde(default)]
+        failed: bool,
+        /// All since the tab opened.
+        #[serde(default)]
+        all: bool,
+    },
+    /// Gives one request's headers, bodies and timing.
+    #[serde(rename = "request")]
+    Exchange {
+        /// Its number in the list, or a pattern for the latest that matches.
+        which: String,
+        /// Cut each body at 5 MB, and not at 10 kB.
+        #[serde(default)]
+        full: bool,
+    },
+    /// Answers matching requests from now on, and lists the mocks.
+    Mock {
+        /// The one to add.
+        mock: Option<Mock>,
+    },
+    /// Removes mocks.
+    ClearMocks {
+        /// Only the one with this pattern.
+        pattern: Option<RequestGlob>,
+    },
+    /// Changes what is emulated, in all tabs.
+    Emulate {
+        /// What it leaves unset stays as it is.
+        #[serde(default)]
+        changes: Emulation,
+        /// First undo all that is being emulated.
+        #[serde(default)]
+        reset: bool,
     },
     /// Writes the cookies and storage as a session file.
     Save {
@@ -130,7 +199,7 @@ impl Request {
         match self {
             Self::Open { url, .. } | Self::Action(Action::Open { url }) => std::slice::from_ref(url),
             Self::Navigate { urls, .. } => urls,
-            Self::Run { url, .. } => url.as_slice(),
+            Self::Run { url, .. } | Self::NewTab { url } => url.as_slice(),
             _ => &[],
         }
     }
@@ -138,6 +207,14 @@ impl Request {
     /// Whether planners take part, so that the model and the knowledge files matter.
     pub fn is_planned(&self) -> bool {
         matches!(self, Self::Navigate { .. } | Self::Run { .. } | Self::Act { .. } | Self::Extract { .. })
+    }
+
+    /// Whether it may run the caller's code in a page. A mock's body may be a script, or markup that holds one.
+    pub fn runs_script(&self) -> bool {
+        match self {
+            Self::Mock { mock: Some(Mock { answer: MockAnswer::Reply { body, .. }, .. }) } => !body.is_empty(),
+            other => matches!(other, Self::Js { .. }),
+        }
     }
 
     pub(super) fn expectations(&self) -> Option<&Expectations> {

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use pelorus_aria::{Diff, Found};
-use pelorus_core::{Notice, Step, TabInfo, Verdict};
+use pelorus_core::{ConsoleMessage, Emulation, Exchange, NetRequest, Notice, Reaction, Step, TabInfo, Verdict};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -63,6 +63,37 @@ pub enum Response {
     Evaluated(Value),
     /// A PNG. As JSON it is in base64.
     Picture(#[serde(with = "as_base64")] Vec<u8>),
+    /// A PDF. As JSON it is in base64.
+    Pdf(#[serde(with = "as_base64")] Vec<u8>),
+    /// Console messages and uncaught errors.
+    Console {
+        /// Where the tab is.
+        url: String,
+        /// Oldest first.
+        messages: Vec<ConsoleMessage>,
+        /// How many more there are.
+        left_out: usize,
+    },
+    /// Requests.
+    Requests {
+        /// Where the tab is.
+        url: String,
+        /// Oldest first.
+        requests: Vec<NetRequest>,
+        /// How many more there are.
+        left_out: usize,
+    },
+    /// One request in full.
+    Exchange(Box<Exchange>),
+    /// A line for each mock in force.
+    Mocks(Vec<String>),
+    /// The emulation was changed.
+    Emulated {
+        /// All that is emulated now.
+        emulation: Emulation,
+        /// How the page answered.
+        reaction: Reaction,
+    },
     /// This file was written.
     Saved(PathBuf),
     /// The browser has ended.

@@ -7,7 +7,7 @@ use std::{
 };
 
 use pelorus_aria::{Content, Diff, Mark, NodeId, Paging, Ref, Role, Snapshot};
-use pelorus_core::{Action, Code, Failure, Locator, Notice, Outcome, PageError, Verdict, locating};
+use pelorus_core::{Action, Code, Failure, Locator, Notice, Outcome, PageError, Point, Verdict, locating};
 use pelorus_plan::{ScriptStep, StepKind, locate};
 
 use super::{
@@ -78,8 +78,8 @@ impl<'a> Script<'a> {
         let (line, output) = match &step.kind {
             StepKind::Command(action) => {
                 self.trust.admit(&Request::Action(action.clone()), self.pelorus)?;
-                let action = locating::resolve(driver, action.clone(), locate).await?;
-                return self.perform(action).await;
+                let (action, points) = locating::resolve_with_points(driver, action.clone(), locate).await?;
+                return self.perform(action, points).await;
             }
             StepKind::Instruction(command) => {
                 let action = match driver.dialog() {
@@ -94,7 +94,7 @@ impl<'a> Script<'a> {
                     None => locating::wait_for(driver, |page| step.pick(command.as_ref(), page)).await?,
                 };
                 self.trust.admit(&Request::Action(action.clone().into()), self.pelorus)?;
-                return self.perform(action).await;
+                return self.perform(action, Vec::new()).await;
             }
             StepKind::Find(text) => (format!("FIND {text:?}"), locating::find(driver, text).await?.to_string()),
             StepKind::Read(target) => {
@@ -108,7 +108,7 @@ impl<'a> Script<'a> {
         Ok(())
     }
 
-    async fn perform(&mut self, mut action: Action) -> Result<(), Failure> {
+    async fn perform(&mut self, mut action: Action, points: Vec<Option<Point>>) -> Result<(), Failure> {
         if let Action::Open { url } = &mut action {
             let here = self.browser.driver().await?.location().url;
             let relative = url::Url::parse(&here).and_then(|here| here.join(url)).ok().filter(|_| url.starts_with('/'));
@@ -116,7 +116,7 @@ impl<'a> Script<'a> {
         }
         self.note_first_page().await?;
         self.fields.extend(action.field_set());
-        let step = self.browser.perform(action).await?;
+        let step = self.browser.perform_at(action, points).await?;
         let background = self.browser.driver().await?.background();
         self.background =
             Some(self.background.take().map_or_else(|| background.clone(), |earlier| &earlier & background));

@@ -16,7 +16,8 @@ pub enum Trust {
     /// The user, or a program that the user wrote. The first web address that it opens becomes the credentials' origin.
     User,
     /// A model, which a page may have talked into anything. It opens only http and https addresses, uploads only
-    /// [`Settings::allow_files`](crate::Settings::allow_files), names no other file, and runs no script.
+    /// [`Settings::allow_files`](crate::Settings::allow_files), and names no other file. It runs script only if
+    /// [`Pelorus::lets_agent_run_script`].
     Agent,
 }
 
@@ -39,7 +40,17 @@ impl Trust {
             Request::Read { target, .. } => target.iter().any(Locator::probes_attributes).then_some(PROBE),
             Request::Action(action) if action.targets().into_iter().any(Locator::probes_attributes) => Some(PROBE),
             Request::Extract { .. } => Some("call the user's model"),
-            Request::Js { .. } => Some("run script"),
+            Request::Js { .. } | Request::Mock { .. } if request.runs_script() && !pelorus.lets_agent_run_script() => {
+                let what = if matches!(request, Request::Js { .. }) {
+                    "run script"
+                } else {
+                    "mock a body, which may hold script,"
+                };
+                return Err(Self::refusal(&format!(
+                    "{what} where there are secrets or logins, unless the user allows script"
+                )));
+            }
+            Request::Screenshot { target, .. } => target.iter().any(Locator::probes_attributes).then_some(PROBE),
             Request::Save { .. } => Some("write a session file"),
             Request::Snapshot(options) => tests_attribute(options, &pelorus.settings().snapshot)
                 .then_some("test an attribute's value; use a ref, tag, id or class"),
@@ -54,7 +65,16 @@ impl Trust {
             | Request::Act { .. }
             | Request::Find { .. }
             | Request::Tabs
-            | Request::Screenshot { .. } => None,
+            | Request::NewTab { .. }
+            | Request::CloseTab { .. }
+            | Request::Js { .. }
+            | Request::Pdf
+            | Request::Console { .. }
+            | Request::Requests { .. }
+            | Request::Exchange { .. }
+            | Request::Mock { .. }
+            | Request::ClearMocks { .. }
+            | Request::Emulate { .. } => None,
         };
         forbidden.map_or(Ok(()), |what| Err(Self::refusal(what)))
     }
@@ -86,7 +106,8 @@ mod tests {
     #[test]
     fn an_agent_is_kept_from_files_script_and_other_schemes() {
         let snapshot = SnapshotOptions { exclude: vec!["[role=banner]".to_owned()], ..SnapshotOptions::default() };
-        let pelorus = Pelorus::new(Settings { snapshot, ..Settings::default() }).unwrap();
+        let pelorus =
+            Pelorus::new(Settings { snapshot, password: Some("slack-water".into()), ..Settings::default() }).unwrap();
         let forbidden = Some(Code::RequestNotAllowed);
         let cases = [
             (json!({"command": "open", "url": "example.com"}), None),
@@ -98,6 +119,13 @@ mod tests {
             (json!({"command": "action", "verb": "upload", "ref": "e1", "files": ["a"]}), Some(Code::FileNotAllowed)),
             (json!({"command": "run", "task": "Upload a"}), forbidden),
             (json!({"command": "js", "code": "1"}), forbidden),
+            (
+                json!({"command": "mock", "mock": {"pattern": "/a", "answer": {"reply": {"status": 200, "body": [49]}}}}),
+                forbidden,
+            ),
+            (json!({"command": "mock", "mock": {"pattern": "/a", "answer": {"reply": {"status": 500}}}}), None),
+            (json!({"command": "new_tab", "url": "file:///notes.txt"}), Some(Code::UrlNotAllowed)),
+            (json!({"command": "screenshot", "ref": "css=[value^=a]"}), forbidden),
             (json!({"command": "save", "file": "s.json"}), forbidden),
             (json!({"command": "snapshot", "scope": "[value^=a]"}), forbidden),
             (json!({"command": "snapshot", "include": ["[value^=a]"]}), forbidden),

@@ -36,6 +36,20 @@ type JobKind = "timer" | "interval" | "frame" | "task" | "stream" | "request" | 
 
 type Point = { x: number, y: number, };
 
+type PointHit = {
+/**
+ * Innermost first; none outside the viewport.
+ */
+elements: Array<number>,
+/**
+ * If the first is a frame, the same point in that frame's viewport.
+ */
+inFrame: Point | null,
+/**
+ * The viewport's size.
+ */
+width: number, height: number, };
+
 type Rect = { x: number, y: number, width: number, height: number, };
 
 type ScrollPosition = { percent: number, moved: boolean, };
@@ -156,6 +170,9 @@ interface Calls {
   /** The box around all of the element, in its document's viewport. */
   boxOf: (id: number) => Rect | null;
   pageWidth: () => number;
+  hitTest: (point: Point) => PointHit;
+  /** The texts that have nearly the color of their background. */
+  faintTexts: () => Array<string>;
   /** Pictures, spinners and the application's root are looked at only if the page has little text. */
   readSurface: (hasLittleText: boolean) => SurfaceReport;
   /** Whether the application's root still holds what it has in this source of the document. */

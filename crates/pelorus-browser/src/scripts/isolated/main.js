@@ -3,6 +3,7 @@ import { aim, aimThroughFrame, boxOf } from "./actions/aim.js";
 import { blurField, closeList, describeField, fieldValue, focusField, isFocusNearby, listOptions, selectOptions, setPicker, sliderValue } from "./actions/forms.js";
 import { beginHitCheck, endHitCheck, isDragging } from "./actions/hit-check.js";
 import { focusIfClosed, isChosen, opensDialog, popupIds, scrollPast } from "./actions/lists.js";
+import { hitTest } from "./actions/points.js";
 import { scrollBox, scrollIntoView } from "./actions/scroll.js";
 import { injectRefs } from "./capture/details.js";
 import { takePossibleHosts } from "./capture/hosts.js";
@@ -14,6 +15,7 @@ import { nextFrame, nextTask } from "./settle/event-loop.js";
 import { beginStep, settle, stepReport } from "./settle/settle.js";
 import { adoptTimers, yieldToPage } from "./settle/work.js";
 import { openBlankPopup, readStorage, writeStorage } from "./storage.js";
+import { faintTexts } from "./survey/contrast.js";
 import { readLinks } from "./survey/links.js";
 import { isRootAsServed, readSurface, statusOf } from "./survey/surface.js";
 
@@ -33,11 +35,13 @@ const calls = {
   drawRefs,
   elementOf,
   endHitCheck,
+  faintTexts,
   fieldValue,
   focusField,
   focusIfClosed,
   forgetGlimpses,
   hasChanged,
+  hitTest,
   injectRefs,
   isChosen,
   isDragging,

@@ -1,7 +1,6 @@
 // Called on the result of the user's script, which the browser then turns into JSON. An element would become `{}`.
 // This is one expression, and no module. A text is left out whole if it is long, since a cut could halve a secret.
-/** @this {any} */
-(function () {
+(/** @this {any} */ function () {
   /** @param {Node} node */
   const describeNode = (node) => {
     const text = (node.textContent ?? "").replace(/\s+/g, " ").trim();

@@ -83,7 +83,7 @@ impl Fleet {
         let (limit, session) = (self.pelorus.rules().limits.timeout, runner.store.state().map(AsRef::as_ref));
         let welcome = self.members.iter().enumerate().filter(|(_, member)| member.rejections < MOST_REJECTIONS);
         let opening = welcome.map(|(number, member)| async move {
-            let Ok(Ok((context, tab))) = timeout(limit, main.tabs.in_new_context(&member.browser, session)).await
+            let Ok(Ok((context, tab))) = timeout(limit, main.tabs.in_main_context(&member.browser, session)).await
             else {
                 member.browser.ping().await;
                 return None;

@@ -22,6 +22,12 @@ const CHILDLESS_TAGS = new Set("iframe frame textarea input img video audio prog
 /** @type {Element[]} */
 const NO_ELEMENTS = [];
 
+/** The box inside the borders, in the viewport. @param {Element} element */
+const boundsOf = (element) => {
+  const [{ x, y, width, height }, { clientLeft, clientTop }] = [element.getBoundingClientRect(), element];
+  return { x: Math.round(x + clientLeft), y: Math.round(y + clientTop), width: Math.round(width - 2 * clientLeft), height: Math.round(height - 2 * clientTop) };
+};
+
 export class Walk {
   /** Elements, and the rows of texts. @type {(Item | unknown[])[]} */
   items = [];
@@ -103,6 +109,7 @@ export class Walk {
     this.seen.set(element, item);
     readElement(element, item, this.refer);
     if (this.describer) Object.assign(extraOf(item), this.describer.describe(element, style));
+    if (tag === "canvas" || tag === "iframe") extraOf(item).bounds = boundsOf(element);
     if ((tag === "iframe" || tag === "frame") && !(flags & (HIDDEN | Flag.clipped))) {
       this.frames.push({ element: item.id, outside: outside !== 0 });
     }
