@@ -89,6 +89,9 @@ pub struct SnapshotOptions {
     /// Also find out which text styles put out of sight, and keep the page's paragraphs. That takes longer.
     #[serde(skip)]
     pub for_reading: bool,
+    /// Elements whose own text is left out of [`visible_text`](crate::Snapshot::visible_text).
+    #[serde(skip)]
+    pub unseen: Vec<crate::NodeId>,
 }
 
 impl SnapshotOptions {
@@ -126,6 +129,7 @@ impl Default for SnapshotOptions {
             offset: 0,
             inject_refs: false,
             for_reading: false,
+            unseen: Vec::new(),
         }
     }
 }

@@ -40,6 +40,12 @@ struct Titled {
     title: String,
 }
 
+fn nodes_of(replies: Result<Vec<(Document, Vec<u32>)>, PageError>) -> impl Iterator<Item = NodeId> {
+    replies.into_iter().flatten().flat_map(|(document, elements)| {
+        elements.into_iter().map(move |element| NodeId { document: document.number, element })
+    })
+}
+
 #[async_trait]
 impl Page for BrowserPage {
     fn set_secret_filter(&mut self, filter: Arc<dyn SecretFilter>) {
@@ -79,11 +85,11 @@ impl Page for BrowserPage {
     }
 
     async fn background(&mut self) -> HashSet<NodeId> {
-        let replies = self.tab.call_everywhere(&calls::background_ids()).await;
-        let nodes = |(document, elements): (Document, Vec<u32>)| {
-            elements.into_iter().map(move |element| NodeId { document: document.number, element })
-        };
-        replies.into_iter().flatten().flat_map(nodes).collect()
+        nodes_of(self.tab.call_everywhere(&calls::background_ids()).await).collect()
+    }
+
+    async fn unseen(&mut self) -> Vec<NodeId> {
+        nodes_of(self.tab.call_everywhere(&calls::unseen_ids()).await).collect()
     }
 
     fn set_timeout(&mut self, timeout: Duration) {

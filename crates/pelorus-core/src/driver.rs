@@ -165,7 +165,13 @@ impl Driver {
     /// Whether a person can see the text on the page, secrets included. This is for what the user expects: any other
     /// caller could guess a secret with it.
     pub async fn shows_unmasked(&mut self, text: &str) -> Result<bool, PageError> {
-        let snapshot = self.read_as(true).await?;
+        let mut snapshot = self.read_as(true).await?;
+        // Finding out takes the box of every text, so it is left until it could change the answer.
+        let unseen = if snapshot.shows(text) { self.page.unseen().await } else { Vec::new() };
+        if !unseen.is_empty() {
+            let options = SnapshotOptions { unseen, ..self.options.clone() };
+            snapshot = self.page.snapshot(&options).await.map_err(|error| self.masked(error))?;
+        }
         let shows = snapshot.shows(text);
         self.keep(snapshot);
         Ok(shows)

@@ -47,6 +47,9 @@ pub trait Page: Send + Sync {
     /// The open tabs, oldest first.
     async fn tabs(&mut self) -> Result<Vec<TabInfo>, PageError>;
 
+    /// The elements of the last snapshot whose text is transparent, clipped away or off the page.
+    async fn unseen(&mut self) -> Vec<NodeId>;
+
     /// The elements under a point of the viewport, innermost first.
     async fn elements_at(&mut self, point: Point) -> Result<Vec<NodeId>, PageError>;
 

@@ -74,7 +74,8 @@ impl Registry {
         let mut lines = outline(&mut document);
         let dom = &document.dom;
         let requested = self.requested(number).into_iter().filter_map(|id| dom.find(id));
-        snapshot.visible_text.push_str(&prose::visible_text(dom, &document.roles));
+        let unseen = options.unseen.iter().filter(|id| id.document == number).map(|id| id.element).collect();
+        snapshot.visible_text.push_str(&prose::visible_text(dom, &document.roles, &unseen));
         if options.for_reading {
             let (blocks, first) = (Blocks::read(dom, &document.roles), snapshot.blocks.len());
             for line in &mut lines {

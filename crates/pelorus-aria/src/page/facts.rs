@@ -90,7 +90,6 @@ pub(super) struct Item {
 /// The facts that few elements have.
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-#[expect(clippy::struct_excessive_bools, reason = "the facts are independent of each other")]
 pub(super) struct Extra {
     /// The `type` property of a form control; `password` also while a password is revealed.
     pub kind: Option<InputKind>,
@@ -114,8 +113,6 @@ pub(super) struct Extra {
     pub title: Option<String>,
     /// How many characters are selected in the field that has the focus.
     pub selected_length: u32,
-    /// Whether styles put its own text out of sight. Known only in a snapshot for reading.
-    pub unseen: bool,
     /// The box of a canvas or an iframe, in the viewport of its document.
     pub bounds: Option<crate::Position>,
     pub text_transform: String,

@@ -2,6 +2,8 @@
 
 use std::{borrow::Cow, ops::Range};
 
+use rustc_hash::FxHashSet;
+
 use super::{dom::Dom, facts::Flag, generated::Generated, words};
 use crate::{Block, BlockKind, InputKind, Role, shown_text::SEAM};
 
@@ -11,8 +13,7 @@ const LARGEST_ROW: usize = 600;
 /// What an item itself shows, if anything.
 fn shown(dom: &Dom, at: usize) -> Option<Cow<'_, str>> {
     let item = &dom[at];
-    if !dom.is_shown(at) || dom.styled(at).extra().is_some_and(|extra| extra.unseen) || dom.styled(at).is(Flag::Outside)
-    {
+    if !dom.is_shown(at) || dom.styled(at).is(Flag::Outside) {
         return None;
     }
     match (item.tag(), item.kind()) {
@@ -36,7 +37,7 @@ fn next(dom: &Dom, roles: &[Role], at: usize) -> usize {
 }
 
 /// All that the document shows, with a line break at each edge of a block.
-pub(super) fn visible_text(dom: &Dom, roles: &[Role]) -> String {
+pub(super) fn visible_text(dom: &Dom, roles: &[Role], unseen: &FxHashSet<u32>) -> String {
     let mut text = String::new();
     let mut block_ends: Vec<usize> = Vec::new();
     let mut at = 0;
@@ -49,7 +50,9 @@ pub(super) fn visible_text(dom: &Dom, roles: &[Role]) -> String {
         if is_edge && !text.ends_with('\n') {
             text.push('\n');
         }
-        if let Some(own) = shown(dom, at) {
+        if let Some(own) = shown(dom, at)
+            && !unseen.contains(&dom.styled(at).id)
+        {
             if text.chars().next_back().zip(own.chars().next()).is_some_and(|(last, first)| is_seam(last, first)) {
                 text.push(SEAM);
             }

@@ -82,6 +82,8 @@ declare_calls! {
     fn hit_test(point: Point) -> PointHit;
     /// The texts that have nearly the color of their background.
     fn faint_texts() -> Vec<String>;
+    /// The elements whose own text no one can see, although it is rendered.
+    fn unseen_ids() -> Vec<ElementId>;
 
     /// Pictures, spinners and the application's root are looked at only if the page has little text.
     fn read_surface(has_little_text: bool) -> SurfaceReport;

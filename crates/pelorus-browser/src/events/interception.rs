@@ -120,7 +120,7 @@ pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Opt
             event.session.post(FailRequestParams::new(request_id, ErrorReason::Aborted));
             tab.add_notice(Notice::request_lost(
                 request.url,
-                "held back, since it repeats a sign-in that did not get in",
+                "held back, since it repeats a login that did not get in",
             ));
             return Some(());
         }

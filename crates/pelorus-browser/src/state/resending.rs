@@ -1,4 +1,4 @@
-//! Knows a request again that has carried a secret. A page's "retry" button can send a sign-in once more
+//! Knows a request again that has carried a secret. A page's "retry" button can send a login once more
 //! after its form has gone, and only the request shows that.
 
 use std::{collections::VecDeque, hash::BuildHasher};
@@ -6,7 +6,7 @@ use std::{collections::VecDeque, hash::BuildHasher};
 use pelorus_core::SecretFilter;
 use rustc_hash::FxBuildHasher;
 
-/// The longest body that the browser reports. A sign-in's is far shorter.
+/// The longest body that the browser reports. A login's is far shorter.
 pub(crate) const LONGEST_BODY: i64 = 16 << 10;
 const REMEMBERED: usize = 64;
 

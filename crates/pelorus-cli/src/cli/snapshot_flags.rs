@@ -109,6 +109,7 @@ impl SnapshotFlags {
             max_tokens: self.max_tokens.or(base.max_tokens),
             offset: self.offset.unwrap_or(base.offset),
             for_reading: false,
+            unseen: Vec::new(),
             inject_refs: self.inject_refs || base.inject_refs,
         }
     }

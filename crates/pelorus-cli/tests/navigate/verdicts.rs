@@ -113,3 +113,27 @@ fn a_path_is_resolved_against_the_base_url_and_a_missing_scheme_is_added() {
     pelorus.write("pelorus.toml", format!("base_url = \"{}\"", site.url("/")));
     pelorus.ok(&["navigate", "/tides", &format!("127.0.0.1:{}/tides", site.port())]);
 }
+
+#[test]
+fn text_that_no_one_can_see_is_not_the_expected_text() {
+    let unseen = [
+        "opacity:0",
+        "position:absolute;left:-9999px",
+        "text-indent:-9999px",
+        "font-size:0",
+        "color:transparent",
+        "position:absolute;clip:rect(0 0 0 0)",
+        "clip-path:inset(50%)",
+    ];
+    let seen =
+        ["opacity:0.5", "color:transparent;background:linear-gradient(red,blue) text", "opacity:0;margin-top:3000px"];
+    let pages = unseen.iter().chain(&seen).enumerate();
+    let site = pages.fold(Site::builder(), |site, (number, style)| {
+        site.page(&format!("/{number}"), &format!("{PAGE}<p style='{style}'><b>Paid in full</b></p>"))
+    });
+    let site = site.start();
+    let urls = (0..unseen.len() + seen.len()).map(|number| site.url(&format!("/{number}")));
+    let output = Pelorus::new().command(&["navigate", "--json", "--expect-text", "Paid in full"]).args(urls).run();
+    let missing: Vec<bool> = output.json_lines().iter().map(|verdict| verdict["code"] == "text-missing").collect();
+    assert_eq!(missing, [[true; 7].as_slice(), &[false; 3]].concat(), "{output}");
+}

@@ -173,6 +173,8 @@ interface Calls {
   hitTest: (point: Point) => PointHit;
   /** The texts that have nearly the color of their background. */
   faintTexts: () => Array<string>;
+  /** The elements whose own text no one can see, although it is rendered. */
+  unseenIds: () => Array<number>;
   /** Pictures, spinners and the application's root are looked at only if the page has little text. */
   readSurface: (hasLittleText: boolean) => SurfaceReport;
   /** Whether the application's root still holds what it has in this source of the document. */

@@ -17,6 +17,7 @@ import { adoptTimers, yieldToPage } from "./settle/work.js";
 import { openBlankPopup, readStorage, writeStorage } from "./storage.js";
 import { faintTexts } from "./survey/contrast.js";
 import { readLinks } from "./survey/links.js";
+import { unseenIds } from "./survey/sight.js";
 import { isRootAsServed, readSurface, statusOf } from "./survey/surface.js";
 
 /** @type {Calls} */
@@ -71,6 +72,7 @@ const calls = {
   statusOf,
   stepReport,
   takePossibleHosts,
+  unseenIds,
   writeStorage,
   yieldToPage,
 };
