@@ -27,8 +27,7 @@ pub fn spawn_with_pipes(mut command: Command) -> io::Result<(ProcessTree, File, 
     let (reads, writes) = (child_reads.as_raw_handle().addr(), child_writes.as_raw_handle().addr());
     command.arg(format!("--remote-debugging-io-pipes={reads},{writes}"));
     // With a hidden console of its own, it gets no Ctrl-C, and opens no window when this process has no console.
-    let mut flags = CreationFlags(Default::default());
-    flags.0.0 = CREATE_NO_WINDOW;
+    let flags = CreationFlags(CREATE_NO_WINDOW);
     let child = CommandWrap::from(command).wrap(flags).wrap(KillOnDrop).wrap(JobObject).spawn()?;
     let file = |handle: OwnedHandle| File::from_std(handle.into());
     Ok((ProcessTree(child), file(we_write.into()), file(we_read.into())))
