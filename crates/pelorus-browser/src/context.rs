@@ -7,6 +7,7 @@ use pelorus_core::PageError;
 use serde::Deserialize;
 
 use crate::{
+    clipboard,
     options::{ContextOptions, PROXY_BYPASS, proxy_server},
     state::{ContextState, Shared},
 };
@@ -80,6 +81,7 @@ impl Context {
                 download_path: options.downloads.as_ref().map(|folder| folder.display().to_string()),
                 events_enabled: Some(true),
             });
+            clipboard::allow_writing(shared, &id);
         }
         let options = Arc::new(options);
         shared.state().contexts.insert(id.clone(), ContextState::new(Arc::clone(&options)));

@@ -8,6 +8,7 @@ mod bridge;
 mod browser;
 mod capture;
 mod cdp;
+mod clipboard;
 mod context;
 mod devtools;
 mod document;

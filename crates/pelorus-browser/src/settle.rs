@@ -165,12 +165,18 @@ impl Tab {
     /// Adds what the documents saw to `effects`.
     pub async fn report(&self, limits: SettleLimits, settled: bool, effects: &mut Effects) -> Result<(), PageError> {
         let mut unfinished = None;
-        for (_, report) in self.call_everywhere(&calls::step_report(&self.work_filter(limits.longest_timer))).await? {
+        for (document, report) in
+            self.call_everywhere(&calls::step_report(&self.work_filter(limits.longest_timer))).await?
+        {
             effects.notices.extend(report.failures.into_iter().map(|FailedRequest { url, status }| match status {
                 0 => Notice::request_lost(url, "no answer"),
                 status => Notice::request_refused(url, status),
             }));
+            effects.notices.extend(report.validation_message.map(|message| Notice::Invalid { message }));
             effects.glimpses.extend(report.vanished);
+            if report.copied {
+                self.note_copy(&document.origin).await;
+            }
             if report.closing {
                 timeout(SettleLimits::LOAD.ceiling, self.wait_for(|_| None)).await.unwrap_or(Ok(()))?;
             }

@@ -141,3 +141,10 @@ test("a known long poll gets a moment, and no more", () => {
   pass(500);
   assert.deepEqual(awaited(), ["/me"]);
 });
+
+test("a reply that input asked for may stream on, and a loading page does not wait for news", () => {
+  assert.equal(followedFor("stream", 200), Infinity);
+  assert.equal(followedFor("event", 200), Infinity);
+  assert.equal(followedFor("sequel", 200), 1400);
+  assert.equal(followedFor("event", 200, { loading: true }), 0);
+});

@@ -20,6 +20,8 @@ pub enum PageError {
     Inert(Ref),
     #[error("{0} is not visible; open whatever holds it first")]
     Hidden(Ref),
+    #[error("{0} lies outside the window, and no scrolling brings it in; open the drawer or slide that holds it first")]
+    OffScreen(Ref),
     #[error("{0} does not hold still; try again when it has stopped")]
     Moving(Ref),
     /// The action does not suit the element or its arguments.
@@ -63,7 +65,7 @@ impl PageError {
             Self::Disabled(_) => Code::Disabled,
             Self::ReadOnly(_) => Code::ReadOnly,
             Self::Inert(_) => Code::Inert,
-            Self::Hidden(_) => Code::NotVisible,
+            Self::Hidden(_) | Self::OffScreen(_) => Code::NotVisible,
             Self::Moving(_) => Code::Moving,
             Self::Unsuitable(_) | Self::TooDeep { .. } => Code::Unsuitable,
             Self::NotTaken(_) => Code::NotTaken,

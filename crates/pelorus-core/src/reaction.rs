@@ -40,6 +40,8 @@ pub enum Notice {
     CameAndWent { text: String },
     /// The page changed what was filled in. A password's new value is not given.
     ValueChanged { value: Option<String> },
+    /// The browser held a form back, and showed this message at the field that now has the focus.
+    Invalid { message: String },
     /// A box is now this far along. If it did not move, it was at that end already.
     Scrolled { percent: u8, moved: bool },
     /// The page was drawn anew with other refs. Only run logs of version 1 have this.
@@ -81,7 +83,9 @@ impl Notice {
             Self::DialogOpened { dialog } | Self::DialogAnswered { dialog } => vec![&mut dialog.message],
             Self::RequestFailed { url, cause, .. } => vec![url, cause],
             Self::NotDownloaded { name, cause } => vec![name, cause],
-            Self::Downloaded { path: text } | Self::CameAndWent { text } => vec![text],
+            Self::Downloaded { path: text } | Self::Invalid { message: text } | Self::CameAndWent { text } => {
+                vec![text]
+            }
             Self::Unsettled { waiting_for } => waiting_for.text_mut().into_iter().collect(),
             Self::ValueChanged { value } => value.iter_mut().collect(),
             Self::ScriptError { text, source, .. } => [text].into_iter().chain(source).collect(),
@@ -111,6 +115,7 @@ impl fmt::Display for Notice {
             Self::CameAndWent { text } => write!(f, "came and went: {text:?}"),
             Self::ValueChanged { value: Some(value) } => write!(f, "the page changed the value to {value:?}"),
             Self::ValueChanged { value: None } => f.write_str("the page changed the value"),
+            Self::Invalid { message } => write!(f, "the browser finds a field invalid: {message:?}"),
             Self::Scrolled { percent, moved: true } => write!(f, "scrolled to {percent}%"),
             Self::Scrolled { percent, moved: false } => write!(f, "already at {percent}%"),
             Self::Redrawn { remarks } => f.write_str(remarks.trim_end()),

@@ -133,6 +133,8 @@ fn join(mut documents: FxHashMap<Option<NodeId>, Vec<Placed>>) -> Vec<Placed> {
             if let Some(root) = lines.next().map(|root| root.line.element.node).filter(|root| root.states.scrollable) {
                 (element.node.id, element.node.states.scrollable, element.wants_ref) = (root.id, true, true);
             }
+            // It may load only once it has been scrolled to.
+            element.wants_ref |= lines.len() == 0;
             open.push((
                 lines,
                 element.node.depth,
@@ -143,7 +145,7 @@ fn join(mut documents: FxHashMap<Option<NodeId>, Vec<Placed>>) -> Vec<Placed> {
             continue;
         } else if element.node.role == Role::Iframe {
             // It did not answer, which is not the same as being empty.
-            element.node.states.busy = true;
+            (element.node.states.busy, element.wants_ref) = (true, true);
         }
         joined.push(placed);
     }

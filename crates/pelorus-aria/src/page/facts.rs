@@ -68,6 +68,12 @@ pub enum Flag {
     Disabled = 1 << 17,
     Invalid = 1 << 18,
     Filled = 1 << 19,
+    /// Text with a line through it.
+    Struck = 1 << 24,
+    /// Digits that touch the number before them, and are drawn higher.
+    Raised = 1 << 25,
+    /// Digits that touch the number before them, and are set off from it in some other way.
+    Apart = 1 << 26,
 }
 
 /// An element or a text node. It comes as an array, without the fields at the end that are empty.

@@ -217,7 +217,13 @@ impl Computation<'_> {
             (None, Some(extra)) if self.styled => {
                 self.add(at, route, &words::transform(&item.data, &extra.text_transform, &self.name.text));
             }
-            (None, _) => self.add(at, route, &item.data),
+            (None, _) if self.styled => self.add(at, route, &item.data),
+            (None, _) => {
+                // A box that is ticked off keeps its name, and so its ref.
+                let mark_struck = !self.roles[self.root].is_checkable();
+                words::push_as_drawn(&mut self.name.text, item, &item.data, mark_struck);
+                self.note_words(at, route, &item.data);
+            }
         }
     }
 
@@ -231,6 +237,10 @@ impl Computation<'_> {
 
     fn add(&mut self, at: usize, route: Route, text: &str) {
         self.name.text.push_str(text);
+        self.note_words(at, route, text);
+    }
+
+    fn note_words(&mut self, at: usize, route: Route, text: &str) {
         if !text.trim_ascii().is_empty() {
             self.worded = self.name.text.len();
             self.name.sources.extend((!route.borrowed && at != self.root).then_some(at));

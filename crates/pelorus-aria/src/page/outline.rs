@@ -142,7 +142,9 @@ impl Builder<'_> {
                 let gap = if item.is(Flag::Block) { " " } else { "" };
                 self.run.text.extend([gap, &Generated::read(&item.data).shown, gap]);
             } else {
-                self.run.text.push_str(&item.data);
+                let line = self.open.last().map(|open| &self.lines[open.line].line.element.node);
+                let is_marked = line.is_some_and(|line| line.role == Role::Deletion);
+                words::push_as_drawn(&mut self.run.text, item, &item.data, !is_marked);
             }
             if item.is_text() && !repeated[at] && !item.data.trim_ascii().is_empty() {
                 self.run.items.get_or_insert(at..at).end = at + 1;

@@ -53,7 +53,11 @@ pub(super) fn visible_text(dom: &Dom, roles: &[Role], unseen: &FxHashSet<u32>) -
         if let Some(own) = shown(dom, at)
             && !unseen.contains(&dom.styled(at).id)
         {
-            if text.chars().next_back().zip(own.chars().next()).is_some_and(|(last, first)| is_seam(last, first)) {
+            let touching = text.chars().next_back().zip(own.chars().next());
+            if touching.is_some_and(|(last, first)| is_seam(last, first))
+                || dom[at].is(Flag::Raised)
+                || dom[at].is(Flag::Apart)
+            {
                 text.push(SEAM);
             }
             let readable = own.chars().filter(|c| !words::is_unreadable(*c));
@@ -127,7 +131,11 @@ impl Blocks {
             }
             match piece(dom, at, role) {
                 Some(text) if kind == BlockKind::Code => all.add(&text, kind, false),
-                Some(text) => all.add(&text.replace(char::is_whitespace, " "), kind, false),
+                Some(text) => {
+                    let mut drawn = String::new();
+                    words::push_as_drawn(&mut drawn, item, &text.replace(char::is_whitespace, " "), true);
+                    all.add(&drawn, kind, false);
+                }
                 None if item.tag() == "br" && kind == BlockKind::Code => all.add("\n", kind, false),
                 None => {}
             }
@@ -177,7 +185,10 @@ impl Blocks {
             {
                 block.text.push(' ');
             }
-            block.text.push_str(text);
+            match (block.text.strip_suffix(words::STRIKE), text.strip_prefix(words::STRIKE)) {
+                (Some(before), Some(after)) if kind != BlockKind::Code => block.text = [before, after].concat(),
+                _ => block.text.push_str(text),
+            }
         }
     }
 }

@@ -1,6 +1,12 @@
 //! Makes page text fit to read.
 
-use super::{dom::Dom, facts::Flag};
+use super::{
+    dom::Dom,
+    facts::{Flag, Item},
+};
+
+/// Stands on either side of text that is struck out, as in Markdown.
+pub(super) const STRIKE: &str = "~~";
 
 /// Soft hyphens, zero-width spaces and direction marks, and the private characters of icon fonts.
 pub(super) fn is_unreadable(c: char) -> bool {
@@ -21,6 +27,27 @@ pub(super) fn tidy(text: &str) -> String {
         }
     }
     tidy
+}
+
+/// Adds the words of a text item, with what their look means: `~~$35~~ $24^99`.
+pub(super) fn push_as_drawn(text: &mut String, item: &Item, words: &str, mark_struck: bool) {
+    if item.is(Flag::Raised) {
+        text.push('^');
+    } else if item.is(Flag::Apart) {
+        text.push(' ');
+    }
+    if !(mark_struck && item.is(Flag::Struck)) || words.trim().is_empty() {
+        return text.push_str(words);
+    }
+    let (padded, end) = (words.trim_start(), text.trim_end().len());
+    text.push_str(&words[..words.len() - padded.len()]);
+    // Struck text that follows struck text goes inside the same marks.
+    if text[..end].ends_with(STRIKE) {
+        text.replace_range(end - STRIKE.len()..end, "");
+    } else {
+        text.push_str(STRIKE);
+    }
+    text.extend([padded.trim_end(), STRIKE, &padded[padded.trim_end().len()..]]);
 }
 
 /// The text that an element shows, as far as it is among its first `reach` descendants.

@@ -127,6 +127,7 @@ impl BrowserPage {
                 PageError::Covered { target: reference, cover: self.name_cover(document, &elements).await? }
             }
             Aim::Hidden => PageError::Hidden(reference),
+            Aim::OffScreen => PageError::OffScreen(reference),
             Aim::Inert => PageError::Inert(reference),
             Aim::Disabled => PageError::Disabled(reference),
             Aim::Moving => PageError::Moving(reference),

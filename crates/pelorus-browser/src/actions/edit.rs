@@ -6,7 +6,8 @@ use pelorus_core::{BoundAction, Notice, PageError};
 use super::{aim::Element, keyboard, pointer::Click};
 use crate::{
     BrowserPage,
-    bridge::{AimPurpose, Field, FieldKind, calls},
+    bridge::{AimPurpose, Field, FieldKind, Pasted, calls},
+    settle::SettleLimits,
     tab::Tab,
 };
 
@@ -114,10 +115,37 @@ impl BrowserPage {
         if text.is_empty() {
             keyboard::press(&self.tab, "Delete").await?;
         } else {
-            keyboard::paste(&self.tab, text).await?;
+            // An editor indents what is typed and closes its brackets, but takes a paste as it is.
+            let may_paste = field.may_be_editor || text.contains('\n');
+            let pasted = if may_paste {
+                control.call(&calls::paste_text(control.id, text, field.may_be_editor)).await?
+            } else {
+                Pasted::None
+            };
+            match pasted {
+                Pasted::None => keyboard::paste(&self.tab, text).await?,
+                Pasted::Field => keyboard::release_no_key(&self.tab).await?,
+                Pasted::Editor if self.verify_editor(&control, text).await? => return Ok(None),
+                Pasted::Editor => {}
+            }
         }
         let is_secret = is_secret || element.node.is_password();
         Ok(Some(ReadBack { field: control, text: text.to_owned(), is_secret }))
+    }
+
+    /// Fails unless the editor holds exactly the text. Returns false if it does not tell what it holds.
+    async fn verify_editor(&self, editor: &Element, text: &str) -> Result<bool, PageError> {
+        self.tab.settle(SettleLimits::GESTURE).await?;
+        keyboard::press(&self.tab, "ControlOrMeta+a").await?;
+        let held = editor.call(&calls::copy_text()).await?;
+        keyboard::press(&self.tab, "ArrowRight").await?;
+        match held {
+            Some(held) if !held.lines().eq(text.lines()) => Err(PageError::NotTaken(format!(
+                "the editor at {} does not hold the text as it was given; it may be read-only, or format what is pasted",
+                editor.reference
+            ))),
+            held => Ok(held.is_some()),
+        }
     }
 
     pub(super) async fn type_into(&mut self, element: &Element, input: TextInput<'_>) -> Result<(), PageError> {
@@ -154,8 +182,15 @@ impl ReadBack {
             return None;
         }
         let value = self.field.call(&calls::field_value(self.field.id)).await.ok()??;
-        // Editors lay lines out their own way.
-        let same = value.split_whitespace().eq(self.text.split_whitespace());
+        // Rich editors lay paragraphs out their own way, but indentation is part of the text.
+        let indents = |text: &str| -> Vec<usize> {
+            let lines = text.lines().skip(1).filter(|line| !line.trim().is_empty());
+            lines
+                .map(|line| line.chars().take_while(|c| c.is_whitespace()).count())
+                .filter(|width| *width > 0)
+                .collect()
+        };
+        let same = value.split_whitespace().eq(self.text.split_whitespace()) && indents(&value) == indents(&self.text);
         (!same).then(|| Notice::ValueChanged { value: (!self.is_secret).then_some(value) })
     }
 }

@@ -7,10 +7,11 @@ use chromiumoxide::{
 use futures::future::try_join_all;
 use pelorus_core::{Modifier, PageError};
 
-use crate::tab::Tab;
+use super::mac_commands;
+use crate::{launch::BrowserVersion, tab::Tab};
 
 const SHIFTED: &str = "~!@#$%^&*()_+{}|:\"<>?";
-const ALIASES: [(&str, &str); 12] = [
+const ALIASES: [(&str, &str); 11] = [
     ("esc", "Escape"),
     ("return", "Enter"),
     ("space", " "),
@@ -22,7 +23,6 @@ const ALIASES: [(&str, &str); 12] = [
     ("ctrl", "Control"),
     ("cmd", "Meta"),
     ("option", "Alt"),
-    ("controlormeta", if cfg!(target_os = "macos") { "Meta" } else { "Control" }),
 ];
 const MODIFIERS: [(Modifier, &str, i64); 4] = [
     (Modifier::Alt, "Alt", 1),
@@ -51,6 +51,9 @@ pub(super) async fn press(tab: &Tab, chord: &str) -> Result<(), PageError> {
     let split = chord.strip_suffix('+').unwrap_or(chord).rfind('+').map_or(0, |plus| plus + 1);
     let (modifiers, name) = chord.split_at(split);
     let modifier = |name: &str| {
+        if name.eq_ignore_ascii_case("ControlOrMeta") {
+            return Some(if is_mac(tab) { Modifier::Meta } else { Modifier::Control });
+        }
         find(name)
             .and_then(|key| MODIFIERS.iter().find(|(_, known, _)| *known == key.key))
             .map(|(modifier, ..)| *modifier)
@@ -89,6 +92,10 @@ pub(super) async fn type_character(tab: &Tab, character: char) -> Result<(), Pag
 /// Enters text in one edit, and then lets a key go, as a phone's keyboard does. Many pages react only to that.
 pub(super) async fn paste(tab: &Tab, text: &str) -> Result<(), PageError> {
     insert_text(tab, text).await?;
+    release_no_key(tab).await
+}
+
+pub(super) async fn release_no_key(tab: &Tab) -> Result<(), PageError> {
     let release =
         DispatchKeyEventParams { key: Some("Unidentified".to_owned()), ..DispatchKeyEventParams::new(Kind::KeyUp) };
     send(tab, vec![release]).await
@@ -106,8 +113,13 @@ async fn strike(tab: &Tab, key: &KeyDefinition, mut held: Vec<Modifier>) -> Resu
         held.push(Modifier::Shift);
     }
     let kind = if text.is_some() { Kind::KeyDown } else { Kind::RawKeyDown };
-    let down = DispatchKeyEventParams { unmodified_text: text.clone(), text, ..event(kind, key, &held) };
+    let commands = mac_commands::command(&held, key.code).filter(|_| is_mac(tab)).map(|command| vec![command]);
+    let down = DispatchKeyEventParams { unmodified_text: text.clone(), text, commands, ..event(kind, key, &held) };
     send(tab, vec![down, event(Kind::KeyUp, key, &held)]).await
+}
+
+fn is_mac(tab: &Tab) -> bool {
+    tab.shared.version.get().is_some_and(BrowserVersion::is_on_mac)
 }
 
 /// The key with this name or code, on the main block rather than the number pad.

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use chromiumoxide::cdp::browser_protocol::input::{self, DispatchMouseEventParams, DispatchMouseEventType as Kind};
 use futures::future::{join_all, try_join_all};
+use pelorus_aria::Role;
 use pelorus_core::{Modifier, MouseButton, PageError};
 
 use super::{aim::Element, keyboard};
@@ -16,6 +17,8 @@ use crate::{
 const PRESS_ATTEMPTS: u32 = 5;
 /// Time for a hover effect, such as a swapped image, to finish before the next attempt. It grows with each.
 const PRESS_PAUSE: Duration = Duration::from_millis(40);
+/// The first moves away from a menu's item, in pixels. They stay inside it.
+const DEPARTURE: [f64; 3] = [2.0, 4.0, 6.0];
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Click<'a> {
@@ -42,13 +45,40 @@ pub(super) fn mouse_event(kind: Kind, at: Point, button: Option<MouseButton>, co
     }
 }
 
+/// The way from one point to another, one pixel long.
+pub(super) fn direction(from: Point, to: Point) -> Point {
+    let (x, y) = (to.x - from.x, to.y - from.y);
+    let length = x.hypot(y);
+    // Two elements may have been scrolled to the same place, one after the other.
+    if length < 1.0 { Point { x: 0.0, y: 1.0 } } else { Point { x: x / length, y: y / length } }
+}
+
+pub(super) fn step(from: Point, heading: Point, distance: f64) -> Point {
+    Point { x: from.x + heading.x * distance, y: from.y + heading.y * distance }
+}
+
 impl BrowserPage {
     pub(super) async fn hover(&mut self, element: &Element) -> Result<(), PageError> {
         let point = self.aim(element, AimPurpose::Hover).await?.point;
+        self.head_for(element, point).await?;
         // Menus that watch for intent want to see the pointer move once it is inside.
         let approach = Point { x: point.x - 1.0, ..point };
         self.mouse(vec![mouse_event(Kind::MouseMoved, approach, None, 0)]).await?;
-        self.mouse(vec![mouse_event(Kind::MouseMoved, point, None, 0)]).await
+        self.mouse(vec![mouse_event(Kind::MouseMoved, point, None, 0)]).await?;
+        self.tab.with(|tab| tab.is_hovering = true);
+        Ok(())
+    }
+
+    /// A submenu stays open only if the pointer was heading for it when it left the item that opened it.
+    /// The pointer jumps the rest of the way, since items in between would open their own.
+    async fn head_for(&self, element: &Element, to: Point) -> Result<(), PageError> {
+        let is_in_menu = matches!(element.node.role, Role::MenuItem | Role::MenuItemCheckbox | Role::MenuItemRadio);
+        let from = self.tab.with(|tab| tab.pointer.filter(|_| tab.is_hovering || is_in_menu)).flatten();
+        let Some(from) = from.filter(|from| *from != to) else { return Ok(()) };
+        for distance in DEPARTURE {
+            self.mouse(vec![mouse_event(Kind::MouseMoved, step(from, direction(from, to), distance), None, 0)]).await?;
+        }
+        Ok(())
     }
 
     pub(super) async fn click(&mut self, element: &Element, click: Click<'_>) -> Result<(), PageError> {
@@ -73,6 +103,7 @@ impl BrowserPage {
         let tab = self.tab.clone();
         for attempt in 1..=PRESS_ATTEMPTS {
             let aimed = self.aim(element, AimPurpose::Press).await?;
+            self.head_for(element, aimed.point).await?;
             let outer_checks = aimed.outer_documents.iter().map(|outer| outer.call(&calls::begin_hit_check(None)));
             let outer_checks = join_all(outer_checks);
             let leaves_panel = element.call(&calls::begin_hit_check(Some(element.id))).await?;
@@ -119,14 +150,15 @@ impl BrowserPage {
 
     /// Takes the pointer off the page, where it would hover over whatever the next page has in that place.
     pub(super) fn park_pointer(&self) {
-        if self.tab.with(|tab| std::mem::take(&mut tab.has_pointer)) == Some(true) {
+        if self.tab.with(|tab| tab.pointer.take()).flatten().is_some() {
             self.tab.session.post(mouse_event(Kind::MouseMoved, Point { x: -1.0, y: -1.0 }, None, 0));
         }
     }
 
     /// Sends the events together: one by one, each would wait for a frame.
     pub(super) async fn mouse(&self, events: Vec<DispatchMouseEventParams>) -> Result<(), PageError> {
-        self.tab.with(|tab| tab.has_pointer = true);
+        let last = events.last().map(|event| Point { x: event.x, y: event.y });
+        self.tab.with(|tab| (tab.pointer, tab.is_hovering) = (last.or(tab.pointer), false));
         let sent = try_join_all(events.into_iter().map(|event| self.tab.session.send(event)));
         self.tab.unless_blocked(sent).await.map(drop)
     }

@@ -3,7 +3,7 @@
 use super::{
     call::declare_calls,
     types::{
-        Aim, AimPurpose, Choice, ElementId, Field, Handle, HitResult, Point, PointHit, Rect, ScrollPosition,
+        Aim, AimPurpose, Choice, ElementId, Field, Handle, HitResult, Pasted, Point, PointHit, Rect, ScrollPosition,
         StepReport, SurfaceReport, WalkRequest, WorkFilter,
     },
 };
@@ -46,10 +46,22 @@ declare_calls! {
     fn end_hit_check() -> HitResult;
     /// Whether the press has begun an HTML5 drag.
     fn is_dragging() -> bool;
+    /// Whether the target of a drag is of one kind with what is dragged, as the items of a sortable list are.
+    fn are_alike(source: ElementId, target: ElementId) -> bool;
+    /// While this is set, a script's file picker opens an input's chooser, and drops are watched.
+    fn set_uploading(is_uploading: bool) -> ();
+    /// Whether the page has accepted what is being dragged over it.
+    fn invites_drop() -> bool;
+    /// Whether the page has looked at the files that were dropped.
+    @async fn took_drop() -> bool;
 
     fn describe_field(id: ElementId) -> Option<Field>;
     fn field_value(id: ElementId) -> Option<String>;
     fn focus_field(id: ElementId, select_all: bool) -> bool;
+    /// Pastes over the selection, where that differs from typing the text.
+    fn paste_text(id: ElementId, text: &str, is_editor: bool) -> Pasted;
+    /// The selection of an editor that keeps its text to itself.
+    fn copy_text() -> Option<String>;
     fn blur_field(id: ElementId) -> ();
     fn is_focus_nearby(id: ElementId) -> bool;
     fn set_picker(id: ElementId, value: &str) -> bool;

@@ -68,6 +68,8 @@ pub(crate) enum Aim {
     Covered(Vec<ElementId>),
     Detached,
     Hidden,
+    /// It is drawn, but beyond the reach of scrolling.
+    OffScreen,
     Inert,
     Disabled,
     Moving,
@@ -116,6 +118,17 @@ pub(crate) enum FieldKind {
     Other,
 }
 
+/// What took a paste.
+#[derive(Deserialize, PartialEq)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Pasted {
+    None,
+    Field,
+    /// A script that keeps the text to itself.
+    Editor,
+}
+
 /// One option of a drop-down.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
@@ -146,6 +159,7 @@ pub(crate) struct WorkFilter {
 /// What one document saw during the step.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
 pub(crate) struct StepReport {
     pub unfinished: Option<UnfinishedJob>,
     pub failures: Vec<FailedRequest>,
@@ -153,6 +167,10 @@ pub(crate) struct StepReport {
     pub vanished: Vec<String>,
     /// The page has called `window.close()`, which the browser acts on a moment later.
     pub closing: bool,
+    /// What the browser tells a person who submits a form with a wrong value in it.
+    pub validation_message: Option<String>,
+    /// Whether the page put something on the clipboard.
+    pub copied: bool,
 }
 
 #[derive(Deserialize)]
@@ -178,6 +196,10 @@ pub(crate) enum JobKind {
     /// A `fetch` that is meant to outlive the page.
     Beacon,
     Socket,
+    /// A further message on a socket that has answered.
+    Sequel,
+    /// The next of a server's events.
+    Event,
     Worker,
     /// One that the page has posted to itself.
     Message,
@@ -234,7 +256,9 @@ impl From<UnfinishedJob> for Pending {
         match (job.url, job.kind) {
             (Some(url), _) => Self::Request(url),
             (None, JobKind::Timer | JobKind::Interval | JobKind::Frame) => Self::Timer,
-            (None, JobKind::Socket | JobKind::Worker | JobKind::Stream) => Self::Message,
+            (None, JobKind::Socket | JobKind::Sequel | JobKind::Event | JobKind::Worker | JobKind::Stream) => {
+                Self::Message
+            }
             (None, _) => Self::Activity,
         }
     }

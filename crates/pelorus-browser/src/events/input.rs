@@ -12,7 +12,6 @@ use crate::{
 #[serde(rename_all = "camelCase")]
 struct ChooserOpened {
     backend_node_id: i64,
-    mode: String,
 }
 
 #[derive(Deserialize)]
@@ -24,9 +23,8 @@ pub(super) fn apply(tab: &mut TabState, event: &Incoming) -> Option<()> {
     if event.method == "Input.dragIntercepted" {
         tab.step.drag = Some(event.parse::<DragIntercepted>()?.data);
     } else {
-        let ChooserOpened { backend_node_id: input, mode } = event.parse()?;
-        let (session, multiple) = (event.session.clone(), mode == "selectMultiple");
-        tab.step.file_chooser = Some(FileChooser { session, input, multiple });
+        let ChooserOpened { backend_node_id: input } = event.parse()?;
+        tab.step.file_chooser = Some(FileChooser { session: event.session.clone(), input });
     }
     Some(())
 }

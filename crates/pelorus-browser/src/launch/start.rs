@@ -95,5 +95,6 @@ async fn greet(transport: Transport, options: &BrowserOptions) -> Result<Started
         shared.browser.ask_within(START_TIMEOUT, events::auto_attach()),
         shared.browser.ask_within(START_TIMEOUT, GetVersionParams::default()),
     )?;
+    shared.version.get_or_init(|| BrowserVersion::clone(&version));
     Ok(Started { shared, version, process: None })
 }

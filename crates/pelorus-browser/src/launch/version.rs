@@ -9,11 +9,23 @@ pub const OLDEST_CHROME: u32 = 135;
 
 /// A browser's name and version, such as `HeadlessChrome/140.0.7339.16`.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct BrowserVersion {
     product: String,
+    #[serde(default)]
+    user_agent: String,
 }
 
 impl BrowserVersion {
+    /// Whether the browser runs on macOS, which need not be where pelorus runs.
+    pub(crate) fn is_on_mac(&self) -> bool {
+        self.user_agent.contains("Macintosh")
+    }
+
+    pub(crate) fn is_headless(&self) -> bool {
+        self.user_agent.contains("Headless")
+    }
+
     /// What goes wrong in it, if it is older than [`OLDEST_CHROME`].
     pub fn warning(&self) -> Option<String> {
         let major: u32 = self.product.split_once('/')?.1.split('.').next()?.parse().ok()?;
@@ -46,7 +58,11 @@ mod tests {
             ("Chrome", false),
         ];
         for (product, is_old) in cases {
-            assert_eq!(BrowserVersion { product: product.to_owned() }.warning().is_some(), is_old, "{product}");
+            assert_eq!(
+                BrowserVersion { product: product.to_owned(), user_agent: String::new() }.warning().is_some(),
+                is_old,
+                "{product}"
+            );
         }
     }
 }

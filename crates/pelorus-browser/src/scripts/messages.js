@@ -17,6 +17,12 @@ export const Topic = {
   ariaDefaults: `${CHANNEL}ariaDefaults`,
   /** To the page's world: report what changes with no hook. */
   refresh: `${CHANNEL}refresh`,
+  /** From the page's world: it has written to the clipboard. */
+  copied: `${CHANNEL}copied`,
+  /** From the page's world: it has looked at the files of a drag. */
+  filesRead: `${CHANNEL}filesRead`,
+  /** To the page's world, with whether an upload is under way. */
+  uploading: `${CHANNEL}uploading`,
   /** Within the page's world, where hooks that are already installed cancel it. */
   hooked: `${CHANNEL}hooked`,
 };

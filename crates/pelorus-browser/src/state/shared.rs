@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeSet,
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError},
     time::Duration,
 };
 
@@ -21,6 +21,7 @@ use super::{
 use crate::{
     bridge::Scripts,
     cdp::{Connection, Session},
+    launch::BrowserVersion,
     options::ContextOptions,
 };
 
@@ -35,6 +36,8 @@ pub(crate) struct Shared {
     pub scripts: Scripts,
     /// The proxy, whose URL may hold the answer to its challenge.
     pub proxy: Option<Url>,
+    /// Known once the browser has answered.
+    pub version: OnceLock<BrowserVersion>,
     state: Mutex<State>,
     pub changed: Notify,
 }
@@ -48,6 +51,8 @@ pub(crate) struct State {
     pub claims: FxHashMap<Arc<str>, String>,
     pub long_polls: LongPolls,
     pub last_document: u32,
+    /// The context and the origin that wrote to the clipboard last.
+    pub last_copy: Option<(String, String)>,
 }
 
 pub(crate) struct ContextState {
@@ -88,6 +93,7 @@ impl Shared {
             connection,
             scripts: Scripts::new(),
             proxy,
+            version: OnceLock::new(),
             state: Mutex::default(),
             changed: Notify::new(),
         }

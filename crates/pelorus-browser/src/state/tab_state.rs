@@ -16,7 +16,7 @@ use super::{
     request_log::{Epoch, RequestLog},
     resending::SecretRequests,
 };
-use crate::{cdp::Session, options::ContextOptions};
+use crate::{bridge::Point, cdp::Session, options::ContextOptions};
 
 /// Popups past this many tabs in a page are closed, which ends a flood of them.
 pub(crate) const MOST_TABS: usize = 30;
@@ -58,8 +58,10 @@ pub(crate) struct TabState {
     /// What a prompt dialog offers as its answer.
     pub dialog_default: String,
     pub crashed: bool,
-    /// Whether the pointer rests on the page.
-    pub has_pointer: bool,
+    /// Where the pointer rests, if it is on the page.
+    pub pointer: Option<Point>,
+    /// Whether it was put there to hover.
+    pub is_hovering: bool,
     /// The address of the dead tab that this one stands in for.
     pub replaces: Option<String>,
     /// Counts new documents and addresses, in any frame.
@@ -121,7 +123,6 @@ pub(crate) struct AnnouncedPopup {
 pub(crate) struct FileChooser {
     pub session: Session,
     pub input: i64,
-    pub multiple: bool,
 }
 
 impl TabState {
@@ -141,7 +142,8 @@ impl TabState {
             dialog: None,
             dialog_default: String::new(),
             crashed: false,
-            has_pointer: false,
+            pointer: None,
+            is_hovering: false,
             replaces: None,
             revision: 0,
             intercept_all: None,

@@ -275,3 +275,42 @@ fn upload_takes_an_input_or_the_control_that_opens_a_chooser() {
     assert_ne!(visit.attempt("upload", "Manifest", &["missing.txt"]).says("missing.txt").code, Some(0));
     assert_eq!(visit.events(), ["a.txt:salt", "a.txt:salt", "b.txt:rope"]);
 }
+
+#[test]
+fn fill_pastes_into_an_editor_and_fails_if_that_holds_other_text() {
+    let visit = Visit::page(
+        r#"<textarea id=code aria-label=Code style="position: absolute"></textarea><script>
+        var model = "old";
+        code.onpaste = (event) => { event.preventDefault(); model = event.clipboardData.getData("text/plain").replaceAll("\t", "  ") };
+        code.oncopy = (event) => { event.preventDefault(); event.clipboardData.setData("text/plain", model) };
+        </script>"#,
+    );
+    visit.act("fill", "Code", &["if (a) {\n  b(\n}"]).never_says("changed the value");
+    assert_eq!(visit.pelorus.js("model == 'if (a) {\\n  b(\\n}'"), true);
+    visit.attempt("fill", "Code", &["all:\n\tcc"]).exits(1).says("does not hold the text");
+}
+
+#[test]
+fn lines_go_into_a_text_area_as_a_paste_and_changed_indents_are_told() {
+    let visit = Visit::page(
+        r#"<textarea id=typed aria-label=Typed onbeforeinput="if (event.inputType == 'insertText') { value = 'mangled'; return false }"></textarea>
+        <textarea aria-label=Flat oninput="value = value.replace(/^ +/gm, '')"></textarea>"#,
+    );
+    visit.act("fill", "Typed", &["x:\n  y: 1"]).never_says("changed the value");
+    assert_eq!(visit.pelorus.js("typed.value == 'x:\\n  y: 1'"), true);
+    visit.act("fill", "Flat", &["x:\n  y: 1"]).says("changed the value");
+}
+
+#[test]
+fn the_message_with_which_the_browser_holds_a_form_back_is_told() {
+    let visit = Visit::page(
+        r#"<form><input id=flag aria-label=Flag><input required aria-label=Later><button>Enter</button></form>
+        <form oninvalid="return false"><input required oninvalid="return false"><button>Quiet</button></form>
+        <button onclick="flag.checkValidity()">Peek</button><script>flag.setCustomValidity("No such country")</script>"#,
+    );
+    for _ in 0..2 {
+        visit.click("Enter").says(r#"invalid: "No such country""#).never_says("fill");
+    }
+    visit.click("Quiet").never_says("the browser finds");
+    visit.click("Peek").never_says("the browser finds");
+}

@@ -93,3 +93,23 @@ fn the_content_of_a_frame_scrolls() {
     visit.act("scroll", "Top", &["50%"]).says("scrolled to 50%");
     visit.site.wait_for_event("scrolled");
 }
+
+#[test]
+fn a_frame_that_loads_late_has_a_ref_to_scroll_to() {
+    let page = r#"<p style="height: 12000px"></p><iframe title=Chart loading=lazy src="{{other}}/chart"></iframe>
+        <p style="height: 12000px"></p><iframe id=radar title=Radar></iframe><script>
+        new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && (radar.src ||= "/radar")).observe(radar)</script>"#;
+    let visit = Visit::site(Site::pages(&[("/", page), ("/chart", "Soundings"), ("/radar", "Echoes")]));
+    visit.act("scroll", "Chart", &[]).says("Soundings");
+    visit.act("scroll", "Radar", &[]).says("Echoes");
+}
+
+#[test]
+fn a_frame_in_perspective_is_clicked_into() {
+    let page = r#"<div style="perspective: 500px; margin: 100px; width: 500px">
+        <iframe src=/inner width=500 height=300 style="transform: rotateY(50deg) rotateX(15deg); padding: 9px"></iframe></div>"#;
+    let inner = r#"<button style="position: fixed; right: 9px; bottom: 9px" onclick="report('go')">Go</button>"#;
+    let visit = Visit::site(Site::pages(&[("/", page), ("/inner", inner)]));
+    visit.click("Go");
+    assert_eq!(visit.events(), ["go"]);
+}

@@ -1,6 +1,7 @@
 //! Actions land on the right element, or are refused, and return with their result.
 #![cfg(test)]
 
+mod clipboard;
 mod dialogs;
 mod dragging;
 mod drop_downs;
@@ -10,4 +11,6 @@ mod naming;
 mod pointing;
 mod refusals;
 mod settling;
+mod streams;
 mod tabs;
+mod uploads;

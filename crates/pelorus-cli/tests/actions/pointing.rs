@@ -214,3 +214,40 @@ fn a_press_on_an_icon_that_has_no_size_for_a_moment_is_made_again() {
     visit.click("Flag");
     assert_eq!(visit.events(), ["flagged"]);
 }
+
+#[test]
+fn a_shape_is_clicked_where_it_is_painted() {
+    let visit = Visit::page(
+        r#"<svg width=600 height=400 viewBox="0 0 300 200" fill=none stroke=navy onclick="report(event.target.closest('[role]')?.ariaLabel)">
+        <line role=button aria-label=Mast x1=10 y1=10 x2=10 y2=190 />
+        <circle role=button aria-label=Ring cx=100 cy=100 r=70 stroke-dasharray="5 3" />
+        <g role=button aria-label=Route transform="translate(190 0)"><polyline points="0,10 100,10 100,190" /></g>
+        <path role=button aria-label=Reef stroke=none fill=teal d="M180 30 h80 v8 h-72 v140 h-8 z" /></svg>"#,
+    );
+    let shapes = ["Mast", "Ring", "Route", "Reef"];
+    for shape in shapes {
+        visit.click(shape);
+    }
+    assert_eq!(visit.events(), shapes);
+}
+
+#[test]
+fn the_pointer_heads_for_a_submenu_before_it_leaves_its_item() {
+    for side in ["left: 100px", "left: 500px"] {
+        let visit = Visit::page(&format!(
+            r#"<div id=send role=menuitem style="position: fixed; left: 300px; top: 50px; width: 200px">Send</div>
+            <div id=sub hidden role=menuitem onclick="report('sent')" style="position: fixed; {side}; top: 160px; width: 200px">By radio</div><script>
+            let last, isComing;
+            send.onpointermove = (event) => {{
+              sub.hidden = false;
+              isComing = last && event.y > last.y && Math.sign(event.x - last.x) == Math.sign(sub.offsetLeft - send.offsetLeft);
+              last = event;
+            }};
+            send.onpointerleave = () => sub.hidden = !isComing;
+            </script>"#
+        ));
+        visit.act("hover", "Send", &[]);
+        visit.click("By radio");
+        assert_eq!(visit.events(), ["sent"], "{side}");
+    }
+}

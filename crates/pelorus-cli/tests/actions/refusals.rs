@@ -106,3 +106,9 @@ fn an_action_that_does_not_suit_its_element_says_what_does() {
     visit.pelorus.run(&["press", "Hyper+q"]).exits(1).says("not a key");
     assert!(visit.events().is_empty());
 }
+
+#[test]
+fn what_no_scrolling_brings_into_the_window_is_said_to_be_outside_it() {
+    let visit = Visit::page(r#"<nav style="position: fixed; left: -300px"><button>Berths</button></nav>"#);
+    visit.attempt("click", "Berths", &[]).exits(1).says("outside the window");
+}

@@ -1,8 +1,10 @@
 // Runs in the isolated world of every document, and offers Rust the calls that `bridge/calls.rs` declares.
 import { aim, aimThroughFrame, boxOf } from "./actions/aim.js";
+import { areAlike, invitesDrop, setUploading, tookDrop } from "./actions/drops.js";
 import { blurField, closeList, describeField, fieldValue, focusField, isFocusNearby, listOptions, selectOptions, setPicker, sliderValue } from "./actions/forms.js";
 import { beginHitCheck, endHitCheck, isDragging } from "./actions/hit-check.js";
 import { focusIfClosed, isChosen, opensDialog, popupIds, scrollPast } from "./actions/lists.js";
+import { copyText, pasteText } from "./actions/paste.js";
 import { hitTest } from "./actions/points.js";
 import { scrollBox, scrollIntoView } from "./actions/scroll.js";
 import { injectRefs } from "./capture/details.js";
@@ -25,6 +27,7 @@ const calls = {
   adoptTimers,
   aim,
   aimThroughFrame,
+  areAlike,
   backgroundIds,
   beginHitCheck,
   beginStep,
@@ -32,6 +35,7 @@ const calls = {
   boxOf,
   closeList,
   coverTexts,
+  copyText,
   describeField,
   drawRefs,
   elementOf,
@@ -44,6 +48,7 @@ const calls = {
   hasChanged,
   hitTest,
   injectRefs,
+  invitesDrop,
   isChosen,
   isDragging,
   isFocusNearby,
@@ -55,6 +60,7 @@ const calls = {
   nextTask,
   opensDialog,
   pageWidth,
+  pasteText,
   popupIds,
   openBlankPopup,
   readDocument,
@@ -68,10 +74,12 @@ const calls = {
   selectOptions,
   setPicker,
   settle,
+  setUploading,
   sliderValue,
   statusOf,
   stepReport,
   takePossibleHosts,
+  tookDrop,
   unseenIds,
   writeStorage,
   yieldToPage,

@@ -11,7 +11,7 @@ export const listen = (target, type, listener) => apply(addEventListener, target
 /** @param {Event} event */
 const dispatch = (event) => apply(dispatchEvent, bus, [event]);
 
-/** Listens to the isolated world. @type {(topic: string, listener: () => void) => void} */
+/** Listens to the isolated world. @type {(topic: string, listener: (event: any) => void) => void} */
 export const receive = (topic, listener) => listen(bus, topic, listener);
 /** Sends plain data to the isolated world. @type {(topic: string, detail: object) => void} */
 export const send = (topic, detail) => void dispatch(new CustomEvent(topic, { detail }));
@@ -56,6 +56,13 @@ export const observe = (owner, name, after) =>
     after(self, args, result);
     return result;
   });
+
+/** Calls `after` once a property has been read. @type {(owner: any, name: string, after: () => void) => void} */
+export const observeReads = (owner, name, after) => {
+  const descriptor = getOwnPropertyDescriptor(owner, name);
+  if (!descriptor?.get) return;
+  defineProperty(owner, name, { ...descriptor, get: proxy(descriptor.get, { apply: (native, self) => (after(), apply(native, self, [])) }) });
+};
 
 /**
  * Calls `made` with each new instance, so that its listeners come before any of the page's.

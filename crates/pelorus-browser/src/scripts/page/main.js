@@ -1,9 +1,11 @@
 // Runs in the page's own world, before its scripts.
 import { hookElements } from "./element-hooks.js";
+import { hookFiles } from "./file-hooks.js";
 import { claimWindow } from "./hooking.js";
 import { hookWork } from "./work-hooks.js";
 
 if (claimWindow()) {
   hookWork();
   hookElements();
+  hookFiles();
 }

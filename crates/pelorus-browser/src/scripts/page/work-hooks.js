@@ -97,13 +97,18 @@ function hookPromises() {
   const readers = ["arrayBuffer", "blob", "bytes", "formData", "json", "text"];
   wrapPromises(Response.prototype, "task", readers);
   wrapPromises(Blob.prototype, "task", readers);
-  wrapPromises(ReadableStreamDefaultReader.prototype, "stream", ["read"]);
   wrapPromises(/** @type {any} */ (globalThis).Scheduler?.prototype, "task", ["postTask"]);
   wrapPromises(globalThis, "task", ["createImageBitmap"]);
   wrapPromises(globalThis.WebAssembly, "task", ["compile", "compileStreaming", "instantiate", "instantiateStreaming"]);
   if (isSecureContext) {
     wrapPromises(SubtleCrypto.prototype, "task", Object.keys(SubtleCrypto.prototype));
-    wrapPromises(Clipboard.prototype, "task", ["write", "writeText"]);
+    wrapPromises(Clipboard.prototype, "task", ["read", "readText"]);
+    for (const name of ["write", "writeText"]) {
+      wrap(Clipboard.prototype, name, (native, self, args) =>
+        follow(apply(native, self, args), start("task"), (_, failed) => failed || send(Topic.copied, {})),
+      );
+    }
+    wrapPromises(globalThis.FileSystemFileHandle?.prototype, "task", ["getFile"]);
   }
   wrap(HTMLCanvasElement.prototype, "toBlob", (native, self, args) => {
     const callback = args[0];
@@ -112,6 +117,14 @@ function hookPromises() {
     apply(native, self, args);
     const job = start("task");
   });
+}
+
+function hookStreams() {
+  wrapPromises(ReadableStreamDefaultReader.prototype, "stream", ["read"]);
+  wrapPromises(ReadableStreamBYOBReader.prototype, "stream", ["read"]);
+  wrapPromises(ReadableStream.prototype, "stream", ["pipeTo"]);
+  // What `for await` calls. Only an iterator leads to its prototype.
+  wrapPromises(Object.getPrototypeOf(new ReadableStream()[Symbol.asyncIterator]()), "stream", ["next"]);
 }
 
 function hookFetch() {
@@ -169,15 +182,43 @@ function hookXhr() {
   });
 }
 
+/** An answer may come in parts, and nothing tells which is the last. @type {(target: EventTarget, type: string, kind: JobKind) => void} */
+const expectMoreOn = (target, type, kind) =>
+  listen(target, type, () => {
+    finish(jobOf(target));
+    expectAnswer(target, kind);
+  });
+
+function hookEventSources() {
+  /** The types of event that are followed for each source. */
+  const followed = new WeakMap();
+  /** @type {(source: EventSource, type: unknown) => void} */
+  const followType = (source, type) => {
+    const types = apply(get, followed, [source]);
+    if (!types || typeof type !== "string" || types[type]) return;
+    types[type] = true;
+    expectMoreOn(source, type, "event");
+  };
+  wrapClass("EventSource", (source) => {
+    apply(set, followed, [source, { __proto__: null, error: true }]);
+    expectAnswer(source, "event");
+    followType(source, "open");
+    followType(source, "message");
+    finishOn(source, "error");
+  });
+  observe(EventSource.prototype, "close", (source) => cancel(jobOf(source)));
+  // Before the page's listener is added, so that ours runs first.
+  wrap(EventTarget.prototype, "addEventListener", (native, self, args) => (followType(self, args[0]), apply(native, self, args)));
+}
+
 function hookMessages() {
   wrapClass("WebSocket", (socket) => {
     expectAnswer(socket, "socket");
     finishOn(socket, "open");
-    finishOn(socket, "message");
+    expectMoreOn(socket, "message", "sequel");
     finishOn(socket, "close");
   });
   observe(WebSocket.prototype, "send", (socket) => expectAnswer(socket, "socket"));
-  wrapClass("EventSource", (source) => finishOn(source, "message"));
   wrapClass("Worker", (worker) => {
     finishOn(worker, "message");
     finishOn(worker, "error");
@@ -216,8 +257,10 @@ export function hookWork() {
   limitPopups();
   hookTimers();
   hookPromises();
+  hookStreams();
   hookFetch();
   hookXhr();
   hookMessages();
+  hookEventSources();
   hookStorage();
 }

@@ -4,6 +4,7 @@ import { allRoots, ancestry, elementAt, matches, parentOf, shadowOf } from "../d
 import { lastMovedAt } from "../settle/changes.js";
 import { nextFrame } from "../settle/event-loop.js";
 import { scrollerOf } from "./scroll.js";
+import { pointsOnShape, project } from "./shapes.js";
 
 const CONTROL =
   "a[href],button,input,select,textarea,summary,iframe,[role=button],[role=link],[role=checkbox],[role=switch],[role=menuitem],[role=tab]";
@@ -30,7 +31,10 @@ const boxOfArea = (area) => {
 const boxesOf = (element) => {
   if (element instanceof HTMLAreaElement) return [boxOfArea(element) ?? []].flat();
   const hasArea = (/** @type {DOMRect} */ box) => box.width > 1 && box.height > 1;
-  const boxes = [...element.getClientRects()].filter(hasArea);
+  // A shape's box leaves out its stroke, so that of a level line has no height.
+  const withStroke = (/** @type {DOMRect} */ box) =>
+    element instanceof SVGElement && box.width + box.height > 1 && !hasArea(box) ? new DOMRect(box.x - 1, box.y - 1, box.width + 2, box.height + 2) : box;
+  const boxes = [...element.getClientRects()].map(withStroke).filter(hasArea);
   if (boxes.length > 0) return boxes;
   // With `display: contents`, or floats for children, only the content has a size.
   const content = new Range();
@@ -97,6 +101,10 @@ const search = (element, purpose) => {
       if (reach) fallback ??= { at };
       cover ??= hit;
     }
+  }
+  if (cover && !fallback && element instanceof SVGElement) {
+    const at = pointsOnShape(element).find(({ x, y }) => reaches(elementAt(x, y), element, purpose) === "plain");
+    if (at) return { at };
   }
   if (fallback || !cover) return fallback ?? "hidden";
   const parts = coverOf(cover, element);
@@ -171,7 +179,8 @@ export const aim = async (id, purpose, attempt) => {
   if (!element.isConnected) return "detached";
   aim = search(element, purpose);
   // Editors and code boxes take their keys through a field with no size, or one placed off screen.
-  return aim === "hidden" && purpose === "edit" ? { at: { x: 0, y: 0 } } : /** @type {Aim} */ (aim);
+  if (aim === "hidden" && purpose === "edit") return { at: { x: 0, y: 0 } };
+  return aim === "hidden" && hasVisiblePart(element) ? "offscreen" : /** @type {Aim} */ (aim);
 };
 
 /** Carries a point in a frame's viewport into the viewport of this document, which holds the frame. @type {Calls["aimThroughFrame"]} */
@@ -179,8 +188,10 @@ export const aimThroughFrame = (id, point, purpose) => {
   const frame = elementOf(id);
   if (!(frame instanceof HTMLElement && frame.isConnected)) return "detached";
   let turn = new DOMMatrix().scale(frame.currentCSSZoom);
+  let isFlat = true;
   for (const part of ancestry(frame)) {
-    const { transform, rotate, scale } = getComputedStyle(part);
+    const { transform, rotate, scale, perspective } = getComputedStyle(part);
+    isFlat &&= perspective === "none" && !rotate.includes(" ");
     const steps = [/^\S+deg$/.test(rotate) && `rotate(${rotate})`, scale !== "none" && `scale(${scale.split(" ", 2)})`, transform !== "none" && transform];
     turn = new DOMMatrix(steps.filter(Boolean).join(" ")).multiply(turn);
   }
@@ -188,7 +199,8 @@ export const aimThroughFrame = (id, point, purpose) => {
   const [box, { paddingLeft, paddingTop }] = [frame.getBoundingClientRect(), getComputedStyle(frame)];
   const dx = point.x + frame.clientLeft + parseFloat(paddingLeft) - frame.offsetWidth / 2;
   const dy = point.y + frame.clientTop + parseFloat(paddingTop) - frame.offsetHeight / 2;
-  const at = { x: box.x + box.width / 2 + turn.a * dx + turn.c * dy, y: box.y + box.height / 2 + turn.b * dx + turn.d * dy };
+  const flat = { x: box.x + box.width / 2 + turn.a * dx + turn.c * dy, y: box.y + box.height / 2 + turn.b * dx + turn.d * dy };
+  const at = isFlat && turn.is2D ? flat : project(frame, { x: point.x + parseFloat(paddingLeft), y: point.y + parseFloat(paddingTop) }, flat);
   const hit = elementAt(at.x, at.y);
   if (!hit) return "hidden";
   if (hit === frame || ignoresCovers(purpose)) return { at };

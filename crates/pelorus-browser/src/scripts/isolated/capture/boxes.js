@@ -1,6 +1,7 @@
 // What an element's box and computed style say of it and of its content.
 import { Flag } from "../../generated/flags.js";
 import { checkVisibility } from "../dom/natives.js";
+import { isStruck } from "./figures.js";
 import { CONTROL_TAGS } from "./item.js";
 
 const INLINE_DISPLAYS = new Set(["inline", "contents", "ruby", "math", "block math"]);
@@ -13,6 +14,7 @@ const WITH_VISIBILITY = { visibilityProperty: true };
  * @typedef {object} Inherited
  * @property {number} depth
  * @property {number} flags Those of `unrendered`, `clipped` and `outside` that apply.
+ * @property {boolean} struck
  * @property {string} cursor
  * @property {number} pressDepth The depth of the nearest ancestor that reacts to the pointer, links aside.
  * @property {boolean} whole Whether hidden content is wanted too.
@@ -21,7 +23,7 @@ const WITH_VISIBILITY = { visibilityProperty: true };
  */
 
 /** @type {Inherited} */
-export const TOP = { depth: 0, flags: 0, cursor: "", pressDepth: -99, whole: false, escapable: false, boxless: false };
+export const TOP = { depth: 0, flags: 0, struck: false, cursor: "", pressDepth: -99, whole: false, escapable: false, boxless: false };
 
 /** @param {string} display */
 export function isInline(display) {
@@ -55,6 +57,7 @@ export function readBox(element, tag, style, inner) {
   const { cursor } = style;
   if (cursor !== inner.cursor) flags |= CURSOR_FLAGS[cursor] ?? 0;
   inner.cursor = cursor;
+  inner.struck = isStruck(style, inner.struck);
   inner.boxless ||= tag === "select";
   if (isInline(style.display) && tag !== "br") return flags;
   return flags | Flag.block | readOverflow(element, tag, style, inner);

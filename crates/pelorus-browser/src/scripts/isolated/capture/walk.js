@@ -8,6 +8,7 @@ import { hiddenFlag, isInline, readBox } from "./boxes.js";
 import { boxlessControlsOf } from "./controls.js";
 import { Counters } from "./counters.js";
 import { Describer } from "./details.js";
+import { seamFlag } from "./figures.js";
 import { notePossibleHost, shadowRootOf } from "./hosts.js";
 import { HIDDEN, extraOf, textRow } from "./item.js";
 import { WalkError, WalkFilter } from "./selection.js";
@@ -28,6 +29,9 @@ const boundsOf = (element) => {
   return { x: Math.round(x + clientLeft), y: Math.round(y + clientTop), width: Math.round(width - 2 * clientLeft), height: Math.round(height - 2 * clientTop) };
 };
 
+/** @param {number} code */
+const isDigit = (code) => code >= 48 && code <= 57;
+
 export class Walk {
   /** Elements, and the rows of texts. @type {(Item | unknown[])[]} */
   items = [];
@@ -46,6 +50,8 @@ export class Walk {
   counters = null;
   /** Whether a block has just begun or ended, where white space means nothing. */
   atBreak = true;
+  /** The last text, if it ends in a digit and no block has begun or ended since. @type {Text | null} */
+  digits = null;
   /** How many text nodes with more than white space there have been. */
   texts = 0;
   elementCount = document.getElementsByTagName("*").length;
@@ -117,7 +123,7 @@ export class Walk {
 
     const textsBefore = this.texts;
     const isBlock = (flags & Flag.block) !== 0;
-    this.atBreak = isBlock;
+    this.passEdge(isBlock);
     for (const control of (tag === "label" || tag === "img") && !(flags & HIDDEN)
       ? boxlessControlsOf(element)
       : NO_ELEMENTS) {
@@ -125,8 +131,14 @@ export class Walk {
       this.standIns.add(control);
     }
     if (!CHILDLESS_TAGS.has(tag)) this.visitContent(element, item, inner, earlierId === undefined);
-    this.atBreak = isBlock;
+    this.passEdge(isBlock);
     readClasses(element, item, this.texts === textsBefore, above.depth - inner.pressDepth);
+  }
+
+  /** Notes that an element begins or ends. @param {boolean} isBlock */
+  passEdge(isBlock) {
+    this.atBreak = isBlock;
+    if (isBlock) this.digits = null;
   }
 
   /**
@@ -165,11 +177,13 @@ export class Walk {
     const type = nodeTypeOf.call(child);
     if (type === 1) this.visit(/** @type {Element} */ (child), inner, parent);
     if (type !== 3 || !withText) return;
-    const { data } = /** @type {Text} */ (child);
+    const node = /** @type {Text} */ (child);
+    const { data } = node;
     if (/[^ \n\t]/.test(data)) this.texts++;
     else if (this.atBreak && parent.tag !== "pre") return;
-    const text = data.toWellFormed();
-    this.items.push(textRow(inner.depth, text, inner.flags & Flag.clipped));
+    const seam = this.digits && isDigit(data.charCodeAt(0)) ? seamFlag(this.digits, node) : 0;
+    this.items.push(textRow(inner.depth, data.toWellFormed(), (inner.flags & Flag.clipped) | (inner.struck ? Flag.struck : 0) | seam));
+    this.digits = isDigit(data.charCodeAt(data.length - 1)) ? node : null;
     this.atBreak = false;
   }
 
@@ -186,6 +200,7 @@ export class Walk {
     const counted = this.describer && content.includes("counter") && (this.counters ??= new Counters());
     const extra = counted ? { value: counted.content[part].get(element)?.toWellFormed() } : null;
     this.items.push(textRow(inner.depth, content.toWellFormed(), flags, extra));
+    this.digits = null;
     this.atBreak = false;
   }
 }

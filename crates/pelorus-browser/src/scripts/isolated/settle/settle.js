@@ -2,6 +2,7 @@
 import { endHitCheck } from "../actions/hit-check.js";
 import { allRoots } from "../dom/tree.js";
 import { account } from "./account.js";
+import { takeCopied, takeValidationMessage, watchBrowserUi } from "./browser-ui.js";
 import { beginChanges, flushChanges, isBackground, takeVanished } from "./changes.js";
 import { nextFrame, whenQueueIsEmpty } from "./event-loop.js";
 import { anyEndOrLapse, beginWork } from "./work.js";
@@ -57,6 +58,7 @@ export const beginStep = () => {
   endHitCheck();
   beginWork();
   beginChanges();
+  watchBrowserUi();
 };
 
 /** @param {string} url */
@@ -103,5 +105,7 @@ export const stepReport = (filter) => {
     failures: account.takeFailures().map(({ url, status }) => ({ url: absolute(url), status })),
     vanished: takeVanished(),
     closing: window === top && closed,
+    validationMessage: takeValidationMessage(),
+    copied: takeCopied(),
   };
 };

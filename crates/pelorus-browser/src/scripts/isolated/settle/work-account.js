@@ -13,7 +13,7 @@ const LOAD_REPEAT_ALLOWANCE = 250;
 /** Quick work that pauses this long was not looping. */
 const PAUSE = 100;
 /** How long to wait for an answer that may never come. @type {Partial<Record<JobKind, number>>} */
-const ANSWER_TIMEOUTS = { message: 200, beacon: 300, socket: 700, worker: 1500 };
+const ANSWER_TIMEOUTS = { message: 200, beacon: 300, socket: 700, sequel: 300, event: 1000, worker: 1500 };
 /** A known long poll gets this long all the same, in case its server was only slow to start. */
 const LONG_POLL_GRACE = 400;
 const MOST_FAILURES = 10;
@@ -99,6 +99,8 @@ export class WorkAccount {
     if (this.#isLooping(start, delay)) return;
     const isNew = this.#requestsSeen.size > knownRequests;
     this.#own.add(job);
+    // A page that loads opens channels for news, and is complete without any.
+    if (this.#isLoading && (kind === "sequel" || kind === "event")) return;
     this.#pending.set(job, { kind, delay, url, isNew, since: this.#now(), until: this.#now() + (ANSWER_TIMEOUTS[kind] ?? Infinity) });
   }
 
@@ -146,6 +148,8 @@ export class WorkAccount {
   /** Notes the job, and tells whether it has been recurring for longer than an animation would. @type {(start: JobStart, delay: number) => boolean} */
   #isLooping({ kind, key, url = "" }, delay) {
     if (kind === "task" || kind === "message") return false;
+    // A reply that input has asked for is no poll, however long it streams.
+    if (!this.#isLoading && (kind === "stream" || kind === "event")) return false;
     const isTimer = kind === "timer" || kind === "interval" || kind === "frame";
     const [seen, now] = [isTimer ? this.#timersSeen : this.#requestsSeen, this.#now()];
     // Polls often differ only in a counter or a time in the query.
