@@ -30,7 +30,7 @@ pub use markdown::{Block, BlockKind, Paging};
 pub use matching::{Identity, without_aside};
 pub use node::{Details, Field, Node, NodeId, Position, States, Toggle};
 pub use options::{Format, Indent, InvalidIndent, SnapshotOptions};
-pub use page::{Facts, Flag, Frame, Reading, Registry};
+pub use page::{Facts, Flag, Frame, Kept, Reading, Registry};
 pub use reference::{InvalidRef, Ref};
 pub use role::Role;
 pub use text::{ParseError, estimate_tokens, needs_escape, pieces};

@@ -57,6 +57,11 @@ impl BrowserPage {
         document.ok_or(PageError::StaleRef(target.reference()))
     }
 
+    /// How many elements and texts the last plain snapshot had to read. The others were kept from the one before.
+    pub fn rows_last_read(&self) -> usize {
+        self.capture.rows_last_read()
+    }
+
     /// Its tabs, oldest first.
     pub(crate) fn all_tabs(&self) -> Vec<Tab> {
         let shared = &self.context.0.shared;

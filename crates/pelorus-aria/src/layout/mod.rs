@@ -3,7 +3,7 @@
 mod describe;
 mod surroundings;
 
-use std::{borrow::Cow, ops::Range};
+use std::{borrow::Cow, ops::Range, sync::OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -18,6 +18,9 @@ const TITLE_NODES: usize = 12;
 /// A wrapper of at most this many nodes, such as a heading with its subtitle, is read as one line.
 const SMALL_WRAPPER: usize = 6;
 
+/// The controls, grouped by role and title, and each one's group.
+type Groups = (Vec<Vec<usize>>, Vec<Option<usize>>);
+
 /// A snapshot as a person reads it: what each node is called, and where it stands. Nodes are named by their position.
 pub struct Layout<'a> {
     /// The nodes of the snapshot.
@@ -27,9 +30,8 @@ pub struct Layout<'a> {
     /// The heading that each node stands under.
     headings: Vec<Option<usize>>,
     titles: Vec<Cow<'a, str>>,
-    /// The controls, grouped by role and title, and each one's group.
-    groups: Vec<Vec<usize>>,
-    group_of: Vec<Option<usize>>,
+    /// Most diffs need none.
+    look_alikes: OnceLock<Groups>,
     /// One article is the page's content. Several are the items of a feed.
     has_feed: bool,
 }
@@ -41,11 +43,10 @@ impl<'a> Layout<'a> {
         let parents = snapshot.parents();
         let ends = Snapshot::ends(&parents);
         let has_feed = nodes.iter().filter(|node| node.role == Role::Article).count() > 1;
-        let (headings, titles, groups, group_of) = Default::default();
-        let mut layout = Self { nodes, parents, ends, headings, titles, groups, group_of, has_feed };
+        let (headings, titles, look_alikes) = Default::default();
+        let mut layout = Self { nodes, parents, ends, headings, titles, look_alikes, has_feed };
         layout.headings = layout.find_headings();
         layout.titles = (0..nodes.len()).map(|position| layout.find_title(position)).collect();
-        (layout.groups, layout.group_of) = layout.find_look_alikes();
         layout
     }
 
@@ -99,7 +100,8 @@ impl<'a> Layout<'a> {
 
     /// The controls with this one's role and title, itself included, in page order.
     pub fn look_alikes(&self, position: usize) -> &[usize] {
-        self.group_of[position].map_or(&[], |group| &self.groups[group])
+        let (groups, group_of) = self.look_alikes.get_or_init(|| self.find_look_alikes());
+        group_of[position].map_or(&[], |group| &groups[group])
     }
 
     /// The native drop-down or list that this node is an option of.
@@ -195,7 +197,7 @@ impl<'a> Layout<'a> {
         (self.nodes[said].is_text() || matches!(self.role(said), Role::Cell | Role::RowHeader)).then_some(said)
     }
 
-    fn find_look_alikes(&self) -> (Vec<Vec<usize>>, Vec<Option<usize>>) {
+    fn find_look_alikes(&self) -> Groups {
         let mut numbers = FxHashMap::default();
         let mut groups: Vec<Vec<usize>> = Vec::new();
         let group_of = |position: usize| {

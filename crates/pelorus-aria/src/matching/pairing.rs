@@ -55,6 +55,7 @@ impl<'a> Pairing<'a> {
         if !before.nodes.is_empty() && !after.nodes.is_empty() {
             pairing.join(0, 0);
         }
+        pairing.pair_ends();
         // The same element, or the same text in the same block. Snapshots from files have no identities.
         pairing.pair_by(|side, at| {
             let node = &side.nodes[at];
@@ -75,6 +76,21 @@ impl<'a> Pairing<'a> {
     fn join(&mut self, old: usize, new: usize) {
         self.old.partners[old] = Some(new);
         self.new.partners[new] = Some(old);
+    }
+
+    /// Pairs the nodes before the first change and after the last, which on most steps leaves few to look up.
+    fn pair_ends(&mut self) {
+        let (old_count, new_count) = (self.old.nodes.len(), self.new.nodes.len());
+        let is_same = |&(old, new): &(usize, usize)| {
+            let (was, now) = (&self.old.nodes[old], &self.new.nodes[new]);
+            was.id == now.id && was.id.document != 0 && self.old.contents[old] == self.new.contents[new]
+        };
+        let first = 1 + (1..old_count).zip(1..new_count).take_while(is_same).count();
+        let from_the_end = || (first..old_count).rev().zip((first..new_count).rev());
+        let last = from_the_end().take_while(is_same).count();
+        for (old, new) in (1..first).zip(1..first).chain(from_the_end().take(last)) {
+            self.join(old, new);
+        }
     }
 
     /// Pairs the nodes that are left and have equal keys, in order.
@@ -120,6 +136,9 @@ impl<'a> Pairing<'a> {
 
     /// Pairs new elements with the old ones that they replace, among the children of paired parents.
     fn pair_redrawn(&mut self) {
+        if [&self.old, &self.new].iter().any(|side| side.partners.iter().all(Option::is_some)) {
+            return;
+        }
         let (old_trees, new_trees) = (self.old.subtrees(), self.new.subtrees());
         // From the surest likeness to the weakest. A container with no name is known by how it starts.
         let likeness = |side: &Side<'_>, trees: &[u64], at: usize, rank: usize| {
@@ -168,11 +187,14 @@ impl<'a> Pairing<'a> {
         let mut moved = vec![false; self.new.nodes.len()];
         // The siblings that stayed with their parent, as (new, old), by that parent.
         let mut families: FxHashMap<usize, Vec<(usize, usize)>> = FxHashMap::default();
+        let is_in_order = self.new.partners.iter().flatten().is_sorted();
         for (new, old) in self.new.partners.iter().enumerate().filter_map(|(new, old)| Some((new, (*old)?))) {
             // Wrappers come and go with the number of their children, so only lasting ancestors count.
             match (lasting_parent(&self.new, new), lasting_parent(&self.old, old)) {
                 (Some(parent), Some(former)) if self.new.partners[parent] == Some(former) => {
-                    families.entry(parent).or_default().push((new, old));
+                    if !is_in_order {
+                        families.entry(parent).or_default().push((new, old));
+                    }
                 }
                 (parent, _) => moved[new] = parent.is_some(),
             }

@@ -50,7 +50,8 @@ impl Registry {
         }
         snapshot.anchor = placed.iter().position(|placed| placed.is_anchor);
         let is_whole = options.scope.is_none();
-        let mut claims = Vec::new();
+        let mut claims = Vec::with_capacity(placed.len());
+        snapshot.nodes.reserve(placed.len());
         for (position, Placed { line, inert, .. }) in placed.into_iter().enumerate() {
             let Line { element, context, fingerprint, .. } = line;
             if element.wants_ref && inert {
@@ -66,6 +67,9 @@ impl Registry {
             node.reference = self.earlier(node);
             node.reference.is_some()
         });
+        if is_whole {
+            self.previous = snapshot.clone();
+        }
         snapshot
     }
 

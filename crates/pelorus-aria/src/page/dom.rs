@@ -1,17 +1,22 @@
 //! The facts of a document as a tree that can be walked up, down and along references.
 
-use std::{iter, mem, ops::Index};
+use std::{cell::OnceCell, iter, ops::Index};
 
 use rustc_hash::FxHashMap;
 
-use super::facts::{Flag, Item};
+use super::{
+    facts::{Flag, Item},
+    rows::Rows,
+};
 
 /// Items in document order, addressed by position. The root is at 0.
 pub(super) struct Dom {
-    items: Vec<Item>,
+    items: Rows,
     parents: Vec<Option<usize>>,
     ends: Vec<usize>,
-    positions: FxHashMap<u32, usize>,
+    shown: Vec<bool>,
+    /// Many documents have no references to follow.
+    positions: OnceCell<FxHashMap<u32, usize>>,
 }
 
 impl Index<usize> for Dom {
@@ -23,7 +28,7 @@ impl Index<usize> for Dom {
 }
 
 impl Dom {
-    pub fn new(items: Vec<Item>) -> Self {
+    pub fn new(items: Rows) -> Self {
         let dom = Self::link(items);
         let owns = dom.items.iter().filter_map(Item::extra).any(|extra| !extra.owns.is_empty());
         let is_shuffled = |at: usize| {
@@ -33,23 +38,22 @@ impl Dom {
         if owns || (0..dom.len()).any(is_shuffled) { dom.rearrange() } else { dom }
     }
 
-    fn link(items: Vec<Item>) -> Self {
+    fn link(items: Rows) -> Self {
         let mut parents = Vec::with_capacity(items.len());
         let mut ends = vec![items.len(); items.len()];
-        let mut positions = FxHashMap::default();
+        let mut shown = Vec::with_capacity(items.len());
         let mut path: Vec<usize> = Vec::new();
         for (at, item) in items.iter().enumerate() {
             while let Some(closed) = path.pop_if(|open| items[*open].depth >= item.depth) {
                 ends[closed] = at;
             }
             parents.push(path.last().copied());
+            let styled = path.last().filter(|_| item.is_text()).map_or(item, |parent| &items[*parent]);
+            let is_hidden = [Flag::Unrendered, Flag::Invisible, Flag::Clipped].into_iter().any(|flag| styled.is(flag));
+            shown.push(!is_hidden && !item.is(Flag::Clipped));
             path.push(at);
-            if !item.is_text() {
-                // An element that is reported twice has its hidden content the second time.
-                positions.insert(item.id, at);
-            }
         }
-        Self { items, parents, ends, positions }
+        Self { items, parents, ends, shown, positions: OnceCell::new() }
     }
 
     /// The row and column that an item states. Grids that recycle their rows draw them by these, in any order of markup.
@@ -87,11 +91,11 @@ impl Dom {
                 children.sort_by_key(|child| self.place_in_grid(*child));
             }
             stack.extend(children.into_iter().rev().map(|child| (child, depth + 1)));
-            let mut item = mem::take(&mut self.items[at]);
+            let mut item = self[at].clone();
             item.depth = depth;
             items.push(item);
         }
-        Self::link(items)
+        Self::link(items.into())
     }
 
     pub fn len(&self) -> usize {
@@ -100,7 +104,10 @@ impl Dom {
 
     /// The position of the element with this number.
     pub fn find(&self, id: u32) -> Option<usize> {
-        self.positions.get(&id).copied()
+        // An element that is reported twice has its hidden content the second time.
+        let positions =
+            || self.items.iter().zip(0..).filter(|(item, _)| !item.is_text()).map(|(item, at)| (item.id, at));
+        self.positions.get_or_init(|| positions().collect()).get(&id).copied()
     }
 
     /// The position after an item's last descendant.
@@ -132,11 +139,7 @@ impl Dom {
 
     /// Whether a person can see it, or scroll to it.
     pub fn is_shown(&self, at: usize) -> bool {
-        let styled = self.styled(at);
-        !(styled.is(Flag::Unrendered)
-            || styled.is(Flag::Invisible)
-            || styled.is(Flag::Clipped)
-            || self[at].is(Flag::Clipped))
+        self.shown[at]
     }
 
     /// Whether it is text that shows more than white space.

@@ -2,15 +2,16 @@
 
 use serde::Deserialize;
 
+use super::rows::Rows;
 use crate::{Details, InputKind};
 
 /// The raw facts of one document.
-#[derive(Debug, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Deserialize)]
 pub struct Facts {
     pub(super) url: String,
     pub(super) title: String,
     /// The rendered tree in document order, then any hidden elements that names refer to.
-    pub(super) items: Vec<Item>,
+    pub(super) items: Rows,
     /// The modal dialog that makes all else inert.
     pub(super) modal: Option<u32>,
     /// The element that the fragment of the address names.
@@ -25,7 +26,7 @@ pub struct Facts {
 const SMALLEST_CANVAS: i64 = 50;
 
 /// An element that holds another document.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
 pub struct Frame {
     /// The element's number.
     pub element: u32,
@@ -77,7 +78,7 @@ pub enum Flag {
 }
 
 /// An element or a text node. It comes as an array, without the fields at the end that are empty.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 pub(super) struct Item {
     pub depth: u32,
     /// The element's number; 0 for text.
@@ -94,7 +95,7 @@ pub(super) struct Item {
 }
 
 /// The facts that few elements have.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Extra {
     /// The `type` property of a form control; `password` also while a password is revealed.

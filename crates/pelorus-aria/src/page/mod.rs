@@ -19,9 +19,11 @@ mod outline;
 mod prose;
 mod registry;
 mod roles;
+mod rows;
 mod states;
 mod words;
 
 pub use assemble::Reading;
 pub use facts::{Facts, Flag, Frame};
 pub use registry::Registry;
+pub use rows::Kept;

@@ -67,7 +67,8 @@ pub(super) fn compute(dom: &Dom, roles: &[Role], root: usize, styled: bool) -> N
     if dom[root].is(Flag::Unrendered) || dom[root].is(Flag::Invisible) {
         return Name::default();
     }
-    let (name, visited, tasks) = (Name::default(), FxHashSet::default(), vec![Task::Visit(root, Route::default())]);
+    let (name, visited, mut tasks) = (Name::default(), FxHashSet::default(), Vec::with_capacity(16));
+    tasks.push(Task::Visit(root, Route::default()));
     let mut computation = Computation { dom, roles, root, styled, name, worded: 0, from_text: false, visited, tasks };
     while let Some(task) = computation.tasks.pop() {
         match task {
@@ -82,7 +83,11 @@ pub(super) fn compute(dom: &Dom, roles: &[Role], root: usize, styled: bool) -> N
     let Name { text, sources } = computation.name;
     // A no-break space is part of what an author wrote into an attribute, but only pads content.
     let text = if computation.from_text { text.trim() } else { &text };
-    Name { text: text.split_ascii_whitespace().collect::<Vec<_>>().join(" "), sources }
+    let mut spaced = String::with_capacity(text.len());
+    for word in text.split_ascii_whitespace() {
+        spaced.extend([if spaced.is_empty() { "" } else { " " }, word]);
+    }
+    Name { text: spaced, sources }
 }
 
 impl Computation<'_> {

@@ -22,7 +22,8 @@ pub(super) struct Line {
     pub at: usize,
     /// The items that it is made of.
     pub items: Range<usize>,
-    pub element: Described,
+    /// Boxed, since a line is moved several times.
+    pub element: Box<Described>,
     /// The words by which it differs from its look-alikes.
     pub context: String,
     /// See [`Cards::fingerprint`].
@@ -50,7 +51,8 @@ pub(super) fn outline(document: &mut Document<'_>) -> Vec<Line> {
     if let Some(root) = described.first_mut() {
         *root = Some(Box::new(Described::plain(document.bare_node(0))));
     }
-    let mut builder = Builder { document, lines: Vec::new(), open: Vec::new(), run: Run::default() };
+    let mut builder =
+        Builder { document, lines: Vec::with_capacity(described.len() / 2), open: Vec::new(), run: Run::default() };
     builder.lay_out(&mut described);
     let mut lines = builder.finish();
     let is_leaf = |at: usize| document.is_target(at) && !document.holds_targets_below(at);
@@ -167,7 +169,7 @@ impl Builder<'_> {
         if element.is_some() && is_in_row && self.run.cells > 1 {
             self.keep_empty_cells(around);
         }
-        let line = element.map_or(around.line, |element| self.push(at, at..self.document.dom.end(at), *element));
+        let line = element.map_or(around.line, |element| self.push(at, at..self.document.dom.end(at), element));
         let preformatted = around.preformatted || item.tag() == "pre";
         self.open.push(Open { at, block: if is_block { at } else { around.block }, line, preformatted });
     }
@@ -187,7 +189,7 @@ impl Builder<'_> {
         }
     }
 
-    fn push(&mut self, at: usize, items: Range<usize>, element: Described) -> usize {
+    fn push(&mut self, at: usize, items: Range<usize>, element: Box<Described>) -> usize {
         let parent = self.open.last().map_or(0, |open| open.line);
         if let Some(above) = self.lines.get_mut(parent) {
             above.children += 1;
@@ -200,8 +202,8 @@ impl Builder<'_> {
 
     /// Drops a line that turned out to hold too little to be worth it.
     fn settle(&mut self, line: usize) {
-        let Pending { line: Line { element: Described { node, wants_ref, .. }, .. }, parent, children, .. } =
-            &self.lines[line];
+        let Pending { line: Line { element, .. }, parent, children, .. } = &self.lines[line];
+        let Described { node, wants_ref, .. } = &**element;
         let fewest = match node.role {
             _ if *wants_ref || !node.name.is_empty() || node.value.is_some() || node.states.busy => 0,
             Role::Iframe | Role::ProgressBar | Role::Dialog | Role::AlertDialog => 0,
@@ -244,7 +246,7 @@ impl Builder<'_> {
         }
         // Empty cells keep their places, so that columns line up.
         node.name = "| ".repeat(self.run.cells.saturating_sub(1)) + &text;
-        self.push(open.block, items, Described::plain(node));
+        self.push(open.block, items, Box::new(Described::plain(node)));
     }
 
     /// Gives the empty cells before the current one a bar each: after the row's text so far, or on a line of their own.
@@ -256,7 +258,7 @@ impl Builder<'_> {
         } else {
             let at = self.lines[row.line].line.at;
             let node = Node { role: Role::Text, name: vec!["|"; empty].join(" "), ..self.document.bare_node(at) };
-            self.push(at, row.at..row.at, Described::plain(node));
+            self.push(at, row.at..row.at, Box::new(Described::plain(node)));
         }
     }
 

@@ -61,7 +61,11 @@ pub(super) fn visible_text(dom: &Dom, roles: &[Role], unseen: &FxHashSet<u32>) -
                 text.push(SEAM);
             }
             let readable = own.chars().filter(|c| !words::is_unreadable(*c));
-            text.extend(readable.map(|c| if c.is_whitespace() || c == SEAM { ' ' } else { c }));
+            if own.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) {
+                text.push_str(&own);
+            } else {
+                text.extend(readable.map(|c| if c.is_whitespace() || c == SEAM { ' ' } else { c }));
+            }
         }
         at = next(dom, roles, at);
     }

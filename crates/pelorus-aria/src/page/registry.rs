@@ -1,6 +1,7 @@
 //! Issues refs, and remembers which element each one names.
 
 use std::{
+    cell::LazyCell,
     collections::VecDeque,
     hash::{BuildHasher, Hash},
 };
@@ -24,7 +25,7 @@ pub struct Registry {
     /// The most recently read comes first.
     pages: VecDeque<PageRefs>,
     /// The last whole snapshot of that page, whose refs may pass to what the page draws in their place.
-    previous: Snapshot,
+    pub(super) previous: Snapshot,
     main_elements: u32,
     frames: u32,
 }
@@ -105,11 +106,12 @@ impl Registry {
             let present: FxHashSet<_> = nodes.iter().chain(&self.previous.nodes).map(|node| node.id).collect();
             page.entries.retain(|id, _| present.contains(id) || page.requested.contains(id));
         }
-        let mut counts: FxHashMap<u64, usize> = FxHashMap::default();
-        for claim in &claims {
-            *counts.entry(kind(&nodes[claim.position])).or_default() += 1;
+        let kinds: Vec<u64> = claims.iter().map(|claim| kind(&nodes[claim.position])).collect();
+        let mut counts: FxHashMap<u64, usize> = FxHashMap::with_capacity_and_hasher(kinds.len(), FxBuildHasher);
+        for kind in &kinds {
+            *counts.entry(*kind).or_default() += 1;
         }
-        page.end_recycled(nodes, &claims, &counts);
+        page.end_recycled(nodes, &claims, &kinds, &counts);
         let mut fresh: FxHashMap<usize, u64> = FxHashMap::default();
         for claim in &claims {
             let node = &mut nodes[claim.position];
@@ -127,29 +129,27 @@ impl Registry {
                 }
             }
         }
-        for Claim { position, context, fingerprint, on_request } in claims {
+        for (Claim { position, context, fingerprint, on_request }, kind) in claims.into_iter().zip(kinds) {
             let node = &mut snapshot.nodes[position];
             let kept = node.reference.filter(|reference| *reference != UNISSUED);
             let reference = kept.unwrap_or_else(|| page.next_ref(node.id, &mut self.main_elements, &mut self.frames));
             node.reference = Some(reference);
-            let kind = kind(node);
-            let mut entry =
-                Entry { reference, kind, context: String::new(), fingerprint, had_look_alikes: counts[&kind] > 1 };
-            match (context, page.entries.remove(&node.id)) {
-                (Some(context), _) => entry.context = context,
+            let had_look_alikes = counts[&kind] > 1;
+            match (context, page.entries.get_mut(&node.id)) {
                 // A part of the page does not tell what stands around it.
-                (None, Some(earlier)) => {
-                    entry = Entry { had_look_alikes: entry.had_look_alikes || earlier.had_look_alikes, ..earlier }
+                (None, Some(earlier)) => earlier.had_look_alikes |= had_look_alikes,
+                (context, _) => {
+                    let context = context.unwrap_or_default();
+                    page.entries.insert(node.id, Entry { reference, kind, context, fingerprint, had_look_alikes });
                 }
-                (None, None) => {}
             }
-            page.entries.insert(node.id, entry);
             page.requested.extend(on_request.then_some(node.id));
         }
-        if is_whole {
-            self.previous.url.clone_from(&snapshot.url);
-            self.previous.nodes.clone_from(&snapshot.nodes);
-        }
+    }
+
+    /// The last whole snapshot. The same facts, read with the same options, would make it again.
+    pub fn last_whole(&self) -> &Snapshot {
+        &self.previous
     }
 }
 
@@ -157,25 +157,33 @@ impl PageRefs {
     /// Ends the refs of elements that have become something else.
     ///
     /// Frameworks keep a row's elements and move the content, so "Delete" may now delete something else.
-    fn end_recycled(&mut self, nodes: &[Node], claims: &[Claim], counts: &FxHashMap<u64, usize>) {
-        let earlier = claims.iter().filter_map(|claim| self.entries.get(&nodes[claim.position].id));
-        let rows_before: FxHashSet<_> = earlier.map(|entry| hash((entry.kind, &entry.context))).collect();
-        let row_of = |claim: &Claim| Some(hash((kind(&nodes[claim.position]), claim.context.as_ref()?)));
-        let rows_now: FxHashSet<_> = claims.iter().filter_map(row_of).collect();
-        for claim in claims {
-            let node = &nodes[claim.position];
-            let (Some(entry), kind) = (self.entries.get(&node.id), kind(node)) else { continue };
+    fn end_recycled(&mut self, nodes: &[Node], claims: &[Claim], kinds: &[u64], counts: &FxHashMap<u64, usize>) {
+        // Only a row whose words have changed needs these.
+        let rows_before = LazyCell::new(|| {
+            let earlier = claims.iter().filter_map(|claim| self.entries.get(&nodes[claim.position].id));
+            earlier.map(|entry| hash((entry.kind, &entry.context))).collect::<FxHashSet<_>>()
+        });
+        let rows_now = LazyCell::new(|| {
+            let rows = claims.iter().zip(kinds).filter_map(|(claim, kind)| Some(hash((kind, claim.context.as_ref()?))));
+            rows.collect::<FxHashSet<_>>()
+        });
+        let mut ended = Vec::new();
+        for (claim, &kind) in claims.iter().zip(kinds) {
+            let id = nodes[claim.position].id;
+            let Some(entry) = self.entries.get(&id) else { continue };
             let (before, now) = (&entry.context, claim.context.as_ref().unwrap_or(&entry.context));
-            let is_recycled = (counts[&kind] > 1 || entry.had_look_alikes)
-                && before != now
+            let is_recycled = before != now
+                && (counts[&kind] > 1 || entry.had_look_alikes)
                 && !before.is_empty()
                 && !now.is_empty()
                 && (rows_before.contains(&hash((kind, now)))
                     || rows_now.contains(&hash((kind, before)))
                     || look_alike::is_other_content(before, now));
-            if entry.kind != kind || is_recycled {
-                self.entries.remove(&node.id);
-            }
+            ended.extend((entry.kind != kind || is_recycled).then_some(id));
+        }
+        drop(rows_before);
+        for id in ended {
+            self.entries.remove(&id);
         }
     }
 

@@ -15,6 +15,10 @@ pub(super) fn is_unreadable(c: char) -> bool {
 
 /// `text` with single spaces between its words, and none around them.
 pub(super) fn tidy(text: &str) -> String {
+    let trimmed = text.trim_ascii();
+    if trimmed.bytes().all(|byte| byte == b' ' || byte.is_ascii_graphic()) && !trimmed.contains("  ") {
+        return trimmed.to_owned();
+    }
     let mut tidy = String::with_capacity(text.len());
     let mut gap = false;
     for c in text.chars() {

@@ -13,6 +13,8 @@ declare_calls! {
     fn read_document(request: &WalkRequest) -> String;
     /// The elements that may have a closed shadow root which came with the markup.
     fn take_possible_hosts() -> Vec<Handle>;
+    /// Gives the texts of the style sheets that the last reading asked for.
+    fn copy_sheets(texts: &[Option<String>]) -> ();
     /// Writes these refs into the page as attributes.
     fn inject_refs(refs: &[(ElementId, String)]) -> ();
     /// The element itself.

@@ -229,6 +229,10 @@ pub(crate) struct WalkRequest {
     pub requested: Vec<ElementId>,
     /// Whether the facts of the JSON form are wanted.
     pub details: bool,
+    /// The version of the walk whose rows Rust holds, or 0 if it holds none. Unset for a walk that stands alone.
+    pub since: Option<u32>,
+    /// Whether it may ask for the style sheets of other origins, and not walk yet.
+    pub asks_for_sheets: bool,
     pub most_elements: usize,
     pub most_levels: usize,
 }

@@ -17,6 +17,10 @@ export const Topic = {
   ariaDefaults: `${CHANNEL}ariaDefaults`,
   /** To the page's world: report what changes with no hook. */
   refresh: `${CHANNEL}refresh`,
+  /** From the page's world, with the element whose style sheet a script has changed, or else the document. */
+  restyled: `${CHANNEL}restyled`,
+  /** From the page's world, in answer to `refresh`: it has told of every such change. */
+  stylesTold: `${CHANNEL}stylesTold`,
   /** From the page's world: it has written to the clipboard. */
   copied: `${CHANNEL}copied`,
   /** From the page's world: it has looked at the files of a drag. */

@@ -203,11 +203,11 @@ fn expected_text_is_found_with_the_punctuation_that_a_snapshot_drops() {
 #[test]
 fn struck_text_is_marked_and_raised_digits_are_kept_from_the_number_before() {
     let visit = Visit::page(
-        r#"<style>.was { text-decoration: line-through } .cents { font-size: 60%; vertical-align: top }</style>
+        r"<style>.was { text-decoration: line-through } .cents { font-size: 60%; vertical-align: top }</style>
         <p>Oar <span class=was><b>€</b>80 each</span> €59<span class=cents>50</span></p>
         <a href=/paddle>Paddle <s>€40</s> €31<sup>25</sup></a>
         <p>Pump €12<small>75</small>, order <b>12</b>34</p><p><del>€7</del></p>
-        <label class=was><input type=checkbox checked>Bail</label>"#,
+        <label class=was><input type=checkbox checked>Bail</label>",
     );
     let shown = visit.command(&["snapshot"]).says("Oar ~~€80 each~~ €59^50").says("Paddle ~~€40~~ €31^25");
     shown.says("Pump €12 75, order 1234").says("deletion: €7").says(r#"checkbox "Bail""#);

@@ -120,3 +120,11 @@ fn the_areas_of_an_image_map_are_links_under_the_image() {
           - link "North" [ref]"#,
     );
 }
+
+#[test]
+fn a_menu_that_a_sheet_of_another_site_opens_has_a_ref() {
+    let page = "<link rel=stylesheet href={{other}}/menu.css><div class=menu>Fleet<p>Tugs</p></div>";
+    let sheet = ".menu p { display: none } .menu:hover p { display: block }";
+    let site = pelorus_testkit::Site::builder().page("/", page).file("/menu.css", "text/css", sheet).start();
+    Visit::site(site).act("hover", "Fleet", &[]).says("Tugs");
+}

@@ -55,6 +55,8 @@ enum Part {
     Names,
     /// A click and the new state
     Steps,
+    /// A step that changes one line, on pages of three sizes
+    StepSize,
     /// What the embedded picker decides
     Picker,
     /// The size of a prompt on large pages
@@ -106,6 +108,7 @@ impl Bench {
             Part::Growth => super::snapshots::measure_growth(self),
             Part::Names => super::names::measure(self),
             Part::Steps => super::steps::measure(self),
+            Part::StepSize => super::step_size::measure(self),
             Part::Picker => super::picker::measure(self),
             Part::Prompts => super::prompts::measure(self),
             Part::Ranking => super::prompts::measure_ranking(self),

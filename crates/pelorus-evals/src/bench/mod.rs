@@ -11,6 +11,7 @@ mod picker;
 mod prompts;
 mod snapshots;
 mod soak;
+mod step_size;
 mod steps;
 mod switch;
 mod timing;

@@ -1,6 +1,6 @@
 // Written by the test in bridge/generate.rs. Change the Rust source, and run that test.
 
-type Aim = { "at": Point } | { "covered": Array<number> } | "detached" | "hidden" | "inert" | "disabled" | "moving";
+type Aim = { "at": Point } | { "covered": Array<number> } | "detached" | "hidden" | "offscreen" | "inert" | "disabled" | "moving";
 
 type AimPurpose = "press" | "hover" | "edit" | "keys" | "locate";
 
@@ -32,7 +32,9 @@ type Handle = Element | undefined;
 
 type HitResult = "none" | "hit" | "missed";
 
-type JobKind = "timer" | "interval" | "frame" | "task" | "stream" | "request" | "beacon" | "socket" | "worker" | "message";
+type JobKind = "timer" | "interval" | "frame" | "task" | "stream" | "request" | "beacon" | "socket" | "sequel" | "event" | "worker" | "message";
+
+type Pasted = "none" | "field" | "editor";
 
 type Point = { x: number, y: number, };
 
@@ -62,7 +64,15 @@ vanished: Array<string>,
 /**
  * The page has called `window.close()`, which the browser acts on a moment later.
  */
-closing: boolean, };
+closing: boolean,
+/**
+ * What the browser tells a person who submits a form with a wrong value in it.
+ */
+validationMessage: string | null,
+/**
+ * Whether the page put something on the clipboard.
+ */
+copied: boolean, };
 
 type SurfaceReport = { surface: { isFile: boolean, media: "none" | "small" | "large" | "live", hasSpinner: boolean,
         hasVacantRoot: boolean, errorOverlay: string | null },
@@ -91,7 +101,15 @@ requested: Array<number>,
 /**
  * Whether the facts of the JSON form are wanted.
  */
-details: boolean, mostElements: number, mostLevels: number, };
+details: boolean,
+/**
+ * The version of the walk whose rows Rust holds, or 0 if it holds none. Unset for a walk that stands alone.
+ */
+since: number | null,
+/**
+ * Whether it may ask for the style sheets of other origins, and not walk yet.
+ */
+asksForSheets: boolean, mostElements: number, mostLevels: number, };
 
 type WalkScope = string | number;
 
@@ -110,6 +128,8 @@ interface Calls {
   readDocument: (request: WalkRequest) => string;
   /** The elements that may have a closed shadow root which came with the markup. */
   takePossibleHosts: () => Array<Handle>;
+  /** Gives the texts of the style sheets that the last reading asked for. */
+  copySheets: (texts: Array<string | null>) => void;
   /** Writes these refs into the page as attributes. */
   injectRefs: (refs: Array<[number, string]>) => void;
   /** The element itself. */
@@ -141,9 +161,21 @@ interface Calls {
   endHitCheck: () => HitResult;
   /** Whether the press has begun an HTML5 drag. */
   isDragging: () => boolean;
+  /** Whether the target of a drag is of one kind with what is dragged, as the items of a sortable list are. */
+  areAlike: (source: number, target: number) => boolean;
+  /** While this is set, a script's file picker opens an input's chooser, and drops are watched. */
+  setUploading: (isUploading: boolean) => void;
+  /** Whether the page has accepted what is being dragged over it. */
+  invitesDrop: () => boolean;
+  /** Whether the page has looked at the files that were dropped. */
+  tookDrop: () => Promise<boolean>;
   describeField: (id: number) => Field | null;
   fieldValue: (id: number) => string | null;
   focusField: (id: number, selectAll: boolean) => boolean;
+  /** Pastes over the selection, where that differs from typing the text. */
+  pasteText: (id: number, text: string, isEditor: boolean) => Pasted;
+  /** The selection of an editor that keeps its text to itself. */
+  copyText: () => string | null;
   blurField: (id: number) => void;
   isFocusNearby: (id: number) => boolean;
   setPicker: (id: number, value: string) => boolean;

@@ -8,6 +8,7 @@ import { copyText, pasteText } from "./actions/paste.js";
 import { hitTest } from "./actions/points.js";
 import { scrollBox, scrollIntoView } from "./actions/scroll.js";
 import { injectRefs } from "./capture/details.js";
+import { copySheets } from "./capture/foreign-sheets.js";
 import { takePossibleHosts } from "./capture/hosts.js";
 import { readDocument } from "./capture/report.js";
 import { elementOf, idOf, knownIdsWithin } from "./dom/ids.js";
@@ -35,6 +36,7 @@ const calls = {
   boxOf,
   closeList,
   coverTexts,
+  copySheets,
   copyText,
   describeField,
   drawRefs,

@@ -7,7 +7,7 @@ import { observeReads, receive, send, wrap } from "./hooking.js";
 
 let isUploading = false;
 
-/** @param {Partial<HTMLInputElement>} settings @returns {Promise<File[]>} */
+/** @param {{ multiple?: boolean, webkitdirectory?: boolean }} settings @returns {Promise<File[]>} */
 const choose = (settings) =>
   new Promise((resolve, reject) => {
     const input = Object.assign(document.createElement("input"), { type: "file" }, settings);

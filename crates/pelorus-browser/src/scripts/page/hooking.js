@@ -57,11 +57,11 @@ export const observe = (owner, name, after) =>
     return result;
   });
 
-/** Calls `after` once a property has been read. @type {(owner: any, name: string, after: () => void) => void} */
+/** Calls `after` once a property has been read. @type {(owner: any, name: string, after: (self: any) => void) => void} */
 export const observeReads = (owner, name, after) => {
   const descriptor = getOwnPropertyDescriptor(owner, name);
   if (!descriptor?.get) return;
-  defineProperty(owner, name, { ...descriptor, get: proxy(descriptor.get, { apply: (native, self) => (after(), apply(native, self, [])) }) });
+  defineProperty(owner, name, { ...descriptor, get: proxy(descriptor.get, { apply: (native, self) => (after(self), apply(native, self, [])) }) });
 };
 
 /**

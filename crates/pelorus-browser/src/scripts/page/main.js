@@ -2,10 +2,12 @@
 import { hookElements } from "./element-hooks.js";
 import { hookFiles } from "./file-hooks.js";
 import { claimWindow } from "./hooking.js";
+import { hookStyles } from "./style-hooks.js";
 import { hookWork } from "./work-hooks.js";
 
 if (claimWindow()) {
   hookWork();
   hookElements();
   hookFiles();
+  hookStyles();
 }

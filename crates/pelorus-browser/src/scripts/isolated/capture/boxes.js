@@ -15,6 +15,7 @@ const WITH_VISIBILITY = { visibilityProperty: true };
  * @property {number} depth
  * @property {number} flags Those of `unrendered`, `clipped` and `outside` that apply.
  * @property {boolean} struck
+ * @property {boolean} overflows Whether the facts of the element itself depend on the size of its content.
  * @property {string} cursor
  * @property {number} pressDepth The depth of the nearest ancestor that reacts to the pointer, links aside.
  * @property {boolean} whole Whether hidden content is wanted too.
@@ -23,7 +24,15 @@ const WITH_VISIBILITY = { visibilityProperty: true };
  */
 
 /** @type {Inherited} */
-export const TOP = { depth: 0, flags: 0, struck: false, cursor: "", pressDepth: -99, whole: false, escapable: false, boxless: false };
+export const TOP = { depth: 0, flags: 0, struck: false, overflows: false, cursor: "", pressDepth: -99, whole: false, escapable: false, boxless: false };
+
+/** @type {(one: Inherited, other: Inherited) => boolean} */
+export const isSameInheritance = (one, other) => Object.entries(one).every(([name, value]) => value === other[/** @type {keyof Inherited} */ (name)]);
+
+/** All that the facts of a box follow from, among its sizes. @param {Element} box */
+export function overflowOf({ clientWidth, clientHeight, scrollWidth, scrollHeight }) {
+  return +(clientWidth === 0) + 2 * +(clientHeight === 0) + 4 * +(scrollWidth > clientWidth + 1) + 8 * +(scrollHeight > clientHeight + 1);
+}
 
 /** @param {string} display */
 export function isInline(display) {
@@ -57,6 +66,7 @@ export function readBox(element, tag, style, inner) {
   const { cursor } = style;
   if (cursor !== inner.cursor) flags |= CURSOR_FLAGS[cursor] ?? 0;
   inner.cursor = cursor;
+  inner.overflows = false;
   inner.struck = isStruck(style, inner.struck);
   inner.boxless ||= tag === "select";
   if (isInline(style.display) && tag !== "br") return flags;
@@ -86,6 +96,7 @@ function readOverflow(element, tag, style, inner) {
   if (overflow === "visible" || tag === "html" || CONTROL_TAGS.has(tag) || !(element instanceof HTMLElement)) return 0;
   // The viewport takes over the overflow of the body, unless the root has its own.
   if (tag === "body" && getComputedStyle(document.documentElement).overflow === "visible") return 0;
+  inner.overflows = true;
   const [across = "", down = across] = overflow.split(" ");
   const { clientWidth, clientHeight } = element;
   if ((clientHeight === 0 && down !== "visible") || (clientWidth === 0 && across !== "visible")) {

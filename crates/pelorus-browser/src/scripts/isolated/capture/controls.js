@@ -34,6 +34,44 @@ function isChecked(input) {
   return isKept ? stated === "true" : input.checked;
 }
 
+/** A page with more inputs than this is no login page, and to measure each would slow every step. */
+const MOST_MEASURED_INPUTS = 300;
+let isMeasuring = true;
+
+/** Counts anew, for the walk that begins. */
+export function hasManyInputs() {
+  isMeasuring = document.getElementsByTagName("input").length <= MOST_MEASURED_INPUTS;
+  return !isMeasuring;
+}
+
+/** @param {Element} element @returns {element is HTMLInputElement} */
+const takesLine = (element) => element instanceof HTMLInputElement && /^(?:text|email|tel|number|password)$/.test(element.type);
+
+/** @param {HTMLInputElement} field */
+const valueOf = (field) => field.value;
+/** @param {HTMLInputElement} field */
+const valueAndSightOf = (field) => `${isConcealed(field)} ${field.value}`;
+/** @param {HTMLInputElement} box */
+const tickOf = (box) => +box.checked + 2 * +box.indeterminate + 4 * +box.validity.valueMissing;
+/** @param {HTMLSelectElement} select */
+const choiceOf = (select) => Array.from(select.selectedOptions, (option) => option.index).join();
+
+/**
+ * The question whose answer changes with what a control holds. Whether it is valid is followed by selectors.
+ * @type {(element: Element, kind: string) => ((control: any) => unknown) | null}
+ */
+export function probeOfControl(element, kind) {
+  if (element instanceof HTMLButtonElement) return null;
+  if (element instanceof HTMLSelectElement) return choiceOf;
+  if (kind === "checkbox" || kind === "radio") return tickOf;
+  if (kind === "file") return shownValue;
+  return isMeasuring && takesLine(element) ? valueAndSightOf : valueOf;
+}
+
+/** Whether a control belongs, or may come to belong, to a form that it is not in. @type {(element: Element, item: Item) => boolean} */
+export const hasDistantForm = (element, { extra }) =>
+  extra?.kind !== undefined && (element.hasAttribute("form") || (extra.form !== undefined && /** @type {HTMLInputElement} */ (element).form !== element.closest("form")));
+
 /**
  * Whether an input is kept from people, as a decoy for autofill or a trap for robots is. A transparent input counts
  * only if the Tab key skips it too, since widgets for one-time codes draw their boxes under one.
@@ -67,8 +105,8 @@ export function readControl(element, item) {
   const extra = extraOf(item);
   extra.kind = isPassword(element) ? "password" : element.type;
   if (extra.kind === "password") extra.overMask = standsOverBackdrop(element);
-  if (element instanceof HTMLInputElement && /^(?:text|email|tel|number|password)$/.test(element.type)) {
-    if (isConcealed(element)) extra.concealed = true;
+  if (takesLine(element)) {
+    if (isMeasuring && isConcealed(element)) extra.concealed = true;
     const names = element.form && ["name", "id"].map((name) => getAttribute.call(element.form, name) ?? "");
     if (names?.some(Boolean)) extra.formName = names.join(" ").toWellFormed();
   }
@@ -81,7 +119,7 @@ export function readControl(element, item) {
   const value = shownValue(element);
   if (value) item.flags |= Flag.filled;
   if (value !== undefined && extra.kind !== "password") extra.value = value.toWellFormed();
-  if (element instanceof HTMLInputElement)
+  if (element instanceof HTMLInputElement && (element.type === "checkbox" || element.type === "radio"))
     item.flags |= (isChecked(element) ? Flag.checked : 0) | (element.indeterminate ? Flag.mixed : 0);
   // A required field that nobody has come to yet is not wrong.
   const { valid, valueMissing } = element.validity;

@@ -1,6 +1,8 @@
 // Hears what element-hooks.js learns in the page's own world.
 import { POINTER_EVENTS, Topic } from "../../messages.js";
+import { markElement, markEverything } from "../dom/stale.js";
 import { watchRoot } from "../settle/changes.js";
+import { forgetSheet } from "./styles.js";
 
 /** The pointer and drag events that each element listens to. @type {WeakMap<Element, string[]>} */
 export const listeners = new WeakMap();
@@ -13,8 +15,17 @@ const nodeOf = (event) => /** @type {any} */ (/** @type {FocusEvent} */ (event).
 performance.addEventListener(Topic.shadowRoot, (event) => watchRoot(nodeOf(event)));
 performance.addEventListener(Topic.listener, (event) => {
   const type = POINTER_EVENTS[/** @type {FocusEvent} */ (event).detail];
-  listeners.set(nodeOf(event), [...new Set(listeners.get(nodeOf(event))).add(type)]);
+  const known = listeners.get(nodeOf(event)) ?? [];
+  if (known.includes(type)) return;
+  listeners.set(nodeOf(event), [...known, type]);
+  markElement(nodeOf(event));
 });
+performance.addEventListener(Topic.restyled, (event) => {
+  forgetSheet(nodeOf(event).sheet);
+  markEverything();
+});
+let areStylesTold = false;
+performance.addEventListener(Topic.stylesTold, () => (areStylesTold = true));
 
 /** The element whose ARIA defaults come next. @type {Element | null} */
 let customElement = null;
@@ -26,7 +37,9 @@ performance.addEventListener(Topic.ariaDefaults, (event) => {
   customElement = null;
 });
 
-/** Brings up to date what the page's world can only find by looking. */
+/** Brings up to date what the page's world can only find by looking. Returns whether its hooks have missed nothing. */
 export function refreshHookFacts() {
+  areStylesTold = false;
   performance.dispatchEvent(new Event(Topic.refresh));
+  return areStylesTold;
 }

@@ -2,8 +2,9 @@
 import { Flag } from "../../generated/flags.js";
 import { elementOf, idOf } from "../dom/ids.js";
 import { focusedElement } from "../dom/tree.js";
-import { markRead } from "../settle/changes.js";
+import { flushChanges, markRead } from "../settle/changes.js";
 import { TOP } from "./boxes.js";
+import { askForSheets } from "./foreign-sheets.js";
 import { refreshHookFacts } from "./hook-facts.js";
 import { possibleHosts } from "./hosts.js";
 import { HIDDEN, extraOf, toRow } from "./item.js";
@@ -12,11 +13,17 @@ import { Walk } from "./walk.js";
 
 /** @type {Calls["readDocument"]} */
 export const readDocument = (request) => {
+  const needsSheets = request.asksForSheets ? askForSheets() : [];
+  if (needsSheets.length > 0) return JSON.stringify({ needsSheets });
   try {
-    refreshHookFacts();
-    const facts = gatherFacts(new Walk(request));
+    const isHooked = refreshHookFacts();
+    flushChanges();
+    const walk = new Walk(request);
+    walk.run(isHooked && request.since !== null);
+    const facts = gatherFacts(walk);
     markRead();
-    return JSON.stringify({ read: { possibleHosts: possibleHosts.length, facts } });
+    const [version, { kept }] = [walk.memory?.keep() ?? null, walk];
+    return JSON.stringify({ read: { possibleHosts: possibleHosts.length, version, kept, facts } });
   } catch (error) {
     if (error instanceof WalkError) return JSON.stringify({ refused: error.refusal });
     throw error;
@@ -26,10 +33,7 @@ export const readDocument = (request) => {
 /** @param {Walk} walk */
 function gatherFacts(walk) {
   const { seen, filter } = walk;
-  const root = document.documentElement;
-  walk.enterRoot(document);
-  if (root) walk.visit(root, { ...TOP, flags: walk.request.scope === null ? 0 : Flag.outside });
-  const rootItem = seen.get(root);
+  const rootItem = seen.get(document.documentElement);
   if (rootItem && (document.scrollingElement?.scrollHeight ?? 0) > innerHeight + 1) rootItem.flags |= Flag.scrolls;
   const frames = [...walk.frames];
   const matched = [...filter.scope].some((element) => seen.has(element));
@@ -68,12 +72,12 @@ function linkLabels({ roots, seen, refer }) {
  * @param {Walk} walk
  */
 function addReferred(walk) {
-  const { seen, referred } = walk;
+  const { referred } = walk;
   for (const element of walk.request.requested.map(elementOf)) if (element?.isConnected) referred.add(element);
   for (const element of referred) {
-    const item = seen.get(element);
+    const item = walk.itemOf(element);
     const hidesMore = () =>
-      element.closest("[aria-hidden=true]") && [...element.querySelectorAll("*")].some((part) => !seen.has(part));
+      element.closest("[aria-hidden=true]") && [...element.querySelectorAll("*")].some((part) => !walk.itemOf(part));
     if (!item || item.flags & (HIDDEN | Flag.outside) || (item.tag !== "label" && hidesMore())) {
       walk.visit(element, { ...TOP, whole: true });
     }

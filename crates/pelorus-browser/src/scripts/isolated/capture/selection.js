@@ -1,7 +1,7 @@
 // Finds the elements that the settings of a snapshot name.
 import { Flag } from "../../generated/flags.js";
 import { elementOf } from "../dom/ids.js";
-import { parentNodeOf } from "../dom/natives.js";
+import { addPath } from "../dom/stale.js";
 import { shadowOf } from "../dom/tree.js";
 
 /** Ends a walk. */
@@ -53,12 +53,7 @@ export class WalkFilter {
     this.scope = typeof scope === "string" ? select(scope) : new Set(byNumber ? [byNumber] : []);
     // The scope may lie in a frame.
     const frames = scope !== null ? select("iframe, frame") : [];
-    for (const element of [...this.included, ...this.scope, ...frames]) {
-      /** @type {Node | null} */
-      let node = element;
-      for (; node && !this.paths.has(node); node = node instanceof ShadowRoot ? node.host : parentNodeOf.call(node))
-        this.paths.add(node);
-    }
+    for (const element of [...this.included, ...this.scope, ...frames]) addPath(this.paths, element);
   }
 
   /** @param {Element} element */

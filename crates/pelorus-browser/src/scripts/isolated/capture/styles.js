@@ -1,5 +1,7 @@
 // Reads style sheets for what computed styles are slow to tell, or can't.
 import { getAttribute } from "../dom/natives.js";
+import { rulesOf } from "./foreign-sheets.js";
+import { forgetReach } from "./reach.js";
 
 /**
  * @typedef {object} SheetFacts
@@ -10,7 +12,14 @@ import { getAttribute } from "../dom/natives.js";
  */
 
 /** @type {WeakMap<CSSStyleSheet, SheetFacts>} */
-const sheetFacts = new WeakMap();
+let sheetFacts = new WeakMap();
+
+/** Forgets what a sheet said, or what all did. @param {CSSStyleSheet | undefined} sheet */
+export function forgetSheet(sheet) {
+  if (sheet) sheetFacts.delete(sheet);
+  else sheetFacts = new WeakMap();
+  forgetReach(sheet);
+}
 
 /**
  * The one part of a selector's last compound that is quickest to test.
@@ -65,13 +74,9 @@ function readRules(rules, facts) {
  * @returns {SheetFacts}
  */
 function readSheet(sheet) {
-  let rules;
-  try {
-    rules = sheet.cssRules;
-  } catch {
-    // A sheet from another origin could say anything.
-    return { length: 0, generating: ["*"], revealing: [] };
-  }
+  const rules = rulesOf(sheet);
+  // It could say anything.
+  if (!rules) return { length: 0, generating: ["*"], revealing: [] };
   let facts = sheetFacts.get(sheet);
   if (facts?.length !== rules.length || facts.first !== rules[0]) {
     facts = { length: rules.length, first: rules[0], generating: [], revealing: [] };

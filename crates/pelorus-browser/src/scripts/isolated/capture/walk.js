@@ -4,22 +4,36 @@ import { idOf, knownId } from "../dom/ids.js";
 import { firstChildOf, localNameOf, nextSiblingOf, nodeTypeOf } from "../dom/natives.js";
 import { watchRoot } from "../settle/changes.js";
 import { readClasses, readElement } from "./attributes.js";
-import { hiddenFlag, isInline, readBox } from "./boxes.js";
-import { boxlessControlsOf } from "./controls.js";
+import { TOP, hiddenFlag, isInline, isSameInheritance, overflowOf, readBox } from "./boxes.js";
+import { boxlessControlsOf, hasDistantForm, hasManyInputs, probeOfControl } from "./controls.js";
 import { Counters } from "./counters.js";
 import { Describer } from "./details.js";
 import { seamFlag } from "./figures.js";
+import { ariaDefaults } from "./hook-facts.js";
 import { notePossibleHost, shadowRootOf } from "./hosts.js";
 import { HIDDEN, extraOf, textRow } from "./item.js";
+import { Memory } from "./memory.js";
 import { WalkError, WalkFilter } from "./selection.js";
 import { Styles } from "./styles.js";
 
 /** @import { Inherited } from "./boxes.js" */
+/** @import { Trace } from "./memory.js" */
+
+/**
+ * An element whose content is being walked, as far as the memory needs it.
+ * @typedef {object} Place
+ * @property {Trace} trace
+ * @property {number} start The position of its first row.
+ * @property {Trace | null} earlier Its trace in the last walk, if its children may be as they were then.
+ * @property {number} earlierStart
+ */
 
 /** Elements whose content is never page text. */
 const SILENT_TAGS = new Set("head script style template noscript title desc metadata defs symbol datalist".split(" "));
 /** Elements whose children are only a fallback, or a first value. */
 const CHILDLESS_TAGS = new Set("iframe frame textarea input img video audio progress meter".split(" "));
+/** Elements that every walk has to meet, to list them or to measure where they are. */
+const VOLATILE_TAGS = new Set(["iframe", "frame", "canvas"]);
 /** @type {Element[]} */
 const NO_ELEMENTS = [];
 
@@ -29,13 +43,23 @@ const boundsOf = (element) => {
   return { x: Math.round(x + clientLeft), y: Math.round(y + clientTop), width: Math.round(width - 2 * clientLeft), height: Math.round(height - 2 * clientTop) };
 };
 
+/** @param {Element} element */
+const stateOfCustom = (element) => `${element.matches(":disabled")} ${ariaDefaults.get(element)}`;
+
 /** @param {number} code */
 const isDigit = (code) => code >= 48 && code <= 57;
 
 export class Walk {
   /** Elements, and the rows of texts. @type {(Item | unknown[])[]} */
   items = [];
-  /** @type {Map<Element, Item>} */
+  /** Runs of the last walk's rows that stay: where in `items` each goes, its first row, and its length. @type {number[][]} */
+  kept = [];
+  keptRows = 0;
+  /** @type {Memory | null} */
+  memory = null;
+  /** Null where nothing is to be remembered. @type {Place | null} */
+  place = null;
+  /** The elements that this walk has read. @type {Map<Element, Item>} */
   seen = new Map();
   /** Elements that names refer to. @type {Set<Element>} */
   referred = new Set();
@@ -55,6 +79,7 @@ export class Walk {
   /** How many text nodes with more than white space there have been. */
   texts = 0;
   elementCount = document.getElementsByTagName("*").length;
+  hasManyInputs = hasManyInputs();
 
   /** @param {WalkRequest} request */
   constructor(request) {
@@ -62,6 +87,22 @@ export class Walk {
     this.request = request;
     this.filter = new WalkFilter(request);
     this.describer = request.details ? new Describer() : null;
+  }
+
+  /** Walks the document. With `mayRemember`, only as much of it as may have changed. @param {boolean} mayRemember */
+  run(mayRemember) {
+    const root = document.documentElement;
+    this.enterRoot(document);
+    if (!root) return;
+    const memory = (this.memory = mayRemember ? Memory.recall(this.request, this, this.styles.revealing) : null);
+    this.visit(root, { ...TOP, flags: this.request.scope === null ? 0 : Flag.outside });
+    if (memory) memory.root = memory.traces.get(root) ?? null;
+  }
+
+  /** What this walk has read of an element, or kept of it. @param {Element} element */
+  itemOf(element) {
+    const trace = this.memory?.traces.get(element);
+    return this.seen.get(element) ?? (trace && this.memory?.isCurrent(trace) ? trace.item : undefined);
   }
 
   /** @param {Element} element */
@@ -85,10 +126,16 @@ export class Walk {
    * @param {boolean} standIn Whether it counts as shown, because its label or image is.
    */
   visit(element, above, parent = null, standIn = false) {
-    const { filter, request } = this;
+    const { filter, request, memory, place } = this;
+    const isTraced = memory !== null && !standIn && (place !== null || (!parent && !above.whole));
+    let earlier = (isTraced && (!place || place.earlier) && !memory.trees.has(element) && memory.traces.get(element)) || null;
+    if (earlier && (place ? earlier.parent !== place.earlier : earlier !== memory?.root)) earlier = null;
+    if (earlier && place && !memory?.paths.has(element) && this.keep(earlier, place)) return;
+
     const tag = localNameOf.call(element);
     if (tag === "title" && parent && element instanceof SVGElement)
       extraOf(parent).title ??= element.textContent?.toWellFormed();
+    if (tag === "set" || tag === "animate") this.watchAnimated(element);
     if (SILENT_TAGS.has(tag) ? !filter.paths.has(element) : this.standIns.size > 0 && this.standIns.has(element))
       return;
     const outside = above.flags & Flag.outside && !filter.scope.has(element) ? Flag.outside : 0;
@@ -111,6 +158,7 @@ export class Walk {
     const earlierId = knownId(element);
     /** @type {Item} */
     const item = { depth: above.depth, id: earlierId ?? idOf(element), tag, flags, attributes: [], extra: null };
+    const start = this.items.length + this.keptRows;
     this.items.push(item);
     this.seen.set(element, item);
     readElement(element, item, this.refer);
@@ -123,6 +171,18 @@ export class Walk {
 
     const textsBefore = this.texts;
     const isBlock = (flags & Flag.block) !== 0;
+    this.place = null;
+    if (isTraced) {
+      const offset = start - (place?.start ?? 0);
+      const trace = { parent: place?.trace ?? null, item, inner, offset, length: 0, texts: 0, followsDigits: this.digits !== null, digits: null };
+      memory.traces.set(element, trace);
+      const earlierStart = earlier && place ? place.earlierStart + earlier.offset : 0;
+      // Which option is chosen depends on all the others.
+      if (earlier && (tag === "select" || !isSameInheritance(earlier.inner, inner))) earlier = null;
+      this.place = { trace, start, earlier, earlierStart };
+      this.watch(element, trace, memory);
+    }
+    const own = this.place;
     this.passEdge(isBlock);
     for (const control of (tag === "label" || tag === "img") && !(flags & HIDDEN)
       ? boxlessControlsOf(element)
@@ -133,6 +193,59 @@ export class Walk {
     if (!CHILDLESS_TAGS.has(tag)) this.visitContent(element, item, inner, earlierId === undefined);
     this.passEdge(isBlock);
     readClasses(element, item, this.texts === textsBefore, above.depth - inner.pressDepth);
+    if (own) {
+      own.trace.length = this.items.length + this.keptRows - start;
+      own.trace.texts = this.texts - textsBefore;
+      own.trace.digits = this.digits;
+    }
+    this.place = place;
+  }
+
+  /**
+   * Lets an element's rows stay as they were, unless its first digits may now be part of another number.
+   * @param {Trace} trace
+   * @param {Place} place
+   */
+  keep(trace, place) {
+    const isBlock = (trace.item.flags & Flag.block) !== 0;
+    if (!isBlock && (this.digits || trace.followsDigits)) return false;
+    const [from, last] = [place.earlierStart + trace.offset, this.kept.at(-1)];
+    if (last?.[0] === this.items.length && last[1] + last[2] === from) last[2] += trace.length;
+    else this.kept.push([this.items.length, from, trace.length]);
+    trace.parent = place.trace;
+    trace.offset = this.items.length + this.keptRows - place.start;
+    this.keptRows += trace.length;
+    this.texts += trace.texts;
+    this.atBreak = isBlock;
+    this.digits = trace.digits;
+    return true;
+  }
+
+  /**
+   * Sees to it that the next walk learns of changes to the element that no mutation tells of.
+   * @param {Element} element
+   * @param {Trace} trace
+   * @param {Memory} memory
+   */
+  watch(element, trace, { volatile, probes }) {
+    const { item, inner } = trace;
+    const { tag, extra } = item;
+    if (tag === "object" || tag === "embed") volatile.trees.add(element);
+    const refersElsewhere = extra !== null && (extra.labelledBy || extra.owns || extra.overMask !== undefined || hasDistantForm(element, item));
+    if (refersElsewhere || item.flags & Flag.editable || VOLATILE_TAGS.has(tag) || (tag === "img" && element.hasAttribute("usemap"))) {
+      volatile.elements.add(element);
+      return;
+    }
+    if (inner.overflows) probes.push({ element, trace, ask: overflowOf, answer: overflowOf(element) });
+    const ask = extra?.kind ? probeOfControl(element, extra.kind) : tag.includes("-") ? stateOfCustom : null;
+    if (ask) probes.push({ element, trace, ask, answer: ask(element) });
+  }
+
+  /** SVG's own animations change attributes with no mutation. @param {Element} animation */
+  watchAnimated(animation) {
+    const target = animation instanceof SVGAnimationElement && animation.targetElement;
+    if (!target) return;
+    this.memory?.volatile.trees.add(target).add(animation);
   }
 
   /** Notes that an element begins or ends. @param {boolean} isBlock */
@@ -150,7 +263,12 @@ export class Walk {
   visitContent(element, item, inner, isNew) {
     const tag = item.tag;
     const shadow = shadowRootOf(element, tag, isNew, this.elementCount);
-    if (shadow) this.enterRoot(shadow);
+    if (shadow) {
+      this.enterRoot(shadow);
+      // Its tree has style sheets and slots of its own, which are not followed.
+      this.memory?.volatile.trees.add(element);
+      this.place = null;
+    }
 
     const isFolded = tag === "details" ? !element.hasAttribute("open") : item.attributes.includes("until-found");
     const withText = !(inner.flags & Flag.outside) && (inner.whole || !isFolded);
@@ -181,7 +299,11 @@ export class Walk {
     const { data } = node;
     if (/[^ \n\t]/.test(data)) this.texts++;
     else if (this.atBreak && parent.tag !== "pre") return;
-    const seam = this.digits && isDigit(data.charCodeAt(0)) ? seamFlag(this.digits, node) : 0;
+    let seam = 0;
+    if (this.digits && isDigit(data.charCodeAt(0))) {
+      seam = seamFlag(this.digits, node);
+      this.memory?.volatile.elements.add(node);
+    }
     this.items.push(textRow(inner.depth, data.toWellFormed(), (inner.flags & Flag.clipped) | (inner.struck ? Flag.struck : 0) | seam));
     this.digits = isDigit(data.charCodeAt(data.length - 1)) ? node : null;
     this.atBreak = false;

@@ -1,5 +1,6 @@
 // Watches the DOM: whether it changed at all, what changed by itself, and what showed for a moment.
 import { idOf, knownId } from "../dom/ids.js";
+import { markMutations, markTree } from "../dom/stale.js";
 import { ancestry, focusedElement, parentOf, rememberRoot } from "../dom/tree.js";
 import { account } from "./account.js";
 
@@ -63,6 +64,7 @@ const enter = ({ nodes, trees }, { target, addedNodes, removedNodes }) => {
 const note = (records) => {
   if (records.length === 0) return;
   changed = true;
+  markMutations(records);
   account.activity++;
   const [now, inBackground] = [performance.now(), account.inBackground];
   for (const record of records.slice(0, 10 * MOST_TRACKED)) {
@@ -82,7 +84,9 @@ const observer = new MutationObserver(note);
 
 /** Makes a shadow root known, and watches it. @param {ShadowRoot} root */
 export function watchRoot(root) {
-  if (rememberRoot(root)) observer.observe(root, EVERYTHING);
+  if (!rememberRoot(root)) return;
+  observer.observe(root, EVERYTHING);
+  markTree(root.host);
 }
 
 export const flushChanges = () => note(observer.takeRecords());
