@@ -70,6 +70,7 @@ impl PageError {
             Self::Unsuitable(_) | Self::TooDeep { .. } => Code::Unsuitable,
             Self::NotTaken(_) => Code::NotTaken,
             Self::DialogOpen(_) => Code::DialogOpen,
+            Self::Navigation { cause: NetError::Download, .. } => Code::NoPage,
             Self::Navigation { .. } => Code::NavigationFailed,
             Self::Session(_) => Code::SessionRefused,
             Self::Script(_) => Code::ScriptFailed,

@@ -38,7 +38,7 @@ fn downloads_stop_at_the_limit_for_all_together() {
 #[test]
 fn a_probe_keeps_only_a_whole_download_that_was_asked_for() {
     let (site, pelorus) = (archives(), Pelorus::new());
-    pelorus.run(&["navigate", &site.url("/small.zip")]).exits(1).says("download");
+    assert_eq!(pelorus.run(&["navigate", &site.url("/small.zip"), "--json"]).exits(1).json()["code"], "no-page");
     assert!(saved(&pelorus, ".pelorus/downloads").is_empty());
     pelorus.run(&["navigate", &site.url("/small.zip"), &site.url("/endless.zip"), "--downloads", "files"]).exits(1);
     assert_eq!(saved(&pelorus, "files"), ["small.zip"]);

@@ -27,7 +27,7 @@ use crate::service::Service;
 /// As a server in a container names itself. Nothing can listen at port 0.
 const INNER_HOST: &str = "localhost:0";
 
-/// A Grid with a password, as its router and nodes behave. Each node is a chromedriver with one slot.
+/// A Grid with a password, that answers as its router and nodes do. Each node is a chromedriver with one slot.
 pub struct Grid {
     pub site: Site,
     drivers: Vec<Service>,

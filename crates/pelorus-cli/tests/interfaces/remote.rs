@@ -8,6 +8,7 @@ use axum::{
     routing::get,
 };
 use pelorus_testkit::{HANG_GUARD, Pelorus, SampleApp, Signal, Site, free_port, html};
+use serde_json::json;
 
 use crate::{
     relay::{self, Grid},
@@ -129,6 +130,19 @@ fn a_browser_whose_copy_of_the_session_is_refused_costs_no_verdict() {
     let urls = (0..6).map(|number| app.url(&format!("/tied?{number}")));
     pelorus.command(&["navigate", "--config", "both.toml", &app.url("/dashboard")]).args(urls).run().exits(0);
     assert!(app.requests().iter().any(|request| request.header("user-agent") == Some("second")));
+}
+
+#[test]
+fn a_refresh_token_that_no_login_could_replace_stays_in_one_browser() {
+    let (site, pelorus) =
+        (Site::page("<h1>The tide tables for this week</h1><script>fetch('/_delay/0')</script>"), Pelorus::new());
+    let browsers = ["first", "second"].map(|name| Service::chromium(&pelorus, name, "about:blank"));
+    let stored = json!({"origin": site.url(""), "localStorage": [{"name": "refresh_token", "value": "refresh-1"}]});
+    pelorus.write("s.json", json!({"origins": [stored]}).to_string());
+    let urls = (0..4).map(|number| site.url(&format!("/?{number}")));
+    let addresses = browsers.iter().flat_map(|browser| ["--cdp-url", &browser.address]);
+    pelorus.command(&["navigate", "--session", "s.json"]).args(urls).args(addresses).run().exits(0).says("one browser");
+    assert!(site.requests().iter().all(|request| request.header("user-agent") == Some("first")));
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 use std::{
     collections::BTreeMap,
+    fmt,
     path::{Path, PathBuf},
 };
 
@@ -31,12 +32,19 @@ pub struct KnowledgeSources {
     pub config: BTreeMap<String, String>,
 }
 
-/// The user's notes on a site. They hold no secret.
-#[derive(Debug, Default)]
+/// The user's notes on a site.
+#[derive(Default)]
 pub struct Knowledge {
     notes: Vec<Note>,
     /// The placeholders that only notes have given a value, and that hold only on those notes' pages.
     noted_only: Vec<&'static str>,
+}
+
+impl fmt::Debug for Knowledge {
+    /// A note's prose may hold a secret.
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Knowledge").finish_non_exhaustive()
+    }
 }
 
 impl Knowledge {
@@ -53,10 +61,6 @@ impl Knowledge {
         if let Some(text) = &sources.text {
             notes.push(Note::parse("the knowledge text", text, &mut values)?);
         }
-        // One note may spell out what another gives under a key.
-        for note in &mut notes {
-            secrets.mask(&mut note.body);
-        }
         Ok(Self { notes, noted_only: missing.into_iter().filter(|name| secrets.has(name)).collect() })
     }
 
@@ -65,8 +69,9 @@ impl Knowledge {
     }
 
     /// The notes on any of these addresses.
-    pub(crate) fn text(&self, urls: &[&Url], snapshot: &Snapshot) -> String {
-        self.about(urls, snapshot).map(|note| note.body.as_str()).collect::<Vec<_>>().join("\n\n")
+    pub(crate) fn text(&self, urls: &[&Url], snapshot: &Snapshot, secrets: &Vault) -> String {
+        // One note may spell out what another gives under a key. To mask all notes ahead would cost their square.
+        secrets.masked(self.about(urls, snapshot).map(|note| note.body.as_str()).collect::<Vec<_>>().join("\n\n"))
     }
 
     /// The credentials for these addresses: the user's own, or else those of the first note that has any.

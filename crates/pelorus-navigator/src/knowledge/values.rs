@@ -1,6 +1,6 @@
 //! Takes the variables and the credentials out of a note's prose, and leaves placeholders.
 
-use std::sync::LazyLock;
+use std::{collections::HashMap, sync::LazyLock};
 
 use pelorus_core::{Account, PASSWORD, TOTP, USERNAME, Vault, is_password_name, placeholder};
 use regex::{Captures, Regex};
@@ -64,11 +64,13 @@ impl Kind {
 pub(super) struct Values<'a> {
     sources: &'a KnowledgeSources,
     secrets: &'a Vault,
+    /// The name of each value so far, by the stem of that name.
+    names: HashMap<String, HashMap<String, String>>,
 }
 
 impl<'a> Values<'a> {
     pub fn new(sources: &'a KnowledgeSources, secrets: &'a Vault) -> Self {
-        Self { sources, secrets }
+        Self { sources, secrets, names: HashMap::new() }
     }
 
     /// The prose with placeholders, and the first credentials that it gives.
@@ -153,10 +155,13 @@ impl<'a> Values<'a> {
             Kind::Secret => key.to_lowercase().replace([' ', '-'], "_"),
         };
         let is_free = |name: &String| self.secrets.value(name).is_none_or(|known| known.expose_secret() == value);
-        let name = std::iter::once(stem.clone())
-            .chain((2..u32::MAX).map(|number| format!("{stem}_{number}")))
-            .find(is_free)
-            .unwrap_or(stem);
+        let names = self.names.entry(stem.clone()).or_default();
+        // The numbers up to the count of the values so far are taken.
+        let numbered = (names.len().max(2)..usize::MAX).map(|number| format!("{stem}_{number}"));
+        let name = names.entry(value.to_owned()).or_insert_with(|| {
+            std::iter::once(stem.clone()).chain(numbered).find(is_free).unwrap_or_else(|| stem.clone())
+        });
+        let name = name.clone();
         self.store(source_name, Some(kind), &name, &value.into())
     }
 

@@ -99,7 +99,7 @@ impl Navigator<'_> {
             self.wait_for_fresh_code(text).await;
             // A note may give a fixed code in its prose.
             if !target.node().is_password() {
-                user_words += &self.rules.knowledge.text(&[&page.url], &page.snapshot);
+                user_words += &self.rules.knowledge.text(&[&page.url], &page.snapshot, self.driver.vault());
             }
         }
         let wall_field = page.login_form().and_then(|form| form.fields().next()).map(|at| page.snapshot.nodes[at].id);

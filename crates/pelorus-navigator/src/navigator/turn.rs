@@ -82,7 +82,7 @@ impl Navigator<'_> {
     }
 
     async fn ask(&mut self, view: &View, remark: Option<&str>) -> Result<Answer, Ending> {
-        let knowledge = self.rules.knowledge.text(&self.pages_in_play(view), &view.snapshot);
+        let knowledge = self.rules.knowledge.text(&self.pages_in_play(view), &view.snapshot, self.driver.vault());
         let sign_in = self.sign_in_form(view);
         let dialog = self.driver.dialog();
         let situation = Situation {

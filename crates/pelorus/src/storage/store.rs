@@ -95,6 +95,10 @@ impl SessionStore {
         self.state.as_ref().is_some_and(|state| !tokens(state).is_empty())
     }
 
+    pub fn has_refresh_token(&self) -> bool {
+        self.state.as_ref().is_some_and(|state| tokens(state).values().flatten().any(|token| token.is_refresh))
+    }
+
     /// Takes the state after a new login, whole.
     pub fn replace(&mut self, state: StorageState) {
         self.state = Some(Arc::new(state));

@@ -21,6 +21,7 @@ pub(super) struct Fleet {
     starting: JoinSet<Result<RunningBrowser, Error>>,
     start_deadline: Instant,
     members: Vec<Member>,
+    has_told_of_token: bool,
 }
 
 struct Member {
@@ -30,7 +31,13 @@ struct Member {
 
 impl Fleet {
     pub fn new(pelorus: &Pelorus) -> Self {
-        Self { pelorus: pelorus.clone(), starting: JoinSet::new(), start_deadline: Instant::now(), members: Vec::new() }
+        Self {
+            pelorus: pelorus.clone(),
+            starting: JoinSet::new(),
+            start_deadline: Instant::now(),
+            members: Vec::new(),
+            has_told_of_token: false,
+        }
     }
 
     /// Starts the other browsers of the settings in the background, for a list of at most `urls`.
@@ -80,6 +87,13 @@ impl Fleet {
     pub async fn lanes(&mut self, runner: &Runner, main: &Prober) -> Vec<Lane> {
         self.wait_until(self.start_deadline).await;
         self.drop_dead().await;
+        // Two browsers that spend one refresh token may end the session, and only a password would bring it back.
+        if runner.store.has_refresh_token() && !self.pelorus.has_password() {
+            if !self.members.is_empty() && !std::mem::replace(&mut self.has_told_of_token, true) {
+                self.note("the session has a refresh token, so one browser probes; with credentials, all would");
+            }
+            return Vec::new();
+        }
         let (limit, session) = (self.pelorus.rules().limits.timeout, runner.store.state().map(AsRef::as_ref));
         let welcome = self.members.iter().enumerate().filter(|(_, member)| member.rejections < MOST_REJECTIONS);
         let opening = welcome.map(|(number, member)| async move {
