@@ -5,7 +5,7 @@ use std::fmt;
 use pelorus_aria::{Ref, Snapshot, Target};
 use secrecy::{ExposeSecret, SecretString};
 
-use crate::{Action, DialogAnswer, MouseButton, PageError, Point, is_placeholder};
+use crate::{Action, DialogAnswer, MouseButton, PageError, Point, Vault, is_placeholder, placeholder_names};
 
 /// The only form in which an action reaches a [`Page`](crate::Page).
 /// It displays as the step's line, such as `FILL role:textbox "Password" "{{password}}"`.
@@ -47,6 +47,18 @@ impl BoundAction {
     /// What a `fill` or `type` really enters, if its text had placeholders.
     pub fn secret(&self) -> Option<&str> {
         self.secret.as_ref().map(ExposeSecret::expose_secret)
+    }
+
+    /// The action as logs and recipes keep it: with a placeholder for a password that is spelt out for `page`.
+    pub fn for_the_record(&self, vault: &Vault, page: &Snapshot) -> Action {
+        let mut action = self.action.clone();
+        if let Action::Fill { text, .. } | Action::Type { text, .. } = &mut action
+            && self.spells_password(text.trim())
+            && !placeholder_names(text).any(|name| vault.knows(name))
+        {
+            *text = vault.note_spelt_out(text, page);
+        }
+        action
     }
 
     fn spells_password(&self, text: &str) -> bool {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Code, CrawlSummary, Failure, PageLog, Problem, Reaction, Remedy, Stop, StopKind, Usage, Vault, Vocabulary,
+    Action, Code, CrawlSummary, Failure, PageLog, Point, Problem, Reaction, Remedy, Stop, StopKind, Usage, Vault, Vocabulary,
     remedy::append_advice,
 };
 
@@ -15,7 +15,7 @@ pub enum Event {
     Started {
         /// Where it starts.
         url: String,
-        /// The task, if it is one.
+        /// The task, if it is one, less what reads as a password. Only the verdict's copy is sure to have none.
         task: Option<String>,
     },
     /// A step was done, or refused.
@@ -77,10 +77,16 @@ pub struct Step {
     pub planner: String,
     /// Such as `CLICK role:button "Subscribe"`.
     pub line: String,
-    /// The action, unless the planner's reply was unusable.
+    /// The action, unless the step only looked, or the planner's reply was unusable.
     pub action: Option<Action>,
+    /// For each of the action's elements, the point at which it was acted on, if one was given. Its line tells of them.
+    #[serde(skip)]
+    pub points: Vec<Option<Point>>,
     /// How the page answered.
     pub reaction: Reaction,
+    /// What a step that only looked has found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
     /// Why it was not done.
     #[serde(default, with = "crate::failure::stored")]
     pub error: Option<Failure>,
@@ -96,6 +102,11 @@ impl Step {
         self.error.as_ref().map(|error| error.code)
     }
 
+    /// What came of it, unless it failed: its output, or how the page answered.
+    pub fn result(&self) -> Option<String> {
+        self.error.is_none().then(|| self.output.clone().unwrap_or_else(|| self.reaction.to_string()))
+    }
+
     /// Masks what it holds of its planner's words. Its reaction comes masked from the driver.
     pub fn mask(&mut self, vault: &Vault) {
         let text = match &mut self.action {
@@ -109,7 +120,7 @@ impl Step {
             _ => None,
         };
         let error = self.error.as_mut().map(|error| &mut error.message);
-        [&mut self.line].into_iter().chain(error).chain(text).for_each(|text| vault.mask(text));
+        [&mut self.line].into_iter().chain(&mut self.output).chain(error).chain(text).for_each(|text| vault.mask(text));
     }
 }
 
@@ -155,6 +166,9 @@ pub struct Verdict {
     /// Whether pelorus itself could not do its job.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub fault: bool,
+    /// The task, with every secret masked that is known by its end.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task: Option<String>,
     /// The answer to a task.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,

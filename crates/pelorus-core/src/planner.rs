@@ -1,10 +1,12 @@
 //! What a planner is asked, and what it may answer.
 
+use std::fmt;
+
 use async_trait::async_trait;
 use pelorus_aria::Snapshot;
 use serde::{Deserialize, Serialize};
 
-use crate::{Action, Code, Dialog, Failure, Remedy, SignInForm, Step, Vocabulary, remedy::append_advice};
+use crate::{Action, Code, Dialog, Failure, Locator, Remedy, SignInForm, Step, Vocabulary, remedy::append_advice};
 
 /// One rung of the ladder: it decides the next move, or passes to the planner after it.
 #[async_trait]
@@ -30,6 +32,16 @@ pub enum Goal {
     Instruction(String),
 }
 
+impl Goal {
+    /// The user's words, if it is a task or an instruction.
+    pub fn task(&self) -> Option<&str> {
+        match self {
+            Self::Task(text) | Self::Instruction(text) => Some(text),
+            Self::Reach(_) => None,
+        }
+    }
+}
+
 /// All that a planner may know. It holds no secret.
 #[derive(Clone, Copy, Debug)]
 pub struct Situation<'a> {
@@ -51,6 +63,10 @@ pub struct Situation<'a> {
     pub remark: Option<&'a str>,
     /// The sign-in form that stands in the way.
     pub sign_in: Option<&'a SignInForm>,
+    /// The decisions of the last plan that were not carried out.
+    pub skipped: &'a [Decision],
+    /// The PNG that the last plan asked for.
+    pub picture: Option<&'a [u8]>,
 }
 
 /// A planner's answer.
@@ -92,12 +108,46 @@ impl Plan {
 pub enum Decision {
     /// Act on the page.
     Act(Action),
+    /// Act on elements that are looked up when its turn comes, and so need not be on the page yet.
+    ActOn(Action<Locator>),
+    /// Look at the page. The answer becomes the output of a step.
+    Query(Query),
     /// The task is finished, with this answer if it asked for one.
     Done(Option<String>),
     /// Only the user can fix things.
     Stop(Stop),
     /// The reply could not be used, for this reason. Nothing runs, and the planner is told.
     Invalid(String),
+}
+
+/// A question to the page, which changes nothing.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Query {
+    /// The places that hold this text.
+    Find(String),
+    /// The main content, or that of an element, as Markdown.
+    Read {
+        /// The element.
+        target: Option<Locator>,
+        /// How many lines to skip.
+        offset: usize,
+    },
+    /// A picture of the viewport, with secrets covered.
+    Picture,
+}
+
+impl fmt::Display for Query {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Find(text) => write!(f, "FIND {text:?}"),
+            Self::Read { target, offset } => {
+                f.write_str("READ")?;
+                target.iter().try_for_each(|target| write!(f, " {:?}", target.to_string()))?;
+                if *offset > 0 { write!(f, " from line {offset}") } else { Ok(()) }
+            }
+            Self::Picture => f.write_str("SCREENSHOT"),
+        }
+    }
 }
 
 /// A reason to hand over to the user.

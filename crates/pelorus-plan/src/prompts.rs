@@ -15,6 +15,7 @@ const SOURCES: &[(&str, &str)] = &embed![
     "check.md",
     "extract.md",
     "extract-system.md",
+    "goal.md",
     "jev.md",
     "list-item.md",
     "page.md",

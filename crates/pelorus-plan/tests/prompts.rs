@@ -23,6 +23,8 @@ fn request(goal: &Goal, page: &str, history: &[Step]) -> Value {
         hints: &["Use the work account".to_owned()],
         remark: None,
         sign_in: None,
+        skipped: &[],
+        picture: None,
     };
     prompt_for(&situation, 2000).unwrap()
 }

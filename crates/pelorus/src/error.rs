@@ -60,6 +60,7 @@ impl Error {
             Self::Secret(error) => error.code(),
             Self::Knowledge(_) => Code::KnowledgeInvalid,
             Self::File(_) => Code::File,
+            Self::Recipe(RecipeError::NothingToRecord(_)) => Code::RecipeNotWritten,
             Self::Recipe(_) => Code::RecipeInvalid,
             Self::Model(error) => error.code,
             Self::Launch(_) => Code::NoBrowser,

@@ -139,7 +139,7 @@ impl Default for Settings {
             strict: false,
             recipe: None,
             timeout: None,
-            max_steps: 50,
+            max_steps: 200,
             token_limit: None,
             jobs: 4,
             wait_up: Duration::ZERO,

@@ -41,7 +41,7 @@ impl Command {
             }
             Self::Run(job) => {
                 output = job.junit;
-                Request::Run { task: job.task, url: job.url, expect: job.expectations.into() }
+                Request::Run { task: job.task.unwrap_or_default(), url: job.url, expect: job.expectations.into() }
             }
             // Only a flag loads the session again, since that undoes newer cookies.
             Self::Open { url } if trust == Trust::User => Request::Open { url, session: config.flags.session.clone() },
@@ -85,6 +85,7 @@ impl Command {
             }
             Self::Emulate(flags) => flags.into(),
             Self::Save { file } => Request::Save { file },
+            Self::Record { file } => Request::Record { file },
             Self::Close => Request::Close,
         };
         Ok(Call { request, file: output.map(admit).transpose()? })

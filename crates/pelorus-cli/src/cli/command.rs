@@ -156,6 +156,9 @@ Examples:
     Emulate(EmulateFlags),
     /// Save the cookies and storage as a session file
     Save { file: PathBuf },
+    /// Write the steps since the last `open` as a recipe, with the texts waited for as its checks
+    #[command(after_help = "Example:\n  pelorus record order.toml\n  pelorus run --recipe order.toml")]
+    Record { file: PathBuf },
     /// End the browser
     Close,
 }

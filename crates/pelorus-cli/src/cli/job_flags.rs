@@ -61,10 +61,10 @@ impl CrawlFlags {
 
 #[derive(Clone, Default, clap::Args)]
 pub struct TaskJob {
-    /// What to do, in plain words
-    #[arg(allow_hyphen_values = true)]
-    pub task: String,
-    /// The page to start on [default: the base URL]
+    /// What to do, in plain words [default: the task of the recipe]
+    #[arg(allow_hyphen_values = true, required_unless_present = "recipe")]
+    pub task: Option<String>,
+    /// The page to start on [default: that of the recipe, or the base URL]
     #[arg(long)]
     pub url: Option<String>,
     /// Write the result as JUnit XML

@@ -47,6 +47,7 @@ impl Value for u64 {}
 impl Value for NonZeroU32 {}
 impl Value for NonZeroUsize {}
 impl Value for Seconds {}
+impl Value for pelorus_plan::Price {}
 impl Value for Address {}
 impl Value for SnapshotOptions {}
 impl Value for Viewport {}

@@ -7,6 +7,7 @@ use std::{
 
 use clap::Args;
 use pelorus::{ColorScheme, Device, Emulation, Settings, SnapshotOptions, Viewport};
+use pelorus_plan::Price;
 
 use super::{
     declare::{ANY_FILE, Field, NAMED_FILE, Properties, declare_options, stays_in_folder},
@@ -55,7 +56,10 @@ declare_options! {
     /// How long one request to the model may take [default: 120]
     #[arg(long, global = true, value_name = "SECONDS", help_heading = "Model", hide_short_help = true)]
     model_timeout: Option<Seconds> = ANY_FILE,
-    /// The size of one prompt [default: 4000]
+    /// Dollars for a million input and output tokens, such as 0.25/2, to show what a run costs
+    #[arg(long, global = true, value_name = "IN/OUT", help_heading = "Model", hide_short_help = true)]
+    model_price: Option<Price> = ANY_FILE,
+    /// The size of one prompt [default: 24000, or 4000 for Ollama and --model-url]
     #[arg(long, global = true, value_name = "N", help_heading = "Model", hide_short_help = true)]
     prompt_tokens: Option<NonZeroUsize> = ANY_FILE,
     /// Another host that the model may open (repeatable)
@@ -79,7 +83,7 @@ declare_options! {
     /// How long one URL, task or command may take [default: 30, or 300 with a model]
     #[arg(long, global = true, value_name = "SECONDS", help_heading = "Limits")]
     timeout: Option<Seconds> = ANY_FILE,
-    /// How many steps one URL or task may take [default: 50]
+    /// How many steps one URL or task may take [default: 200]
     #[arg(long, global = true, value_name = "N", help_heading = "Limits")]
     max_steps: Option<NonZeroU32> = ANY_FILE,
     /// How many tokens one URL or task may spend

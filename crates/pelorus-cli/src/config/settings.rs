@@ -123,7 +123,7 @@ impl Config {
                 .collect(),
             reply_schema: options.model_schema,
             prompt_tokens: options.prompt_tokens.map(NonZero::get),
-            price: None,
+            price: options.model_price,
             timeout: options.model_timeout.map_or(defaults.timeout, |seconds| seconds.0),
         }))
     }

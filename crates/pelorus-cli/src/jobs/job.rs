@@ -2,8 +2,9 @@
 
 use std::{path::PathBuf, sync::Arc};
 
-use pelorus::{CrawlRules, Expectations, Failure, Pelorus, Settings};
+use pelorus::{CrawlRules, Expectations, Failure, Pelorus, Recipe, Settings};
 use pelorus_core::Verdict;
+use url::{Position, Url};
 
 use super::progress::Progress;
 use crate::{
@@ -44,12 +45,27 @@ pub async fn navigate(arguments: NavigateJob, config: &Config, printer: &Printer
 pub async fn run(arguments: TaskJob, config: &Config, printer: &Printer) -> Result<Exit, Failure> {
     let settings = Expectations::from(arguments.expectations).over(config.settings()?);
     let resolver = Pelorus::new(config.unplanned_settings()?)?;
-    let url = arguments.url.or_else(|| settings.base_url.clone().map(String::from));
+    let url = match arguments.url {
+        None => usual_start(&settings)?.map(String::from),
+        url => url,
+    };
     let url = url.ok_or_else(|| usage("say where the task starts, with --url URL"))?;
     let urls = vec![resolver.resolve(&url)?.into()];
-    Job { urls, task: Some(arguments.task), crawl: None, junit: arguments.junit, resolver }
+    Job { urls, task: Some(arguments.task.unwrap_or_default()), crawl: None, junit: arguments.junit, resolver }
         .carry_out(settings, config, printer)
         .await
+}
+
+/// The page on which the recipe was recorded, on the host of the base URL if there is one; or else the base URL.
+fn usual_start(settings: &Settings) -> Result<Option<Url>, pelorus::Error> {
+    let recipe = settings.recipe.as_deref().map(Recipe::read).transpose()?.flatten();
+    let recorded = recipe.and_then(|recipe| Url::parse(&recipe.url?).ok());
+    Ok(match (settings.base_url.clone(), recorded) {
+        (Some(base), Some(recorded)) => {
+            Url::parse(&[&base[..Position::BeforePath], &recorded[Position::BeforePath..]].concat()).ok()
+        }
+        (base, recorded) => base.or(recorded),
+    })
 }
 
 struct Job {
@@ -81,7 +97,8 @@ impl Job {
             |failure| Exit::from(&failure),
             |()| verdicts.iter().map(Exit::from).max().unwrap_or_default(),
         );
-        let task = self.task.as_ref().map(|task| self.masked(task));
+        let told = verdicts.first().and_then(|verdict| verdict.task.clone());
+        let task = told.or_else(|| Some(self.resolver.task_for_display(self.task.as_ref()?)));
         match self.junit.map_or(Ok(()), |path| junit::write(&path, task.as_deref(), &verdicts)) {
             Ok(()) => Ok(exit),
             Err(failure) => {
@@ -125,7 +142,7 @@ impl Job {
 }
 
 fn without_password(url: &str) -> String {
-    let Ok(mut url) = url::Url::parse(url) else { return String::new() };
+    let Ok(mut url) = Url::parse(url) else { return String::new() };
     let _ = url.set_password(None);
     url.into()
 }

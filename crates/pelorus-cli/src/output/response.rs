@@ -90,6 +90,9 @@ pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Res
             }
         }
         Response::Saved(file) => print_saved(&file, printer),
+        Response::Recorded { file, note } => {
+            printer.result(&note, &json!({"outcome": "done", "file": file.to_string_lossy(), "notes": [note]}));
+        }
         Response::Closed => printer.result("closed", &json!({"outcome": "done"})),
     }
     Ok(exit)

@@ -36,7 +36,7 @@ impl Steps {
                 &[(Style::new().red(), &format!("  {}: {}", error.code, one_line(&error.message)))],
             );
         } else if self.diffs {
-            self.printer.diff(self.stream, "  ", &excerpt(&step.reaction.to_string()));
+            self.printer.diff(self.stream, "  ", &excerpt(&step.result().unwrap_or_default()));
         }
     }
 }

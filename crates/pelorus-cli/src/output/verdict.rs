@@ -88,10 +88,13 @@ fn facts(verdict: &Verdict) -> String {
         1 => Some(format!("1 {what}")),
         _ => Some(format!("{number} {what}s")),
     };
+    let tokens = verdict.usage.input_tokens.saturating_add(verdict.usage.output_tokens);
     let facts = [
         verdict.status.map(|status| status.to_string()),
         count(verdict.steps, "step"),
         count(verdict.usage.model_calls, "model call"),
+        (tokens > 0).then(|| format!("{tokens} tokens")),
+        verdict.usage.cost_usd.map(|dollars| format!("${dollars:.4}")),
         Some(format!("{} ms", verdict.duration_ms)),
     ];
     format!("({})", facts.into_iter().flatten().collect::<Vec<_>>().join(", "))

@@ -93,6 +93,10 @@ impl Writer {
     }
 
     fn append(&mut self, mut entry: Entry) -> io::Result<()> {
+        if let Event::Started { task, .. } = &mut entry.event {
+            // Which of its words are passwords is known only at the end, so the verdict has it.
+            *task = None;
+        }
         if let Event::Screenshot { png } = &mut entry.event {
             let picture = BASE64_STANDARD.decode(&png).map_err(io::Error::other)?;
             self.pictures += 1;

@@ -162,6 +162,7 @@ impl Job {
             Event::PageLog(entry) => return self.page_log.push(entry.clone()),
             Event::Finished(verdict) => {
                 self.url.clone_from(&verdict.url);
+                self.task = verdict.task.clone().or(self.task.take());
                 self.is_success = verdict::is_success(verdict);
                 self.advice = advice(verdict);
                 self.problems = verdict.problems.iter().map(ToString::to_string).collect();
@@ -174,7 +175,7 @@ impl Job {
                 *png = BASE64_STANDARD.encode(picture);
                 None
             }
-            Event::Step(step) => step.error.is_none().then(|| step.reaction.to_string()),
+            Event::Step(step) => step.result(),
             _ => None,
         };
         self.timeline.push(Moment { entry, answer });

@@ -62,7 +62,7 @@ impl Line {
 
     /// Plain words are a task, which may be a single instruction.
     fn plain(text: &str) -> Self {
-        Self::Command(Box::new((Command::Run(TaskJob { task: text.to_owned(), ..TaskJob::default() }), None)))
+        Self::Command(Box::new((Command::Run(TaskJob { task: Some(text.to_owned()), ..TaskJob::default() }), None)))
     }
 }
 

@@ -4,6 +4,7 @@ use std::{
     fs,
     os::unix::fs::PermissionsExt,
     path::Path,
+    sync::atomic::{AtomicUsize, Ordering},
     thread,
     time::{Duration, Instant},
 };
@@ -35,12 +36,15 @@ pub fn long_page() -> String {
 }
 
 /// A tmux server of its own, with one command in it.
-pub struct Terminal<'a>(&'a Pelorus);
+pub struct Terminal<'a>(&'a Pelorus, String);
+
+/// Each server gets a socket of its own, since the last one may still be closing its own.
+static TERMINALS: AtomicUsize = AtomicUsize::new(0);
 
 impl<'a> Terminal<'a> {
     /// Runs pelorus with these arguments, and then shows `exit N`.
     pub fn start(pelorus: &'a Pelorus, arguments: &str) -> Self {
-        let terminal = Self(pelorus);
+        let terminal = Self(pelorus, format!("../run/tmux{}", TERMINALS.fetch_add(1, Ordering::Relaxed)));
         let line = format!("trap : INT; '{}' {arguments}; echo \"exit $?\"; read end", pelorus.binary().display());
         terminal.tmux(&["new-session", "-d", "-x", "160", "-y", "200", "sh", "-c", &line]);
         terminal
@@ -103,7 +107,7 @@ impl<'a> Terminal<'a> {
     }
 
     fn try_tmux(&self, arguments: &[&str]) -> Output {
-        self.0.program("tmux", &[&["-f", "/dev/null", "-S", "../run/tmux"], arguments].concat()).run()
+        self.0.program("tmux", &[&["-f", "/dev/null", "-S", &self.1], arguments].concat()).run()
     }
 }
 

@@ -10,6 +10,8 @@ mod lists;
 mod picker;
 mod providers;
 mod recipes;
+mod recording;
+mod replies;
 mod retry_prompt;
 mod support;
 mod tasks;

@@ -129,7 +129,7 @@ fn a_recipe_that_cannot_be_used_is_named_and_left_alone() {
     let good = pelorus.read("recipe.toml");
     run(&pelorus, "Get Bob on the list", &site, &RECIPE).exits(2).says("another task");
     let faults = [
-        (good.replace("version = 1", "version = 9"), "newer"),
+        (good.replace("version = 2", "version = 9"), "newer"),
         (good.replace("text =", "txet ="), "txet"),
         (good.replace("\"click\"", "\"clack\""), "clack"),
         (format!("{good}\n[[step"), "line"),
@@ -179,4 +179,68 @@ fn a_step_that_a_person_marked_optional_is_skipped_when_its_target_is_absent() {
     run(&pelorus, TASK, &renamed, &RECIPE).exits(0);
     let healed = pelorus.read("recipe.toml");
     assert!(healed.contains("Join") && healed.contains("optional = true"), "{healed}");
+}
+
+const ORDER: &str =
+    "<button onclick=\"out.textContent = 'Ordered ' + (location.search ? 30 : 3)\">Order</button><p id=out>";
+
+#[test]
+fn a_replay_needs_no_task_and_checks_what_was_expected_to_the_letter() {
+    let (pelorus, site) = (Pelorus::new(), Site::page(ORDER));
+    run(&pelorus, "click Order", &site, &[&RECIPE[..], &["--expect-text", "Ordered 3", "--expect-url", "/"]].concat())
+        .exits(0);
+    let replay = |more: &[&str]| pelorus.run(&[&["run"], &RECIPE[..], more].concat());
+    assert_eq!(replay(&[]).exits(0).json()["task"], "click Order");
+
+    let broken = replay(&["--url", &site.url("/?broken")]).exits(1).says("Ordered 3").json();
+    assert_eq!(broken["code"], "text-missing");
+    pelorus.write("recipe.toml", pelorus.read("recipe.toml").replace("expect_url = \"/\"", "expect_url = \"/thanks\""));
+    replay(&[]).exits(1).says("/thanks");
+    pelorus.run(&["run", "--recipe", "absent.toml", "--url", &site.url("/")]).exits(2).says("no task");
+}
+
+#[test]
+fn a_target_is_found_when_its_list_has_grown() {
+    for shape in [
+        "<a href=#NAME onclick=\"report('NAME')\">NAME</a><br>",
+        "<li><a href=#NAME onclick=\"report('NAME')\">NAME</a> COUNT open</li>",
+    ] {
+        let list = |names: &[&str]| {
+            let item = |name: &&str| shape.replace("NAME", name).replace("COUNT", &names.len().to_string());
+            Site::page(&format!(
+                "<ul style='height:40px;overflow:auto'>{}</ul>",
+                names.iter().map(item).collect::<String>()
+            ))
+        };
+        let (pelorus, grown) = (Pelorus::new(), list(&["chore", "bug", "design", "duplicate", "question"]));
+        run(&pelorus, "click bug", &list(&["bug", "duplicate", "question"]), &RECIPE).exits(0);
+        run(&pelorus, "click bug", &grown, &RECIPE).exits(0);
+        assert_eq!(grown.events(), ["bug"], "{shape}");
+    }
+}
+
+#[test]
+fn a_password_that_a_task_spells_out_is_in_no_file_and_is_needed_for_a_replay() {
+    let site = Site::page(
+        "<label>Name <input></label> <label>Watchword <input type=password id=word></label>
+        <button onclick='report(word.value)'>Add</button>",
+    );
+    for password in ["tide-Table-7", "zq"] {
+        let (pelorus, task) = (Pelorus::new(), format!("set Name to ada; set Watchword to {password}; click Add"));
+        let output = run(&pelorus, &task, &site, &[&RECIPE[..], &["--junit", "junit.xml"]].concat()).exits(0);
+        pelorus.run(&["report", "--output", "report.html"]).exits(0);
+        let files = ["recipe.toml", "junit.xml", "report.html"].map(|file| pelorus.read(file));
+        for text in files.iter().chain([&output.stdout]) {
+            assert!(!text.contains(password) && text.contains("set Name to ada"), "{text}");
+        }
+        run(&pelorus, &task.replace(password, "another-One-8"), &site, &RECIPE).exits(0);
+        assert_eq!(site.events().last().unwrap(), "another-One-8");
+        pelorus.run(&[&["run"], &RECIPE[..]].concat()).exits(1).says("{{password}}");
+    }
+}
+
+#[test]
+fn a_failure_does_not_quote_a_password_that_was_never_typed() {
+    let output = run(&Pelorus::new(), "set Password to tide-Table-7", &Site::page(FORM), &["--json"]).exits(1);
+    assert!(!format!("{}{}", output.stdout, output.stderr).contains("tide-Table-7"), "{}", output.stdout);
 }

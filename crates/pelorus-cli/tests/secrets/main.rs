@@ -2,6 +2,7 @@
 #![cfg(test)]
 
 mod hostile_model;
+mod leaks;
 mod masking;
 mod network;
 mod origins;

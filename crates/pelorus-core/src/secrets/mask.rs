@@ -49,6 +49,15 @@ impl Mask {
         self.value.expose_secret()
     }
 
+    pub fn placeholder(&self) -> &str {
+        &self.placeholder
+    }
+
+    /// This mask, for a text in which the value is known to be meant wherever it stands alone.
+    pub fn as_whole_word(&self) -> Self {
+        Self { reach: if self.reach == Reach::AfterKey { Reach::WholeWord } else { self.reach }, ..self.clone() }
+    }
+
     /// Treats the value as public, except where it is given as a secret.
     pub fn treat_as_public(&mut self) {
         self.reach = Reach::AfterKey;

@@ -9,13 +9,16 @@ mod placeholder;
 mod raw;
 mod redactor;
 mod scope;
+mod spelt;
 mod store;
 mod tokens;
 mod vault;
 
 pub use error::SecretError;
 pub use names::{is_password_name, is_token_name};
-pub use placeholder::{PASSWORD, TOTP, USERNAME, has_placeholder, is_placeholder, names_code, placeholder};
+pub use placeholder::{
+    PASSWORD, TOTP, USERNAME, has_placeholder, is_placeholder, names_code, placeholder, placeholder_names,
+};
 pub use raw::{PageText, Raw};
 pub(crate) use redactor::Redactor;
 pub use redactor::SecretFilter;

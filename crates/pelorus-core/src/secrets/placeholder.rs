@@ -62,3 +62,11 @@ pub(super) fn code_position(name: &str) -> Option<usize> {
 pub fn names_code(text: &str) -> bool {
     pieces(text).any(|piece| matches!(piece, Piece::Placeholder { name, .. } if code_position(name).is_some()))
 }
+
+/// The names in the text's placeholders, in order.
+pub fn placeholder_names(text: &str) -> impl Iterator<Item = &str> {
+    pieces(text).filter_map(|piece| match piece {
+        Piece::Placeholder { name, .. } => Some(name),
+        Piece::Literal(_) => None,
+    })
+}

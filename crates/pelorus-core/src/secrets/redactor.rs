@@ -98,12 +98,9 @@ impl Redactor {
             typing.fields.insert(target.node().id, text.to_owned());
             typing.has_typed_secret = true;
             self.vault.write().has_been_typed = true;
-        } else if target.node().is_password() && !has_value && !text.is_empty() {
+        } else if target.node().is_password() && !has_value && !text.trim().is_empty() {
             // A password that is spelt out is as secret as one that is named.
-            let mut mask = Mask::new(text.trim(), placeholder(PASSWORD));
-            mask.treat_as_public_if_word_of(page.nodes.iter().map(|node| node.name.as_str()));
-            self.vault.write().add_spelt_out(mask);
-            typing.fields.insert(target.node().id, placeholder(PASSWORD));
+            typing.fields.insert(target.node().id, self.vault.note_spelt_out(text, page));
         } else {
             typing.fields.remove(&target.node().id);
         }

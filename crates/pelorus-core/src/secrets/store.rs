@@ -6,6 +6,7 @@ use std::{
     hash::BuildHasher,
 };
 
+use pelorus_aria::Snapshot;
 use rustc_hash::FxBuildHasher;
 use secrecy::{ExposeSecret, SecretString};
 
@@ -13,6 +14,7 @@ use super::{
     issued::Issued,
     mask::{Mask, replace},
     one_time::OneTimeCodes,
+    placeholder::{PASSWORD, placeholder},
     tokens,
 };
 
@@ -77,15 +79,23 @@ impl Store {
         }
     }
 
-    pub fn add_spelt_out(&mut self, mut mask: Mask) {
-        if self.is_public(mask.value()) {
+    /// Masks a password that was spelt out for this page, and returns its placeholder: `{{password}}` if that is free.
+    pub fn add_spelt_out(&mut self, password: &str, page: &Snapshot) -> String {
+        let password = password.trim();
+        if let Some(known) = self.spelt_out.iter().find(|known| known.value() == password) {
+            return known.placeholder().to_owned();
+        }
+        let number = 1 + self.spelt_out.len() + usize::from(self.values.contains_key(PASSWORD));
+        let written = placeholder(&if number == 1 { PASSWORD.to_owned() } else { format!("{PASSWORD}_{number}") });
+        let mut mask = Mask::new(password, written.clone());
+        mask.treat_as_public_if_word_of(page.nodes.iter().map(|node| node.name.as_str()));
+        if self.is_public(password) {
             mask.treat_as_public();
         }
-        if !mask.value().is_empty() && self.spelt_out.iter().all(|known| known.value() != mask.value()) {
-            let position = self.spelt_out.partition_point(|known| known.value().len() > mask.value().len());
-            self.spelt_out.insert(position, mask);
-            self.revision += 1;
-        }
+        let position = self.spelt_out.partition_point(|known| known.value().len() > password.len());
+        self.spelt_out.insert(position, mask);
+        self.revision += 1;
+        written
     }
 
     pub fn add_token(&mut self, token: &str) {

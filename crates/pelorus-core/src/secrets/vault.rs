@@ -6,20 +6,24 @@ use std::{
     time::Duration,
 };
 
+use pelorus_aria::Snapshot;
 use percent_encoding::percent_decode_str;
 use secrecy::{ExposeSecret, SecretString};
 use url::Url;
 
 use super::{
     error::SecretError,
-    mask::Mask,
+    mask::{Mask, replace},
     names::is_password_name,
     placeholder::{TOTP, USERNAME, code_position, placeholder, sole_name},
     raw::{PageText, Raw},
+    spelt,
     store::{Kind, Store, Value},
     tokens,
 };
 use crate::{address::parse_address, storage::StorageState};
+
+const HIDDEN: &str = "(hidden)";
 
 /// The user's secrets, and the tokens that sites have issued. A clone is another handle to the same store.
 /// It only grows: what has been secret once stays masked.
@@ -152,6 +156,36 @@ impl Vault {
         self.masked(task)
     }
 
+    /// A task as a recipe keeps it: with a placeholder for each password that was spelt out, however short.
+    pub fn task_for_recipe(&self, task: &str) -> String {
+        let mut task = self.masked(task);
+        for mask in &self.read().spelt_out {
+            mask.as_whole_word().apply(&mut task);
+        }
+        task
+    }
+
+    /// A task as a log or report shows it. Whatever reads as a password is left out, whether or not it was typed.
+    pub fn task_for_display(&self, task: &str) -> String {
+        let mut task = self.task_for_recipe(task);
+        let passwords = spelt::passwords_in(&task);
+        replace(&mut task, passwords, HIDDEN);
+        task
+    }
+
+    /// Masks a message about `task`, which may quote a password that no page has been given yet.
+    pub fn mask_about_task(&self, task: &str, message: &mut String) {
+        self.mask(message);
+        for place in spelt::passwords_in(task) {
+            Mask::new(task[place].trim_matches(['"', '\'', '`']), HIDDEN.to_owned()).as_whole_word().apply(message);
+        }
+    }
+
+    /// The placeholder of a password that is spelt out for a field of this page.
+    pub(crate) fn note_spelt_out(&self, password: &str, page: &Snapshot) -> String {
+        self.write().add_spelt_out(password, page)
+    }
+
     /// The address as the user wrote it, if this is its masked form. No other address is given a token, so a
     /// planner can't send one elsewhere.
     pub(crate) fn address_as_written(&self, masked: &Url) -> Option<Url> {
@@ -171,6 +205,14 @@ impl Vault {
     pub fn has(&self, name: &str) -> bool {
         let store = self.read();
         store.values.contains_key(name) || (name == TOTP && store.codes.is_available())
+    }
+
+    /// Whether `{{name}}` stands for a secret, even one that no planner may type.
+    pub fn knows(&self, name: &str) -> bool {
+        let written = placeholder(name);
+        self.has(name)
+            || code_position(name).is_some()
+            || self.read().spelt_out.iter().any(|mask| mask.placeholder() == written)
     }
 
     /// Whether any of its secrets has ever been typed into a page.

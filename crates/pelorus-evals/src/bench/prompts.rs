@@ -52,6 +52,8 @@ pub fn measure_ranking(bench: &Bench) -> Result<Table> {
     let mut shown = 0;
     for (case, snapshot) in &cases {
         let situation = Situation {
+            skipped: &[],
+            picture: None,
             goal: &Goal::Instruction(case.instruction.clone()),
             snapshot,
             dialog: None,

@@ -1,10 +1,10 @@
 //! Runs the loop within the job's time.
 
-use pelorus_core::{Code, Failure, Remedy, Term};
+use pelorus_core::{Code, Failure, Remedy, Stop, Term};
 
 use super::{
     clock::Clock,
-    ending::Ending,
+    ending::{Ending, Need},
     state::{Navigator, Waiting},
 };
 
@@ -33,19 +33,21 @@ impl Navigator<'_> {
         self.job.spent += time.saturating_sub(clock.left());
         let (Ok(mut ending) | Err(mut ending)) = outcome.unwrap_or_else(|| Err(self.timed_out()));
         match &mut ending {
-            Ending::Stopped(need) => self.driver.vault().mask(&mut need.stop.reason),
-            Ending::Failed(Failure { message: text, .. }) | Ending::Done(Some(text)) => {
-                self.driver.vault().mask(text);
+            Ending::Stopped(Need { stop: Stop { reason: text, .. }, .. })
+            | Ending::Failed(Failure { message: text, .. }) => {
+                self.driver.vault().mask_about_task(self.job.goal.task().unwrap_or_default(), text);
             }
+            Ending::Done(Some(answer)) => self.driver.vault().mask(answer),
             Ending::Reached | Ending::Done(None) => {}
         }
         ending
     }
 
     fn timed_out(&self) -> Ending {
+        let awaited = self.sight.awaited.as_ref().map(|text| format!("the page to show {text:?}"));
         let what = match self.sight.waiting {
             Waiting::Server => "the server to answer and the page to load",
-            Waiting::Page => "the page to respond and settle",
+            Waiting::Page => awaited.as_deref().unwrap_or("the page to respond and settle"),
             Waiting::Planner => "the model to answer",
         };
         let seconds = self.rules.limits.timeout.as_secs_f64();

@@ -16,8 +16,13 @@ impl Navigator<'_> {
             Some(target) => {
                 let mut driver = self.driver.in_fresh_context().await?;
                 let mut attempts = Attempts::default();
-                let job =
-                    Job { goal: self.job.goal.clone(), url: self.job.url.clone(), planners: Vec::new(), ..self.job };
+                let job = Job {
+                    goal: self.job.goal.clone(),
+                    matcher: self.job.matcher,
+                    url: self.job.url.clone(),
+                    planners: Vec::new(),
+                    ..self.job
+                };
                 let mut fresh =
                     Navigator::new(&mut driver, &mut attempts, self.rules, job).with_exact_url(target.clone());
                 fresh.clock = self.clock.clone();

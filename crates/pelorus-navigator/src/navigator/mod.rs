@@ -15,6 +15,7 @@ mod look;
 mod obstacle;
 mod opening;
 mod patience;
+mod query;
 mod reach;
 mod repetition;
 mod report;

@@ -45,8 +45,9 @@ impl Repetition {
         }
         let count = self.counts.entry(hasher.finish()).or_default();
         *count += 1;
-        let again = step.reaction.is_empty() && self.idle.0 == format!("{:?}", step.action);
-        self.idle = (format!("{:?}", step.action), if again { self.idle.1 + 1 } else { 1 });
+        let what = format!("{} {:?}", step.line, step.action);
+        let again = step.reaction.is_empty() && self.idle.0 == what;
+        self.idle = (what, if again { self.idle.1 + 1 } else { 1 });
         *count >= MOST_REPEATS || self.idle.1 > MOST_REPEATS
     }
 }

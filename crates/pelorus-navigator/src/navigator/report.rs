@@ -25,7 +25,8 @@ impl Navigator<'_> {
         for entry in self.driver.take_log() {
             self.emit(&Event::PageLog(entry));
         }
-        let verdict = self.verdict(ending);
+        let task = self.job.goal.task().map(|task| self.driver.vault().task_for_display(task));
+        let verdict = Verdict { task, ..self.verdict(ending) };
         if !ending.is_success()
             && verdict.status.is_some()
             && let Ok(Ok(png)) = tokio::time::timeout(TIME_FOR_A_PICTURE, self.driver.screenshot(None)).await

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use pelorus_core::{EventSink, Goal, Planner};
+use pelorus_core::{EventSink, Goal, Planner, WordMatcher};
 use url::Url;
 
 use crate::{guard::Bounds, health::HealthRules, knowledge::Knowledge, target::UrlPattern};
@@ -79,6 +79,8 @@ pub struct Job<'a> {
     pub url: Option<Url>,
     /// Asked in order. With none, the page is only looked at.
     pub planners: Vec<Box<dyn Planner>>,
+    /// Finds the elements that planners name in words.
+    pub matcher: WordMatcher,
     /// Takes its steps.
     pub events: &'a dyn EventSink,
     /// Its position among the jobs of the run.

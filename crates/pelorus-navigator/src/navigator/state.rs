@@ -3,7 +3,9 @@
 use std::{sync::Arc, time::Duration};
 
 use pelorus_aria::Snapshot;
-use pelorus_core::{Driver, Event, Location, Observation, Problem, Raw, SignIn, Site, Step, Usage, placeholder};
+use pelorus_core::{
+    Decision, Driver, Event, Location, Observation, Problem, Raw, SignIn, Site, Step, Usage, placeholder,
+};
 use secrecy::SecretString;
 use url::Url;
 
@@ -32,6 +34,10 @@ pub(super) enum Waiting {
 #[derive(Default)]
 pub(super) struct Transcript {
     pub steps: Vec<Step>,
+    /// What the last plan left undone, until a planner has been told.
+    pub skipped: Vec<Decision>,
+    /// The picture that the last plan asked for, likewise.
+    pub picture: Option<Vec<u8>>,
     pub hints: Vec<String>,
     /// The placeholders that the user has filled since the start.
     pub supplied: Vec<String>,
@@ -56,6 +62,8 @@ pub(super) struct Sight {
     /// The document on which waiting for more has been in vain.
     pub waited_on: Option<u32>,
     pub waiting: Waiting,
+    /// The text that a step is waiting for.
+    pub awaited: Option<String>,
 }
 
 /// The part that a URL plays in a crawl.

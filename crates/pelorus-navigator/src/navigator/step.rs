@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use pelorus_aria::Role;
 use pelorus_core::{
-    ActError, Action, BoundAction, Code, Event, Failure, Goal, Notice, Observation, PageError, Reaction, SecretError,
-    Step, StopKind,
+    ActError, Action, BoundAction, Code, Event, Failure, Notice, Observation, PageError, Reaction, SecretError, Step,
+    StopKind,
 };
 use tokio::time::Instant;
 
@@ -19,27 +19,40 @@ const MOST_GUARD_REFUSALS: usize = 3;
 /// A shorter wait for a one-time code goes unremarked.
 const LONGEST_SILENT_WAIT: Duration = Duration::from_secs(2);
 
+/// A decision that can't be carried out.
+pub(super) struct Unusable {
+    /// What its step is called.
+    pub line: String,
+    pub failure: Failure,
+}
+
+impl Unusable {
+    pub fn invalid(reason: String) -> Self {
+        Self { line: "INVALID".to_owned(), failure: Failure::new(Code::ActInvalidDecision, reason) }
+    }
+}
+
 impl Navigator<'_> {
     /// Does what was `asked`, or records why it can't be used, and returns the page after it.
     pub(super) async fn take_step(
         &mut self,
         mut step: Step,
-        asked: Result<Action, String>,
+        asked: Result<Action, Unusable>,
         before: &View,
         by_model: bool,
     ) -> Result<View, Ending> {
         let started = Instant::now();
         let (submissions, choice) = (self.attempts.submissions(), self.choice(before));
         let mut refusal = None;
+        self.sight.awaited = if let Ok(Action::Wait { text }) = &asked { Some(text.clone()) } else { None };
         match asked {
             Ok(action) => match self.perform(action, before, &mut step).await {
                 Ok(reaction) => step.reaction = reaction,
                 Err(refused) => step.error = Some(refusal.insert(refused).clone().into()),
             },
-            Err(reason) => {
-                (step.line, step.error) = ("INVALID".to_owned(), Some(Failure::new(Code::ActInvalidDecision, reason)));
-            }
+            Err(Unusable { line, failure }) => (step.line, step.error) = (line, Some(failure)),
         }
+        self.sight.awaited = None;
         let was_submitted = self.attempts.submissions() > submissions;
         let was_done = step.error.is_none() || was_submitted;
         let clicked = choice.filter(|choice| was_done && clicks(&step, before, choice.position));
@@ -81,7 +94,8 @@ impl Navigator<'_> {
     async fn perform(&mut self, action: Action, page: &View, step: &mut Step) -> Result<Reaction, Refusal> {
         let mut bound = BoundAction::new(action.clone(), &page.snapshot);
         step.line = bound.as_ref().map_or_else(|_| action.verb().to_uppercase(), ToString::to_string);
-        step.action = Some(action.clone());
+        let recorded = bound.as_ref().map(|bound| bound.for_the_record(self.driver.vault(), &page.snapshot));
+        step.action = Some(recorded.unwrap_or_else(|_| action.clone()));
         let mut user_words = self.user_words();
         if matches!(action, Action::Open { .. } | Action::Upload { .. }) {
             // Relative to the masked address: the real one may hold a password, which `open ""` would send again.
@@ -130,10 +144,7 @@ impl Navigator<'_> {
 
     /// What the user has written, which may name files, addresses and passwords.
     fn user_words(&self) -> String {
-        let task = match &self.job.goal {
-            Goal::Task(text) | Goal::Instruction(text) => text.as_str(),
-            Goal::Reach(_) => "",
-        };
+        let task = self.job.goal.task().unwrap_or_default();
         [task, &self.transcript.hints.join("\n")].join("\n")
     }
 
@@ -166,7 +177,7 @@ impl Navigator<'_> {
     }
 
     /// The ending for a planner that goes round in circles.
-    fn stuck(&self, page: &View) -> Ending {
+    pub(super) fn stuck(&self, page: &View) -> Ending {
         if self.attempts.has_refusal() && page.wall().is_some() {
             return self.explain(page).stop_after_refusal();
         }

@@ -10,49 +10,58 @@ impl Navigator<'_> {
     pub(super) async fn carry_out(&mut self) -> Result<Option<String>, Ending> {
         let is_one_instruction = matches!(self.job.goal, Goal::Instruction(_));
         let mut remark: Option<String> = None;
-        let mut overruled_at = None;
+        // Why the last `done` was overruled, and after how many steps.
+        let mut overruled: Option<(usize, Ending)> = None;
         loop {
             let view = self.arrive().await?;
             self.note_whereabouts(&view);
-            let answer = match self.take_turn(&view, remark.take().as_deref()).await? {
+            let turn = self.take_turn(&view, remark.take().as_deref()).await?;
+            let steps = self.transcript.steps.len();
+            // A planner that has done nothing since it was told has nothing more to offer.
+            let unanswered = overruled.take().filter(|(at, _)| *at == steps).map(|(_, ending)| ending);
+            let answer = match turn {
                 Turn::Done(answer) => answer,
                 Turn::Acted { all_done: true } if is_one_instruction => None,
                 Turn::Acted { .. } => continue,
                 Turn::Passed(reason) => {
-                    let breakage = if view.wall().is_some() || is_one_instruction {
-                        None
-                    } else {
-                        self.breakage(view.clone()).await
-                    };
-                    return Err(breakage.map_or_else(|| self.give_up(&view, reason), Ending::Failed));
+                    let is_judged = view.wall().is_some() || is_one_instruction;
+                    let breakage = if is_judged { None } else { self.breakage(view.clone()).await };
+                    return Err(breakage
+                        .map(Ending::Failed)
+                        .or(unanswered)
+                        .unwrap_or_else(|| self.give_up(&view, reason)));
                 }
             };
-            let objection = match self.standing_setback() {
-                None => self.rejected_text().await?,
-                setback => setback,
-            };
-            if let Some(failure) = objection {
-                let steps = self.transcript.steps.len();
-                if overruled_at.replace(steps) == Some(steps) || is_one_instruction {
-                    return Err(failure.into());
-                }
-                remark = Some(self.driver.vault().masked(format!("The task is not done: {}.", failure.message)));
-                continue;
+            let Some((fact, ending)) = self.objection().await? else { return Ok(answer) };
+            if unanswered.is_some() || is_one_instruction {
+                return Err(ending);
             }
-            if self.rules.expect_text.is_empty() && self.rules.expect_url.is_none() {
-                return Ok(answer);
-            }
-            let view = self.look(After::Finishing, &mut Reaction::default()).await?;
-            let Some(shortfall) = &view.shortfall else { return Ok(answer) };
-            // A planner that has done nothing since it was told has nothing more to offer.
-            let steps = self.transcript.steps.len();
-            if overruled_at.replace(steps) == Some(steps) || is_one_instruction {
-                return Err(self.explain(&view).falls_short(shortfall));
-            }
-            let fact = self.driver.vault().masked(self.explain(&view).fact(shortfall));
-            remark = Some(format!("The task is not done: {fact}."));
-            self.sight.view = Some(view);
+            remark = Some(self.driver.vault().masked(format!("The task is not done: {fact}.")));
+            overruled = Some((steps, ending));
         }
+    }
+
+    /// Why the task is not done although a planner says so: the fact for the planner, and the ending if that stays so.
+    async fn objection(&mut self) -> Result<Option<(String, Ending)>, Ending> {
+        let failure = match self.standing_setback() {
+            None => self.rejected_text().await?,
+            setback => setback,
+        };
+        if let Some(failure) = failure {
+            return Ok(Some((failure.message.clone(), failure.into())));
+        }
+        if !self.has_expectation() {
+            return Ok(None);
+        }
+        let view = self.look(After::Finishing, &mut Reaction::default()).await?;
+        let explained = self.explain(&view);
+        let objection = view.shortfall.as_ref().map(|it| (explained.fact(it), explained.falls_short(it)));
+        self.sight.view = Some(view);
+        Ok(objection)
+    }
+
+    pub(super) fn has_expectation(&self) -> bool {
+        !self.rules.expect_text.is_empty() || self.rules.expect_url.is_some()
     }
 
     /// Ends the way in once the task's first page is there.

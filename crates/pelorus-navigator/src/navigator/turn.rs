@@ -1,14 +1,14 @@
 //! One turn: ask the planners in order, and do what the first one decides.
 
-use std::{collections::HashSet, time::Duration};
+use std::{collections::VecDeque, sync::Arc, time::Duration};
 
-use pelorus_aria::{Ref, Snapshot};
-use pelorus_core::{Action, Code, Decision, Failure, Notice, Plan, Remedy, Situation, Step, Term};
+use pelorus_core::{Action, Code, Decision, Failure, Locator, Notice, Plan, Remedy, Situation, Step, Term, locating};
 use tokio::time::Instant;
 
 use super::{
     ending::{Ending, Need},
     state::{Navigator, Waiting},
+    step::Unusable,
     view::View,
 };
 
@@ -41,51 +41,104 @@ impl Navigator<'_> {
         let mut blank =
             Step { planner, usage: plan.usage, duration_ms: super::report::milliseconds(took), ..Step::default() };
         let mut before = view.clone();
-        let mut decisions = plan.decisions.into_iter().peekable();
-        while let Some(decision) = decisions.next() {
+        let mut decisions = VecDeque::from(plan.decisions);
+        let (steps, mut has_acted) = (self.transcript.steps.len(), false);
+        while let Some(decision) = decisions.pop_front() {
             let step = Step {
                 planner: blank.planner.clone(),
                 usage: std::mem::take(&mut blank.usage),
                 duration_ms: std::mem::take(&mut blank.duration_ms),
                 ..Step::default()
             };
+            let is_unseen = by_model && self.transcript.steps.len() > steps;
+            let submissions = self.attempts.submissions();
             let asked = match decision {
+                // A model has to see what came of its steps, unless the user's checks see it.
+                Decision::Done(_) if is_unseen && !self.has_expectation() => {
+                    decisions.push_front(decision);
+                    break;
+                }
                 Decision::Done(answer) => return Ok(Turn::Done(answer)),
                 Decision::Stop(reason) => {
-                    return Err(Ending::Stopped(Need {
-                        stop: reason,
-                        code: Code::Stopped,
-                        missing: self.explain(&before).worth_asking(),
-                    }));
+                    let missing = self.explain(&before).worth_asking();
+                    return Err(Ending::Stopped(Need { stop: reason, code: Code::Stopped, missing }));
                 }
-                Decision::Invalid(reason) => Err(reason),
-                Decision::Act(action) => {
-                    match action.refs().into_iter().find(|reference| view.snapshot.target(*reference).is_none()) {
-                        Some(invented) => Err(format!("{invented} is not a ref in the snapshot, so nothing was done")),
-                        None => Ok(action),
+                Decision::Query(query) => {
+                    self.check_steps()?;
+                    if self.answer_query(step, &query, &before).await? {
+                        continue;
                     }
+                    has_acted = false;
+                    break;
                 }
+                Decision::Invalid(reason) => Err(Unusable::invalid(reason)),
+                Decision::Act(action) => self.resolve(action.into(), view, &mut before).await?,
+                Decision::ActOn(action) => self.resolve(action, view, &mut before).await?,
             };
             self.check_steps()?;
             let after = self.take_step(step, asked, &before, by_model).await?;
-            let Some(step) = self.transcript.steps.last().filter(|step| step.error.is_none()) else {
-                return Ok(Turn::Acted { all_done: false });
-            };
-            if let Some(next) = decisions.peek()
-                && changed_under(step, next, &before.snapshot, &after.snapshot)
+            has_acted = self.transcript.steps.last().is_some_and(|step| step.error.is_none());
+            let has_logged_in = self.attempts.submissions() > submissions;
+            if !has_acted || decisions.front().is_some_and(|next| self.must_halt(next, has_logged_in, &before, &after))
             {
-                return Ok(Turn::Acted { all_done: false });
+                break;
             }
             before = after;
         }
-        Ok(Turn::Acted { all_done: true })
+        self.transcript.skipped = decisions.into();
+        Ok(Turn::Acted { all_done: has_acted && self.transcript.skipped.is_empty() })
+    }
+
+    /// The action with a ref for each of its elements. `shown` is the page that the planner saw, and `page` becomes the
+    /// one in which they were found.
+    async fn resolve(
+        &mut self,
+        action: Action<Locator>,
+        shown: &View,
+        page: &mut View,
+    ) -> Result<Result<Action, Unusable>, Ending> {
+        let mut line = action.verb().to_uppercase();
+        let mut names_only_refs = true;
+        for target in action.targets() {
+            if let Locator::Ref(reference) = target {
+                if [shown, page].iter().all(|view| view.snapshot.position(*reference).is_none()) {
+                    let reason = format!("{reference} is not a ref in the snapshot, so nothing was done");
+                    return Ok(Err(Unusable::invalid(reason)));
+                }
+            } else if let Err(refusal) = super::query::admit(target) {
+                return Ok(Err(Unusable { line, failure: refusal }));
+            } else {
+                line = format!("{line} {:?}", target.to_string());
+                names_only_refs = false;
+            }
+        }
+        let resolved = locating::resolve(self.driver, action, self.job.matcher).await;
+        if !names_only_refs && !Arc::ptr_eq(&self.driver.last_snapshot(), &page.snapshot) {
+            *page = self.glance().await?;
+        }
+        Ok(resolved.map_err(|failure| Unusable { line, failure }))
+    }
+
+    /// Whether the last step has brought about something that the rest of its plan can't have allowed for.
+    fn must_halt(&self, next: &Decision, has_logged_in: bool, before: &View, after: &View) -> bool {
+        if self.driver.dialog().is_some() {
+            return !matches!(next, Decision::Act(Action::Dialog { .. }) | Decision::ActOn(Action::Dialog { .. }));
+        }
+        let mut notices = self.transcript.steps.last().into_iter().flat_map(|step| &step.reaction.notices);
+        let has_moved = notices.any(|notice| matches!(notice, Notice::Navigated { .. } | Notice::TabClosed { .. }));
+        // The loop judges each page on the way in.
+        let is_getting_in = self.route.is_heading_for_target && (has_moved || has_logged_in || after.wall().is_none());
+        is_getting_in || (after.wall().is_some() && (has_logged_in || before.wall().is_none()))
     }
 
     async fn ask(&mut self, view: &View, remark: Option<&str>) -> Result<Answer, Ending> {
         let knowledge = self.rules.knowledge.text(&self.pages_in_play(view), &view.snapshot, self.driver.vault());
         let sign_in = self.sign_in_form(view);
         let dialog = self.driver.dialog();
+        let (skipped, picture) = (std::mem::take(&mut self.transcript.skipped), self.transcript.picture.take());
         let situation = Situation {
+            skipped: &skipped,
+            picture: picture.as_deref(),
             goal: &self.job.goal,
             snapshot: &view.snapshot,
             dialog: dialog.as_ref(),
@@ -131,32 +184,5 @@ impl Navigator<'_> {
             }
             None => Ok(()),
         }
-    }
-}
-
-/// Whether a step has changed the page so that the rest of its reply was decided on another one.
-fn changed_under(step: &Step, next: &Decision, before: &Snapshot, after: &Snapshot) -> bool {
-    let moved = step.reaction.notices.iter().any(|notice| {
-        matches!(
-            notice,
-            Notice::Navigated { .. }
-                | Notice::TabOpened { current: true, .. }
-                | Notice::TabClosed { .. }
-                | Notice::DialogOpened { .. }
-        )
-    });
-    let refs =
-        |snapshot: &Snapshot| -> HashSet<Ref> { snapshot.nodes.iter().filter_map(|node| node.reference).collect() };
-    let (had, has) = (refs(before), refs(after));
-    match (next, &step.action) {
-        // An answer given before the page replied is a guess; the bare word that it is done is not.
-        (Decision::Done(answer), _) => answer.is_some() && (moved || had != has),
-        (Decision::Act(Action::Dialog { .. }), _) => false,
-        _ if moved => true,
-        // Typing brings up suggestions and buttons that clear, which leave the form as it was.
-        (Decision::Act(next), Some(Action::Fill { .. } | Action::Type { .. })) => {
-            !next.refs().iter().all(|reference| has.contains(reference))
-        }
-        _ => had != has,
     }
 }

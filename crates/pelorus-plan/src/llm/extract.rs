@@ -95,6 +95,7 @@ impl Model {
             let write = |budget| {
                 let draft = Draft {
                     system: render("extract-system.md", ())?,
+                    goal: String::new(),
                     user: render("extract.md", &context)?,
                     tools: [vec![answer_tool(schema, self.replies_by_schema())], Control::tools(&["stop", "note"])]
                         .concat(),
@@ -158,7 +159,7 @@ fn answer_in(calls: Vec<Call>, reader: &mut Reader) -> Result<Option<Result<Valu
             Some(Ok(Control::Note { text })) => reader.note(&text),
             Some(Ok(Control::ReadMore { search, part })) => reader.read_more(search, part),
             Some(Err(fault)) => return Ok(Some(Err(fault))),
-            Some(Ok(Control::Done { .. })) | None => {
+            Some(Ok(_)) | None => {
                 return Ok(Some(Err(format!("there is no tool named {:?}", call.name))));
             }
         }

@@ -2,6 +2,7 @@
 
 mod check;
 mod extract;
+mod history;
 mod planner;
 mod reader;
 mod schema_reply;

@@ -2,18 +2,18 @@
 
 use async_trait::async_trait;
 use pelorus_aria::Snapshot;
-use pelorus_core::{Decision, Plan, PlanError, Planner, Situation, Step, Stop, StopKind};
+use pelorus_core::{Decision, Plan, PlanError, Planner, Query, Situation, Step, Stop, StopKind};
 use serde_json::Value;
 
 use super::{
     reader::Reader,
-    schema_reply, step,
+    schema_reply,
+    step::{self, Abilities},
     tools::{self, Control},
 };
 use crate::{
     Model,
     model::{Call, Content, request_body},
-    page::with_absolute_url,
     text::clip,
 };
 
@@ -35,14 +35,19 @@ impl LlmPlanner {
     /// What the call decides. Reading on and taking a note decide nothing.
     fn decide(&mut self, call: Call, page: &Snapshot) -> Option<Decision> {
         let Some(control) = Control::read(&call) else {
-            let action = tools::action(call).map(|action| with_absolute_url(action, page));
-            return Some(action.map_or_else(|error| Decision::Invalid(error.to_string()), Decision::Act));
+            return Some(tools::action(call, page).unwrap_or_else(|error| Decision::Invalid(error.to_string())));
         };
         match control {
             Ok(Control::Stop { reason, kind }) => return Some(Decision::Stop(tools::stop(reason, kind))),
             Ok(Control::Done { answer }) => {
                 return Some(Decision::Done(answer.map(plain).filter(|text| !text.is_empty())));
             }
+            Ok(Control::Find { text }) => return Some(Decision::Query(Query::Find(text))),
+            Ok(Control::Read { r#ref, offset }) => {
+                let target = r#ref.and_then(|target| target.parse().ok());
+                return Some(Decision::Query(Query::Read { target, offset: offset.unwrap_or_default() }));
+            }
+            Ok(Control::Screenshot) => return Some(Decision::Query(Query::Picture)),
             Ok(Control::Note { text }) => self.reader.note(&text),
             Ok(Control::ReadMore { search, part }) => self.reader.read_more(search, part),
             Err(error) => return Some(Decision::Invalid(error)),
@@ -67,7 +72,7 @@ impl Planner for LlmPlanner {
     async fn plan(&mut self, situation: &Situation<'_>) -> Result<Plan, PlanError> {
         let mut plan = Plan::pass();
         for _ in 0..MOST_READS {
-            let write = |budget| step::request(situation, &self.reader, self.model.replies_by_schema(), budget);
+            let write = |budget| step::request(situation, &self.reader, Abilities::of(&self.model), budget);
             let reply = self.model.ask(self.model.prompt_tokens(), write).await?;
             plan.usage += reply.usage;
             plan.decisions = match schema_reply::with_call_in_text(reply.content) {
@@ -100,5 +105,6 @@ impl Planner for LlmPlanner {
 
 /// The messages and tools that a model would be sent in this situation, as a chat-completions request.
 pub fn prompt_for(situation: &Situation<'_>, prompt_tokens: usize) -> Result<Value, PlanError> {
-    Ok(request_body("model", &step::request(situation, &Reader::default(), false, prompt_tokens)?))
+    let abilities = Abilities { by_schema: false, takes_images: true };
+    Ok(request_body("model", &step::request(situation, &Reader::default(), abilities, prompt_tokens)?))
 }

@@ -21,6 +21,8 @@ const SMALLEST_PAGE: usize = 400;
 /// A prompt that lacks only the page.
 pub(super) struct Draft<'a> {
     pub system: String,
+    /// The start of the user's message, which is the same at each step.
+    pub goal: String,
     pub user: String,
     pub tools: Vec<ToolSpec>,
     pub by_schema: bool,
@@ -37,7 +39,11 @@ impl Draft<'_> {
         let tools: Value = self.tools.iter().map(function).collect();
         // The estimate is made for prose, and JSON's punctuation merges into far fewer tokens.
         let tools = estimate_tokens(&tools.to_string()) * 2 / 3;
-        budget.saturating_sub(estimate_tokens(&self.system) + estimate_tokens(&self.user) + tools + WRAPPING)
+        budget.saturating_sub(
+            [&self.system, &self.goal, &self.user].into_iter().map(|text| estimate_tokens(text)).sum::<usize>()
+                + tools
+                + WRAPPING,
+        )
     }
 }
 
@@ -84,7 +90,9 @@ impl Reader {
         let room = |draft: &Draft<'_>| draft.room(budget).saturating_sub(spent).max(SMALLEST_PAGE);
 
         let excerpt = Excerpt::whole(draft.snapshot, &draft.options, room(&draft)).unwrap_or_else(|| {
-            draft.tools.extend(Control::tools(&["read_more"]));
+            if draft.tools.iter().all(|tool| tool.name != "read_more") {
+                draft.tools.extend(Control::tools(&["read_more"]));
+            }
             let (interest, options) = (draft.interest, &draft.options);
             let part = budget * 2 / 5;
             let asked = ExcerptOptions { interest, share: &self.share, options, room: room(&draft), part };
@@ -98,16 +106,10 @@ impl Reader {
             "searched": matches!(self.share, Share::Search(_)),
             "read": self.parts_read,
         });
-        let Draft { mut system, mut user, tools, by_schema, snapshot, spent: spent_ref, .. } = draft;
+        let Draft { mut system, goal, mut user, tools, by_schema, snapshot, spent: spent_ref, .. } = draft;
         user += &render("page.md", context)?;
-        let request = |system, form| Request {
-            system,
-            goal: String::new(),
-            user,
-            picture: None,
-            form,
-            reply_tokens: Request::REPLY_TOKENS,
-        };
+        let request =
+            |system, form| Request { system, goal, user, picture: None, form, reply_tokens: Request::REPLY_TOKENS };
         if !by_schema {
             return Ok(request(system, Form::Tools(tools)));
         }

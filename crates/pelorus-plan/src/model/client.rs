@@ -70,6 +70,10 @@ impl Model {
         self.0.reply_schema.load(Relaxed)
     }
 
+    pub(crate) fn takes_images(&self) -> bool {
+        self.0.takes_images.load(Relaxed)
+    }
+
     pub(crate) fn jev_version(&self) -> Option<&str> {
         self.0.jev_version.as_deref()
     }

@@ -4,7 +4,7 @@ use std::{fmt::Write, ops::Range};
 
 use pelorus_aria::{Node, Ref, Role, Snapshot, SnapshotOptions, estimate_tokens, pieces};
 
-use super::{Interest, Layout, rank};
+use super::{Interest, Layout, context, rank};
 use crate::text::clip;
 
 /// Longer text is ranked and paged in pieces of about this many bytes.
@@ -62,7 +62,10 @@ impl Excerpt {
         let outline = outline(&layout, &parts, asked.room / OUTLINE_SHARE);
         let mut room = asked.room.saturating_sub(estimate_tokens(&outline));
         let wanted = match asked.share {
-            Share::Best => rank(&layout, asked.interest),
+            Share::Best => {
+                let open = context::open_part(&layout, asked.interest.last);
+                [within(open, &layout, &costs, room * 4 / 5), rank(&layout, asked.interest)].concat()
+            }
             Share::Search(text) => rank(&layout, Interest { text, last: None }),
             Share::Part(number) => {
                 // A part is shown whole, even over the budget, or some lines could never be read.
@@ -72,7 +75,11 @@ impl Excerpt {
         };
         let mut chosen = fill(&layout, &costs, wanted, room);
         loop {
-            let text = snapshot.render_nodes(chosen.iter().copied(), asked.options);
+            // The outline tells where a part lies.
+            let text = match asked.share {
+                Share::Part(_) => snapshot.render_nodes(chosen.iter().copied(), asked.options),
+                _ => with_gaps_marked(snapshot, &chosen).render(asked.options),
+            };
             if estimate_tokens(&text) <= room || chosen.is_empty() {
                 chosen.sort_unstable();
                 return Self {
@@ -84,6 +91,34 @@ impl Excerpt {
             chosen.truncate(chosen.len() * 19 / 20);
         }
     }
+}
+
+/// All of a form or dialog if it fits in `room` tokens, and else its controls, which then bring their labels.
+fn within(part: Range<usize>, layout: &Layout<'_>, costs: &[usize], room: usize) -> Vec<usize> {
+    let fits = costs[part.clone()].iter().sum::<usize>() <= room;
+    let mut spent = 0;
+    let is_control = |at: &usize| layout.nodes[*at].is_interactive() && layout.select_of(*at).is_none();
+    let has_room = |at: &usize| {
+        spent += costs[*at];
+        fits || spent <= room / 2
+    };
+    part.filter(|at| fits || is_control(at)).take_while(has_room).collect()
+}
+
+/// The chosen nodes, which include their ancestors, with a line for each run of nodes that is left out.
+fn with_gaps_marked(snapshot: &Snapshot, chosen: &[usize]) -> Snapshot {
+    let mut chosen = chosen.to_vec();
+    chosen.sort_unstable();
+    let (mut nodes, mut next) = (Vec::new(), 0);
+    for at in chosen.into_iter().chain([snapshot.nodes.len()]) {
+        let node = snapshot.nodes.get(at);
+        if at > next {
+            nodes.push(Node::text(format!("… {} more", at - next), node.map_or(1, |node| node.depth)));
+        }
+        nodes.extend(node.cloned());
+        next = at + 1;
+    }
+    Snapshot { nodes, ..Snapshot::default() }
 }
 
 fn refs_of<'a>(nodes: impl Iterator<Item = &'a Node>) -> Vec<Ref> {
@@ -138,6 +173,9 @@ fn fill(layout: &Layout<'_>, costs: &[usize], wanted: Vec<usize>, mut room: usiz
                     .chain(layout.headings(position).next()),
             );
         }
+        if !is_chosen[position] && costs[position] <= room {
+            new.extend(context::needed_for(layout, position).filter(|at| costs[*at] <= 2 * LONGEST_CUE));
+        }
         let mut new: Vec<usize> =
             new.iter().flat_map(|at| layout.ancestors(*at).chain([*at])).filter(|at| !is_chosen[*at]).collect();
         new.sort_unstable();
@@ -176,7 +214,7 @@ fn outline(layout: &Layout<'_>, parts: &[Range<usize>], room: usize) -> String {
     let mut outline = String::new();
     for (index, run_of_parts) in parts.chunks(run).enumerate() {
         let positions = run_of_parts.iter().flat_map(Range::clone);
-        let mut named: Vec<usize> = positions.filter(|at| !layout.title(*at).is_empty()).collect();
+        let mut named: Vec<usize> = positions.filter(|at| layout.title(*at).contains(char::is_alphanumeric)).collect();
         named.sort_by_key(|at| {
             layout.nodes[*at].states.level.filter(|_| layout.role(*at) == Role::Heading).unwrap_or(u8::MAX)
         });
@@ -189,4 +227,44 @@ fn outline(layout: &Layout<'_>, parts: &[Range<usize>], room: usize) -> String {
         let _ = writeln!(outline, "{numbers}: {}", quoted.join(", "));
     }
     outline
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// What is shown of a page that has `lines` amid 800 links.
+    fn excerpt(lines: &str, goal: &str, last: Option<&str>) -> String {
+        let links = |from: usize| {
+            (from..from + 400).fold(String::new(), |all, n| all + &format!("  - link \"Item {n}\" [ref=e{n}]\n"))
+        };
+        let page = Snapshot::parse(&format!("- WebArea [ref=e1]:\n{}{lines}{}", links(100), links(500))).unwrap();
+        let interest = Interest { text: goal, last: last.map(|last| last.parse().unwrap()) };
+        let asked = ExcerptOptions {
+            interest,
+            share: &Share::Best,
+            options: &SnapshotOptions::default(),
+            room: 700,
+            part: 500,
+        };
+        Excerpt::of_large(&page, &asked).text
+    }
+
+    #[test]
+    fn a_cut_keeps_what_belongs_together_and_marks_its_gaps() {
+        let rows = (0..60).fold(String::new(), |all, n| all + &format!("    - row \"Bolt{n} | {n}\"\n"));
+        let table = format!("  - table:\n    - row \"Part | Count\"\n{rows}");
+        let hints = (0..20).fold(String::new(), |all, n| all + &format!("    - text: Hint {n}\n"));
+        let form = format!("  - form:\n    - textbox \"Name\" [ref=e2]\n{hints}    - text: Last hint\n");
+        let cases = [
+            ("  - text: Balance\n  - text: 417 kr\n", "What is the balance?", None, "417 kr"),
+            (&table, "How many Bolt50?", None, "Part | Count"),
+            (&form, "Open item 300", Some("e2"), "Last hint"),
+            (&form.replace("form", "dialog"), "Open item 300", None, "Last hint"),
+        ];
+        for (lines, goal, last, kept) in cases {
+            let text = excerpt(lines, goal, last);
+            assert!(text.contains(kept) && text.contains(" more"), "{text}");
+        }
+    }
 }

@@ -2,6 +2,7 @@
 //! it has to do with a goal.
 
 mod address;
+mod context;
 mod excerpt;
 mod rank;
 pub(crate) mod words;

@@ -25,7 +25,10 @@ const LONGEST_TEXT: usize = 100;
 pub(super) struct Effect {
     /// The path that the step led to.
     #[serde(skip_serializing_if = "Option::is_none")]
-    url: Option<String>,
+    pub url: Option<String>,
+    /// The step opened a tab, which became the current one.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub opens_tab: bool,
     /// Texts that appeared.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     shows: Vec<String>,
@@ -72,7 +75,7 @@ impl Effect {
         }
         let mut hides = if shows.is_empty() && url.is_none() { lacking_in(&old, &new) } else { Vec::new() };
         hides.retain(|hidden| new.iter().all(|text| pattern(text) != *hidden));
-        Self { url, shows, hides, changes: !step.reaction.is_empty() }
+        Self { url, opens_tab: opens_tab(step), shows, hides, changes: !step.reaction.is_empty() }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -88,7 +91,8 @@ impl Effect {
         let hides =
             self.hides.iter().filter(|text| present.contains(&pattern(text))).map(|text| format!("remove {text:?}"));
         let changes = (self.changes && step.reaction.is_empty()).then(|| "change the page".to_owned());
-        url.chain(shows).chain(hides).chain(changes).next()
+        let tab = (self.opens_tab && !opens_tab(step)).then(|| "open a tab".to_owned());
+        url.chain(tab).chain(shows).chain(hides).chain(changes).next()
     }
 
     /// Drops the texts that the task's answer came from. It may be another next time.
@@ -97,6 +101,10 @@ impl Effect {
         let is_source = |text: &str| text.contains(&answer) || answer.contains(text);
         self.shows.retain(|text| !answer.contains(char::is_alphabetic) || !is_source(&text.to_lowercase()));
     }
+}
+
+fn opens_tab(step: &Step) -> bool {
+    step.reaction.notices.iter().any(|notice| matches!(notice, Notice::TabOpened { current: true, .. }))
 }
 
 fn path(snapshot: &Snapshot) -> String {

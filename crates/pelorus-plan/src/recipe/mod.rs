@@ -2,8 +2,15 @@
 
 mod effect;
 mod file;
+mod format;
+mod markup;
 mod place;
+mod playwright;
+mod recorder;
 mod replay;
 mod step;
+mod task;
 
-pub use file::{RecipeError, RecipeFile};
+pub use file::RecipeFile;
+pub use format::{Checks, Recipe, RecipeError};
+pub use recorder::Recorder;

@@ -2,9 +2,11 @@
 
 use std::{fmt, sync::LazyLock};
 
+use pelorus_aria::{Identity, Role};
 use regex::Regex;
 use serde::{Deserialize, Serialize};
 
+use super::markup::Markup;
 use crate::{
     page::Layout,
     text::{clip, composed},
@@ -27,21 +29,23 @@ static MOMENT: LazyLock<Regex> = LazyLock::new(|| {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Place {
-    role: String,
+    pub role: String,
     #[serde(default)]
-    name: String,
+    pub name: String,
     /// Texts of its row or card. They are kept even for a lone element, whose row may be another next time.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    row: Vec<String>,
+    pub row: Vec<String>,
     /// Its headings and named containers, nearest first.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    under: Vec<String>,
+    pub under: Vec<String>,
     /// A field's `name` attribute, where nothing that shows tells it apart.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     field: Option<String>,
     /// Nothing told it from a look-alike, so it is never replayed.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub ambiguous: bool,
+    #[serde(default, skip_serializing_if = "Markup::is_plain")]
+    pub markup: Markup,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -54,23 +58,26 @@ pub(super) enum Miss {
 
 impl Place {
     pub fn of(layout: &Layout<'_>, position: usize) -> Self {
-        let row = row_texts(layout, position);
-        let sections = section_texts(layout, position);
+        let Described { role, name, row, sections, named_sections } = Described::of(layout, position);
         // The main heading speaks for the page, and often holds a count or a greeting.
-        let is_local = layout.sections(position).first().is_some_and(|at| layout.nodes[*at].states.level != Some(1));
+        let is_local = named(layout, position).next().is_some_and(|at| layout.nodes[at].states.level != Some(1));
+        let most_texts = if is_its_own_subject(layout, position) { 0 } else { MOST_ROW_TEXTS };
         let mut place = Self {
-            role: layout.role(position).to_string(),
-            name: kept(layout.title(position)),
-            row: row.iter().filter(|text| !MOMENT.is_match(text)).take(MOST_ROW_TEXTS).cloned().collect(),
-            under: sections.iter().take(usize::from(is_local)).cloned().collect(),
+            role: role.to_string(),
+            name,
+            row: row.iter().filter(|text| !MOMENT.is_match(text)).take(most_texts).cloned().collect(),
+            under: named_sections.iter().take(usize::from(is_local)).cloned().collect(),
+            markup: Markup::of(layout, position),
             ..Self::default()
         };
         // More is said only for as long as that leaves a doubt.
         while place.find(layout).is_err() {
-            if let Some(section) = sections.get(place.under.len()) {
+            if let Some(section) = named_sections.get(place.under.len()) {
                 place.under.push(section.clone());
             } else if place.row != row {
                 place.row.clone_from(&row);
+            } else if place.under != sections {
+                place.under.clone_from(&sections);
             } else if let (None, Some(field)) = (&place.field, field_of(layout, position)) {
                 place.field = Some(field.to_owned());
             } else {
@@ -89,18 +96,71 @@ impl Place {
     }
 
     fn matches(&self, layout: &Layout<'_>, position: usize) -> bool {
-        let is_in_row = || {
-            let mut row = row_texts(layout, position).into_iter();
-            // In order, since "Ada | Bob" is not the row "Bob | Ada".
-            self.row.iter().all(|wanted| row.any(|text| text == *wanted))
-        };
-        layout.nodes[position].reference.is_some()
+        let is_like = layout.nodes[position].reference.is_some()
             && layout.role(position) == self.role.as_str()
             && kept(layout.title(position)) == self.name
-            && self.field.as_deref().is_none_or(|field| field_of(layout, position) == Some(field))
-            && section_texts(layout, position).starts_with(&self.under)
-            && is_in_row()
+            && self.field.as_deref().is_none_or(|field| field_of(layout, position) == Some(field));
+        if !is_like {
+            return false;
+        }
+        let Described { row, sections, named_sections, .. } = Described::of(layout, position);
+        let mut row = row.iter();
+        // In order, since "Ada | Bob" is not the row "Bob | Ada".
+        self.row.iter().all(|wanted| row.any(|text| text == wanted))
+            && (named_sections.starts_with(&self.under) || sections.starts_with(&self.under))
     }
+}
+
+/// An element's [`Identity`], in the form that a file keeps.
+struct Described {
+    role: Role,
+    name: String,
+    row: Vec<String>,
+    sections: Vec<String>,
+    named_sections: Vec<String>,
+}
+
+impl Described {
+    fn of(layout: &Layout<'_>, position: usize) -> Self {
+        let Identity { role, name, mut row, sections } = Identity::of(layout, position);
+        if row.is_empty() && !role.is_field() && !role.is_checkable() {
+            let is_subject = |at: &usize| {
+                let text = layout.title(*at);
+                text.chars().count() <= LONGEST_SUBJECT && !text.ends_with(['.', '!', '?'])
+            };
+            let beside = [layout.text_before(position), layout.text_after(position)];
+            row = layout.cells(beside.into_iter().flatten().find(is_subject));
+        }
+        let all = |texts: Vec<&str>| texts.into_iter().map(kept).collect();
+        let named_sections = named(layout, position).map(|at| kept(layout.title(at))).collect();
+        Self { role, name: kept(name), row: all(row), sections: all(sections), named_sections }
+    }
+}
+
+/// The sections around the element that have a name of their own. The title of any other is made of what it holds.
+fn named(layout: &Layout<'_>, position: usize) -> impl Iterator<Item = usize> {
+    let has_name = |at: &usize| !layout.nodes[*at].name.is_empty() || layout.role(*at) == Role::Heading;
+    layout.sections(position).into_iter().filter(has_name)
+}
+
+/// Whether the element's name says which thing it is, as that of one link in a list of links does. What stands around
+/// it is then no part of it. A button's name only says what is done to its row.
+fn is_its_own_subject(layout: &Layout<'_>, position: usize) -> bool {
+    let role = layout.role(position);
+    if role == Role::Button || layout.title(position).is_empty() || layout.look_alikes(position).len() > 1 {
+        return false;
+    }
+    let is_peer = |at: &usize| *at != position && layout.role(*at) == role;
+    let Some(item) = layout.ancestors(position).find(|above| layout.is_item(*above)) else {
+        // Only a text could be its subject, and a list of its like has none between them.
+        let beside =
+            [position.checked_sub(1), Some(layout.subtree(position).end).filter(|at| *at < layout.nodes.len())];
+        return beside.iter().flatten().any(is_peer) && layout.text_before(position).is_none();
+    };
+    let leader = |item: usize| layout.descendants(item).find(|at| !layout.title(*at).is_empty() && *at != item);
+    let siblings = layout.parent(item).map_or(0..0, |parent| layout.descendants(parent));
+    let mut others = siblings.filter(|at| layout.parent(*at) == layout.parent(item) && layout.is_item(*at));
+    leader(item) == Some(position) && others.any(|other| leader(other).as_ref().is_some_and(is_peer))
 }
 
 /// A text as a recipe keeps it.
@@ -111,26 +171,6 @@ fn kept(text: &str) -> String {
 fn field_of<'a>(layout: &Layout<'a>, position: usize) -> Option<&'a str> {
     let field = layout.nodes[position].field.as_ref()?;
     [&field.html_name, &field.html_id].into_iter().map(String::as_str).find(|name| !name.is_empty())
-}
-
-fn row_texts(layout: &Layout<'_>, position: usize) -> Vec<String> {
-    let mut row = layout.row(position);
-    if row.is_empty() && !layout.role(position).is_field() && !layout.role(position).is_checkable() {
-        let is_subject = |at: &usize| {
-            let text = layout.title(*at);
-            text.chars().count() <= LONGEST_SUBJECT && !text.ends_with(['.', '!', '?'])
-        };
-        row.extend(
-            layout.text_before(position).filter(is_subject).or_else(|| layout.text_after(position).filter(is_subject)),
-        );
-    }
-    let cells = row.into_iter().flat_map(|at| layout.title(at).split(" | "));
-    let cells = cells.map(|cell| cell.trim_matches([' ', '|'])).filter(|cell| cell.contains(char::is_alphanumeric));
-    cells.map(kept).collect()
-}
-
-fn section_texts(layout: &Layout<'_>, position: usize) -> Vec<String> {
-    layout.sections(position).into_iter().map(|at| kept(layout.title(at))).collect()
 }
 
 impl fmt::Display for Place {

@@ -1,15 +1,35 @@
 //! The recipe as a planner. It replays what it is sure of, and records what any planner does.
 
+use std::{
+    path::PathBuf,
+    sync::{Arc, Mutex, PoisonError},
+};
+
 use async_trait::async_trait;
 use pelorus_aria::Snapshot;
-use pelorus_core::{Decision, Goal, Plan, PlanError, Planner, Remedy, Situation, Step};
+use pelorus_core::{
+    Action, Decision, Goal, Plan, PlanError, Planner, Remedy, Situation, Step, names_code, placeholder,
+    placeholder_names,
+};
 
-use super::{RecipeFile, step::RecipeStep};
+use super::{format::Recipe, step::RecipeStep};
 
 const NAME: &str = "recipe";
 
+/// The steps of a run so far.
+#[derive(Default)]
+pub(super) struct Recording {
+    pub steps: Vec<RecipeStep>,
+    /// Whether any is not as the recipe has it.
+    pub differs: bool,
+}
+
 pub(super) struct Replay {
-    file: RecipeFile,
+    path: PathBuf,
+    recipe: Recipe,
+    /// The passwords that the task spells out, each after its placeholder.
+    passwords: Vec<(String, String)>,
+    recording: Arc<Mutex<Recording>>,
     next: usize,
     state: State,
 }
@@ -23,18 +43,44 @@ enum State {
 }
 
 impl Replay {
-    pub fn new(file: RecipeFile) -> Self {
-        let state = if file.has_steps() { State::Replaying } else { State::Over(None) };
-        Self { file, next: 0, state }
+    pub fn new(
+        path: PathBuf,
+        recipe: Recipe,
+        passwords: Vec<(String, String)>,
+        recording: Arc<Mutex<Recording>>,
+    ) -> Self {
+        let state = if recipe.steps.is_empty() { State::Over(None) } else { State::Replaying };
+        Self { path, recipe, passwords, recording, next: 0, state }
     }
 
     fn trouble(&self, what: &str) -> String {
-        format!("step {} of {}: {what}", self.next + 1, self.file.path().display())
+        format!("step {} of {}: {what}", self.next + 1, self.path.display())
+    }
+
+    fn record(&self, step: RecipeStep, is_new: bool) {
+        let mut recording = self.recording.lock().unwrap_or_else(PoisonError::into_inner);
+        recording.steps.push(step);
+        recording.differs |= is_new;
+    }
+
+    /// The action with the task's own passwords in it. A secret that has no value must not be typed as plain text.
+    fn supplied(&self, mut action: Action, secret_names: &[String]) -> Plan {
+        if let Action::Fill { text, .. } | Action::Type { text, .. } = &mut action {
+            if let Some((_, password)) = self.passwords.iter().find(|(placeholder, _)| placeholder == text) {
+                text.clone_from(password);
+            }
+            let is_among = |names: &[String], name: &str| names.iter().any(|known| known == name);
+            let is_missing = |name: &&str| is_among(&self.recipe.secrets, name) && !is_among(secret_names, name);
+            if let Some(name) = placeholder_names(text).find(is_missing).filter(|_| !names_code(text)) {
+                return Plan::pass_because(self.trouble(&format!("the secret {} has no value", placeholder(name))));
+            }
+        }
+        Plan::of([Decision::Act(action)])
     }
 
     /// Moves past the step that another planner has just done in the recipe's place, if it has.
     fn follow(&mut self, done: &RecipeStep, before: &Snapshot, step: &Step, after: &Snapshot) {
-        let mut ahead = self.file.steps().iter().skip(self.next);
+        let mut ahead = self.recipe.steps.iter().skip(self.next);
         let is_same = |recorded: &RecipeStep| recorded.action_on(before).ok() == step.action;
         // Clicking a banner away is a click too, but has another effect, or leaves the step still to do.
         let heals = |recorded: &RecipeStep| {
@@ -68,21 +114,21 @@ impl Planner for Replay {
             State::Refused(reason) | State::Over(Some(reason)) => return Ok(give_up(reason)),
             State::Over(None) => return Ok(Plan::pass()),
         }
-        while let Some(step) = self.file.steps().get(self.next) {
+        while let Some(step) = self.recipe.steps.get(self.next) {
             match step.action_on(situation.snapshot) {
                 // A step that is not needed today stays in a recipe that is healed today.
-                _ if step.sign_in && situation.sign_in.is_none() => self.file.record(step.clone(), false),
-                Ok(action) => return Ok(Plan::of([Decision::Act(action)])),
-                Err(_) if step.optional => self.file.record(step.clone(), false),
+                _ if step.sign_in && situation.sign_in.is_none() => self.record(step.clone(), false),
+                Ok(action) => return Ok(self.supplied(action, situation.secret_names)),
+                Err(_) if step.optional => self.record(step.clone(), false),
                 Err(_) if step.sign_in => {}
                 Err(miss) => return Ok(give_up(&self.trouble(&miss))),
             }
             self.next += 1;
         }
         self.state = State::Over(None);
-        // Whether a URL is reached is for the loop to say. And a wall means that a sign-in was skipped.
+        // Whether a URL is reached is for the loop to say. And a login form means that a login was skipped.
         let is_done = matches!(situation.goal, Goal::Task(_))
-            && (situation.sign_in.is_none() || self.file.steps().iter().any(|step| !step.sign_in));
+            && (situation.sign_in.is_none() || self.recipe.steps.iter().any(|step| !step.sign_in));
         Ok(Plan::of(is_done.then_some(Decision::Done(None))))
     }
 
@@ -94,10 +140,10 @@ impl Planner for Replay {
             }
             return;
         }
-        let replayed = self.file.steps().get(self.next).filter(|_| is_own).cloned();
+        let replayed = self.recipe.steps.get(self.next).filter(|_| is_own).cloned();
         let unmet = replayed.as_ref().and_then(|replayed| replayed.expect.unmet(step, after));
         if let Some(replayed) = replayed.filter(|_| unmet.is_none()) {
-            self.file.record(replayed, false);
+            self.record(replayed, false);
             self.next += 1;
             return;
         }
@@ -108,6 +154,6 @@ impl Planner for Replay {
             self.state = State::Replaying;
             self.follow(&done, before, step, after);
         }
-        self.file.record(done, true);
+        self.record(done, true);
     }
 }

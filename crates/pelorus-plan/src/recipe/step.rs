@@ -1,5 +1,7 @@
 //! One step of a recipe: an action whose refs are replaced by places.
 
+use std::fmt;
+
 use pelorus_aria::{Ref, Snapshot};
 use pelorus_core::{Action, Step};
 use serde::{Deserialize, Serialize};
@@ -50,7 +52,17 @@ impl RecipeStep {
         })
     }
 
-    fn places(&self) -> impl Iterator<Item = &Place> {
+    /// The text that it enters or waits for.
+    pub fn text(&self) -> Option<&str> {
+        self.action.get("text")?.as_str()
+    }
+
+    /// Its action, with any ref where that has one.
+    pub fn bare_action(&self) -> Result<Action, String> {
+        self.with_refs(self.places().map(|_| Ref { frame: 0, element: 1 }))
+    }
+
+    pub fn places(&self) -> impl Iterator<Item = &Place> {
         self.target.iter().chain(&self.onto)
     }
 
@@ -76,7 +88,7 @@ impl RecipeStep {
 
     /// Finds what a person who edited the file got wrong.
     pub fn validate(&self) -> Result<(), String> {
-        let action = self.with_refs(self.places().map(|_| Ref { frame: 0, element: 1 }))?;
+        let action = self.bare_action()?;
         let known = serde_json::to_value(&action).unwrap_or_default();
         match self.action.keys().find(|key| known.get(key).is_none() || REF_KEYS.contains(&key.as_str())) {
             Some(key) => Err(format!("{} takes no {key:?}", action.verb())),
@@ -90,6 +102,16 @@ impl RecipeStep {
             REF_KEYS.into_iter().zip(refs).map(|(key, reference)| (key.to_owned(), reference.to_string().into())),
         );
         serde_json::from_value(action.into()).map_err(|error| error.to_string().replace("`ref`", "`target`"))
+    }
+}
+
+/// The step in words, from which a model could do it.
+impl fmt::Display for RecipeStep {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.action.get("verb").and_then(Value::as_str).unwrap_or_default())?;
+        self.places().try_for_each(|place| write!(f, " {place}"))?;
+        let mut arguments = self.action.iter().filter(|(key, _)| *key != "verb");
+        arguments.try_for_each(|(key, value)| write!(f, " ({key}: {value})"))
     }
 }
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use pelorus_core::{Code, Driver, Event, EventSink, Goal, Link, Planner, Raw, ResourceKind, Since, Vault, Verdict};
 use pelorus_navigator::{Attempts, CrawlRole, Ending, Job, Navigator, Rules, is_logout_address};
-use pelorus_plan::{RecipeFile, SignInPlanner, ladder};
+use pelorus_plan::{RecipeFile, Recorder, SignInPlanner, ladder};
 use url::Url;
 
 use crate::{Error, Pelorus};
@@ -16,6 +16,8 @@ pub(super) struct JobSpec {
     pub goal: Goal,
     pub url: Option<Url>,
     pub recipe: Option<RecipeFile>,
+    /// Takes its steps, in a browser that stays open.
+    pub recorder: Option<Recorder>,
     /// The part of its time that is gone already.
     pub spent: Duration,
     /// Whether it first waits for a server that is still starting.
@@ -30,6 +32,7 @@ impl JobSpec {
             goal,
             url,
             recipe: None,
+            recorder: None,
             spent: Duration::ZERO,
             waits_for_server: true,
             role: CrawlRole::Alone,
@@ -43,8 +46,9 @@ impl JobSpec {
     }
 
     /// This job as the first of its run, which has the recipe and waits for the server.
-    pub fn first(self, pelorus: &Pelorus) -> Result<Self, Error> {
-        let recipe = pelorus.settings().recipe.as_deref().map(|path| RecipeFile::open(path, &self.goal)).transpose()?;
+    pub fn first(mut self, pelorus: &Pelorus) -> Result<Self, Error> {
+        let open = |path| RecipeFile::open(path, &mut self.goal, self.url.as_ref());
+        let recipe = pelorus.settings().recipe.as_deref().map(open).transpose()?;
         Ok(Self { recipe, waits_for_server: true, ..self })
     }
 
@@ -53,10 +57,7 @@ impl JobSpec {
     }
 
     pub fn started(&self, vault: &Vault) -> Event {
-        let task = match &self.goal {
-            Goal::Task(task) | Goal::Instruction(task) => Some(task.clone()),
-            Goal::Reach(_) => None,
-        };
+        let task = self.goal.task().map(|task| vault.task_for_display(task));
         Event::Started { url: vault.masked(self.url.as_ref().map_or("", Url::as_str)), task }
     }
 
@@ -70,7 +71,8 @@ impl JobSpec {
         planners: Vec<Box<dyn Planner>>,
     ) -> Navigator<'a> {
         let (goal, url) = (self.goal.clone(), self.url.clone());
-        let job = Job { goal, url, planners, events, number: self.number, spent: self.spent };
+        let job =
+            Job { goal, url, planners, matcher: pelorus_plan::locate, events, number: self.number, spent: self.spent };
         let navigator = Navigator::new(driver, attempts, rules, job).in_role(self.role);
         if self.waits_for_server { navigator } else { navigator.without_wait_up() }
     }
@@ -79,7 +81,8 @@ impl JobSpec {
         let may_sign_in = !matches!(self.goal, Goal::Instruction(_));
         let sign_in = may_sign_in.then(|| -> Box<dyn Planner> { Box::new(SignInPlanner::default()) });
         let own = pelorus.plug_ins.iter().map(|make| make());
-        own.chain(ladder(&self.goal, self.recipe.as_ref(), sign_in, pelorus.model())).collect()
+        let recorder = self.recorder.clone().map(|recorder| -> Box<dyn Planner> { Box::new(recorder) });
+        own.chain(recorder).chain(ladder(&self.goal, self.recipe.as_ref(), sign_in, pelorus.model())).collect()
     }
 
     /// Whether the URL is reached as the browser stands, with nothing expected of it and nothing done.

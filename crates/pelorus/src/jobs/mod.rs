@@ -6,6 +6,7 @@ mod job;
 mod list;
 mod one_shot;
 mod open_browser;
+mod recipe;
 mod runner;
 mod stops;
 mod tab_factory;

@@ -48,7 +48,7 @@ impl Pelorus {
     }
 
     /// Starts a browser, carries out `task` from the page at `url`, and ends the browser.
-    /// An `Err` means that the task was never begun.
+    /// An empty task is that of the recipe. An `Err` means that the task was never begun.
     pub async fn run(&self, task: &str, url: &str) -> Result<Verdict, Error> {
         let url = self.resolve_target(url)?;
         let tabs = TabFactory::new(self, Some(&url));

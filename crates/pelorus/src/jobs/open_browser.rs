@@ -7,7 +7,7 @@ use std::{
 
 use pelorus_core::{Action, Driver, Goal, Point, Reaction, Step, Verdict, fold_third_parties};
 use pelorus_navigator::Attempts;
-use pelorus_plan::AnswerSchema;
+use pelorus_plan::{AnswerSchema, Recorder};
 use serde_json::Value;
 
 use super::{
@@ -27,13 +27,15 @@ const LATE_ANSWER: Duration = Duration::from_secs(3);
 /// remembers the sign-ins that did not get in, whoever submitted them.
 pub struct OpenBrowser {
     runner: Runner,
+    recorder: Recorder,
 }
 
 impl Pelorus {
     /// Starts a browser that stays open, with the session of the settings loaded.
     pub async fn start(&self) -> Result<OpenBrowser, Error> {
         let store = SessionStore::open(self.settings().session.as_deref())?;
-        Ok(OpenBrowser { runner: Runner::start(self, TabFactory::new(self, None), store).await? })
+        let runner = Runner::start(self, TabFactory::new(self, None), store).await?;
+        Ok(OpenBrowser { runner, recorder: Recorder::default() })
     }
 }
 
@@ -66,7 +68,9 @@ impl OpenBrowser {
         if let Some(file) = session {
             self.runner.load_session(file).await?;
         }
-        self.perform(Action::Open { url: url.into() }).await.map(|step| step.reaction)
+        let opened = self.perform(Action::Open { url: url.to_string() }).await;
+        self.recorder.restart(url.into());
+        opened.map(|step| step.reaction)
     }
 
     /// Does the user's own action, with placeholders filled in.
@@ -83,8 +87,11 @@ impl OpenBrowser {
             }
         }
         let started = Instant::now();
-        let mut bound = self.driver().await?.bind(action.clone()).await?;
-        bound.points = points;
+        let driver = self.driver().await?;
+        let mut bound = driver.bind(action).await?;
+        bound.points.clone_from(&points);
+        let before = driver.last_snapshot();
+        let action = bound.for_the_record(driver.vault(), &before);
         let mut reaction = self.runner.perform(&bound).await?;
         if reaction.is_empty() && reaction.is_settled() && matches!(action, Action::Click { .. } | Action::Press { .. })
         {
@@ -99,11 +106,14 @@ impl OpenBrowser {
             planner: "user".to_owned(),
             line: bound.to_string(),
             action: Some(action),
+            points,
             reaction,
             duration_ms,
             ..Step::default()
         };
         step.mask(&self.runner.tabs.vault);
+        let after = self.runner.driver().await?.last_snapshot();
+        self.recorder.push(before, &step, after);
         Ok(step)
     }
 
@@ -123,7 +133,7 @@ impl OpenBrowser {
         self.work_on(JobSpec::reach(0, &url, &self.runner.tabs.vault).first(&self.runner.pelorus)?).await
     }
 
-    /// Carries out a task, from the page at `url` or else from the current one.
+    /// Carries out a task, from the page at `url` or else from the current one. An empty task is that of the recipe.
     pub async fn run(&mut self, task: &str, url: Option<&str>) -> Result<Verdict, Error> {
         let url = url.map(|url| self.runner.pelorus.resolve_target(url)).transpose()?;
         let goal = Goal::Task(self.runner.tabs.vault.masked_task(task));
@@ -143,7 +153,10 @@ impl OpenBrowser {
         {
             self.runner.load_session(&file).await?;
         }
-        self.runner.work_on(&spec, TabUse::Stays).await
+        if let Some(url) = &spec.url {
+            self.recorder.restart(url.to_string());
+        }
+        self.runner.work_on(&JobSpec { recorder: Some(self.recorder.clone()), ..spec }, TabUse::Stays).await
     }
 
     /// Asks the model for `what` on the current page, as JSON that fits `schema`.
@@ -154,6 +167,11 @@ impl OpenBrowser {
         let snapshot = driver.current().await?;
         let what = driver.vault().masked(what);
         Ok(model.extract(&what, schema.as_ref(), &snapshot).await?.0)
+    }
+
+    /// Writes the steps since the last `open` as a recipe, and returns a note for the user.
+    pub fn record(&self, path: &Path) -> Result<String, Error> {
+        Ok(self.recorder.write(path, &self.runner.tabs.vault)?)
     }
 
     /// Writes the session as it is now, unless that would replace a login with a state that has none.

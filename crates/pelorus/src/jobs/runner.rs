@@ -20,6 +20,7 @@ use url::Url;
 use super::{
     capture::Capture,
     job::{JobResult, JobSpec},
+    recipe,
     stops::drive_with_help,
     tab_factory::TabFactory,
 };
@@ -195,8 +196,9 @@ impl Runner {
         } else {
             pelorus.settings().snapshot.clone()
         });
+        let checking = recipe::with_checks(pelorus, spec)?;
         let work = async {
-            let (rules, events) = (pelorus.rules(), pelorus.events.as_ref());
+            let (rules, events) = (checking.rules(), pelorus.events.as_ref());
             let mut navigator = spec.navigator(driver, attempts, rules, events, spec.planners(pelorus));
             let ending = drive_with_help(pelorus, spec, &mut navigator, tabs).await;
             JobResult::conclude(&mut navigator, ending, spec, rules).await
@@ -206,7 +208,7 @@ impl Runner {
         let probe_tabs = tabs.clone().for_probes();
         let spare = OptionFuture::from(will_prove.then(|| probe_tabs.in_new_context(browser, None)));
         let (mut result, spare) = join(work, spare).await;
-        save_recipe(spec, &mut result);
+        recipe::save(&self.pelorus, spec, &mut result, &self.tabs.vault);
         if spec.url.is_some() {
             self.keep_session(spec, &mut result, tab, spare.and_then(Result::ok)).await;
         }
@@ -372,17 +374,6 @@ impl Runner {
     /// The part of the session that each new tab needs.
     pub fn per_tab(&self) -> Option<Arc<StorageState>> {
         self.store.state().map(|state| Arc::new(state.per_tab()))
-    }
-}
-
-fn save_recipe(spec: &JobSpec, result: &mut JobResult) {
-    if let Some(recipe) = &spec.recipe
-        && result.ending.is_success()
-    {
-        match recipe.save(result.verdict.answer.as_deref()) {
-            Ok(note) => result.verdict.notes.extend(note),
-            Err(error) => result.end_as(Ending::failed(Code::RecipeNotWritten, error.to_string())),
-        }
     }
 }
 

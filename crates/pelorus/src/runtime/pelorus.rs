@@ -79,6 +79,11 @@ impl Pelorus {
         *allow_script || !(has_secrets || has_logins)
     }
 
+    /// A task as it may be shown: with no secret in it, and nothing that reads as a password.
+    pub fn task_for_display(&self, task: &str) -> String {
+        self.vault().task_for_display(task)
+    }
+
     pub(crate) fn settings(&self) -> &Settings {
         &self.prepared.settings
     }

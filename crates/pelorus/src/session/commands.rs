@@ -52,10 +52,9 @@ impl Command<'_> {
             Request::Action(Action::Open { url }) => self.open(&url, None).await?,
             Request::Action(action) => self.perform(action).await?,
             Request::Navigate { urls, .. } => self.navigate(&urls).await?,
-            Request::Run { mut task, url, .. } => {
+            Request::Run { task, url, .. } => {
                 let verdict = Box::new(self.browser.run(&task, url.as_deref()).await?);
-                self.browser.mask(&mut task);
-                Response::Ran { task, verdict }
+                Response::Ran { task: verdict.task.clone().unwrap_or_default(), verdict }
             }
             Request::Act { steps } => {
                 let script = Script::new(self.browser, self.pelorus, self.trust);
@@ -100,6 +99,7 @@ impl Command<'_> {
                 self.save(&file).await?;
                 Response::Saved(file)
             }
+            Request::Record { file } => Response::Recorded { note: self.browser.record(&file)?, file },
             Request::Close => Response::Closed,
         })
     }

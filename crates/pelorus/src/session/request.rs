@@ -155,6 +155,11 @@ pub enum Request {
         /// Where to write them.
         file: PathBuf,
     },
+    /// Writes the steps since the last [`Open`](Self::Open) as a recipe.
+    Record {
+        /// Where to write them.
+        file: PathBuf,
+    },
     /// Ends the browser. The next request starts another.
     Close,
 }

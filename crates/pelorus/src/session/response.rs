@@ -96,6 +96,13 @@ pub enum Response {
     },
     /// This file was written.
     Saved(PathBuf),
+    /// A recipe was written.
+    Recorded {
+        /// Where.
+        file: PathBuf,
+        /// What to tell the user of it.
+        note: String,
+    },
     /// The browser has ended.
     Closed,
 }

@@ -52,6 +52,7 @@ impl Trust {
             }
             Request::Screenshot { target, .. } => target.iter().any(Locator::probes_attributes).then_some(PROBE),
             Request::Save { .. } => Some("write a session file"),
+            Request::Record { .. } => Some("write a recipe file"),
             Request::Snapshot(options) => tests_attribute(options, &pelorus.settings().snapshot)
                 .then_some("test an attribute's value; use a ref, tag, id or class"),
             Request::Action(Action::Upload { files, .. }) => {
