@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use pelorus::{Failure, Pelorus};
+use pelorus::{Error, Failure, Pelorus, Recipe};
 use serde_json::json;
 
 use crate::{
@@ -21,6 +21,15 @@ pub async fn run(Export { file, format, url }: Export, config: &Config, printer:
         }
         (ExportFormat::CookiesTxt, Some(_)) => {
             return Err(usage("cookies-txt has every site's cookies; leave out --url"));
+        }
+        (ExportFormat::Playwright, url) => {
+            let recipe = Recipe::read(&file).map_err(Error::from)?;
+            let recipe =
+                recipe.ok_or_else(|| usage(format!("{} holds no recipe; `record` writes one", file.display())))?;
+            let resolver = Pelorus::new(config.unplanned_settings()?)?;
+            let start = url.map(|url| resolver.resolve(&url)).transpose()?;
+            let test = recipe.to_playwright(start.as_ref()).map_err(Error::from)?;
+            printer.result(test.trim_end(), &json!({ "test": test }));
         }
         (ExportFormat::Headers, url) => {
             let url = url.or_else(|| config.options.base_url.clone());

@@ -4,12 +4,12 @@ use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Export {
-    /// A session file
+    /// A session file, or a recipe
     pub file: PathBuf,
     /// What to print
     #[arg(long = "as", value_name = "FORMAT")]
     pub format: ExportFormat,
-    /// The address that the headers are for
+    /// The address that the headers are for, or at which the test starts
     #[arg(long)]
     pub url: Option<String>,
 }
@@ -21,4 +21,6 @@ pub enum ExportFormat {
     CookiesTxt,
     /// The Cookie and Authorization lines that the application sends to --url, for curl -H @FILE
     Headers,
+    /// A recipe as a test for @playwright/test
+    Playwright,
 }

@@ -59,3 +59,25 @@ fn nothing_is_recorded_without_steps_or_over_another_kind_of_file() {
     pelorus.run(&["record", "notes.txt"]).exits(2).says("notes.txt");
     assert_eq!(pelorus.read("notes.txt"), "Buy rope");
 }
+
+#[test]
+fn real_playwright_passes_the_exported_test_until_the_bug_is_back() {
+    let site = Site::page(SHOP);
+    let pelorus = recorded(&site);
+    // `@playwright/test` is only another name for this module.
+    let runner = tools::installed("node_modules/playwright");
+    pelorus.write(
+        "node_modules/@playwright/test/index.js",
+        format!("module.exports = require({})", serde_json::json!(runner.join("test"))),
+    );
+    let options = serde_json::json!({"use": {"launchOptions": {"executablePath": tools::browser()}}, "timeout": 0});
+    pelorus.write("playwright.config.js", format!("module.exports = {options}"));
+    let passes = |more: &[&str]| {
+        pelorus.write("order.spec.js", pelorus.ok(&[&["export", "order.toml", "--as", "playwright"], more].concat()));
+        pelorus.program("node", &[runner.join("cli.js").to_str().unwrap(), "test"]).run()
+    };
+    passes(&[]).exits(0).says("1 passed");
+    assert_eq!(site.events(), [ORDERED, ORDERED]);
+    assert!(!pelorus.read("order.spec.js").contains("tide-Table"));
+    passes(&["--url", &site.url("/?broken")]).exits(1).says("toBeVisible");
+}
