@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Code, CrawlSummary, Failure, PageLog, Point, Problem, Reaction, Remedy, Stop, StopKind, Usage, Vault, Vocabulary,
-    remedy::append_advice,
+    Action, Code, CrawlSummary, Failure, PageLog, Point, Problem, Reaction, Remedy, Stop, StopKind, Usage, Vault,
+    Vocabulary, remedy::append_advice,
 };
 
 /// Something that happened in a job. No event holds a secret.

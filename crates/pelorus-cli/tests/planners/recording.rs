@@ -81,3 +81,16 @@ fn real_playwright_passes_the_exported_test_until_the_bug_is_back() {
     assert!(!pelorus.read("order.spec.js").contains("tide-Table"));
     passes(&["--url", &site.url("/?broken")]).exits(1).says("toBeVisible");
 }
+
+#[test]
+fn a_models_stroke_on_a_canvas_is_replayed_at_its_points() {
+    let site = Site::page(
+        "<body style=margin:0><canvas width=300 height=200 onpointerdown=report(event.clientX) onpointerup=report(event.clientX)></canvas>",
+    );
+    let stroke = Reply::call("drag", serde_json::json!({"ref": "at=20,50", "onto": "at=140,60"}));
+    let model = Model::replies([stroke, Reply::done("")]);
+    let pelorus = Pelorus::new().model(&model);
+    pelorus.run(&["run", "Draw a line", "--url", &site.url("/"), "--recipe", "line.toml"]).exits(0);
+    assert_eq!(pelorus.run(&["run", "--recipe", "line.toml", "--json"]).exits(0).json()["model_calls"], 0);
+    assert_eq!(site.events(), ["20", "140", "20", "140"]);
+}

@@ -125,7 +125,7 @@ proptest! {
     #[test]
     fn no_secret_is_in_what_an_open_browser_prints(secrets in secrets()) {
         let (_site, url, pelorus) = secrets.set_up();
-        let commands: [&[&str]; 14] = [
+        let commands: [&[&str]; 17] = [
             &["open", &url],
             &["fill", "Password", "{{password}}"],
             &["fill", "Token", "{{TOKEN}}", "--secret", "TOKEN"],
@@ -135,6 +135,9 @@ proptest! {
             &["read"],
             &["act", "find all; hover Link", "--json"],
             &["record", "recipe.toml"],
+            &["console"],
+            &["requests", "--all"],
+            &["request", "*missing*"],
             &["tabs"],
             &["js", "[p.value, t.value, location.href, document.cookie]"],
             &["js", "(() => { throw new Error(p.value) })()"],

@@ -93,6 +93,9 @@ impl Navigator<'_> {
 
     async fn perform(&mut self, action: Action, page: &View, step: &mut Step) -> Result<Reaction, Refusal> {
         let mut bound = BoundAction::new(action.clone(), &page.snapshot);
+        if let Ok(bound) = &mut bound {
+            bound.points.clone_from(&step.points);
+        }
         step.line = bound.as_ref().map_or_else(|_| action.verb().to_uppercase(), ToString::to_string);
         let recorded = bound.as_ref().map(|bound| bound.for_the_record(self.driver.vault(), &page.snapshot));
         step.action = Some(recorded.unwrap_or_else(|_| action.clone()));

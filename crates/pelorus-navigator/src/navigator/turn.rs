@@ -44,7 +44,7 @@ impl Navigator<'_> {
         let mut decisions = VecDeque::from(plan.decisions);
         let (steps, mut has_acted) = (self.transcript.steps.len(), false);
         while let Some(decision) = decisions.pop_front() {
-            let step = Step {
+            let mut step = Step {
                 planner: blank.planner.clone(),
                 usage: std::mem::take(&mut blank.usage),
                 duration_ms: std::mem::take(&mut blank.duration_ms),
@@ -72,8 +72,8 @@ impl Navigator<'_> {
                     break;
                 }
                 Decision::Invalid(reason) => Err(Unusable::invalid(reason)),
-                Decision::Act(action) => self.resolve(action.into(), view, &mut before).await?,
-                Decision::ActOn(action) => self.resolve(action, view, &mut before).await?,
+                Decision::Act(action) => self.resolve(action.into(), view, &mut before, &mut step).await?,
+                Decision::ActOn(action) => self.resolve(action, view, &mut before, &mut step).await?,
             };
             self.check_steps()?;
             let after = self.take_step(step, asked, &before, by_model).await?;
@@ -90,12 +90,13 @@ impl Navigator<'_> {
     }
 
     /// The action with a ref for each of its elements. `shown` is the page that the planner saw, and `page` becomes the
-    /// one in which they were found.
+    /// one in which they were found. The step gets their points.
     async fn resolve(
         &mut self,
         action: Action<Locator>,
         shown: &View,
         page: &mut View,
+        step: &mut Step,
     ) -> Result<Result<Action, Unusable>, Ending> {
         let mut line = action.verb().to_uppercase();
         let mut names_only_refs = true;
@@ -112,7 +113,11 @@ impl Navigator<'_> {
                 names_only_refs = false;
             }
         }
-        let resolved = locating::resolve(self.driver, action, self.job.matcher).await;
+        let resolved = locating::resolve_with_points(self.driver, action, self.job.matcher).await;
+        let resolved = resolved.map(|(action, points)| {
+            step.points = points;
+            action
+        });
         if !names_only_refs && !Arc::ptr_eq(&self.driver.last_snapshot(), &page.snapshot) {
             *page = self.glance().await?;
         }

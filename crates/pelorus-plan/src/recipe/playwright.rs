@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use pelorus_aria::Role;
-use pelorus_core::{Action, DialogAnswer, MouseButton, PASSWORD, Scroll, USERNAME, names_code, placeholder};
+use pelorus_core::{Action, DialogAnswer, Locator, MouseButton, PASSWORD, Scroll, USERNAME, names_code, placeholder};
 use serde::Serialize;
 use serde_json::json;
 use url::{Position, Url};
@@ -97,6 +97,7 @@ impl Recipe {
         let target = places.first().map(|place| locator(place)).unwrap_or_default();
         let has_role = places.first().is_some_and(|place| place.role != "generic");
         let call = match action {
+            _ if !step.at.is_empty() => return pointer(action, &step.at),
             Action::Open { url } => format!("page.goto(new URL({}, page.url()).href)", literal(url)),
             Action::Back => "page.goBack()".to_owned(),
             Action::Forward => "page.goForward()".to_owned(),
@@ -209,6 +210,27 @@ fn select(place: Option<&Place>, target: &str, options: &[String]) -> String {
         format!("\n  await {option}.filter({{ visible: true }}).last().click();")
     };
     format!("await {target}.click();{}", options.iter().map(choose).collect::<String>())
+}
+
+/// The code for an action at points of the viewport.
+fn pointer(action: &Action, at: &[Locator]) -> Result<String, String> {
+    let mouse = |method: &str, at: &Locator| match at {
+        Locator::Point(point) => format!("await page.mouse.{method}({}, {});", point.x, point.y),
+        _ => String::new(),
+    };
+    let mut lines: Vec<String> = at.iter().map(|at| mouse("move", at)).collect();
+    match (action, at) {
+        (Action::Click { double, button: MouseButton::Left, modifiers, .. }, [at]) if modifiers.is_empty() => {
+            lines = vec![mouse(if *double { "dblclick" } else { "click" }, at)];
+        }
+        (Action::Drag { .. }, [_, ..]) => {
+            lines.insert(1, "await page.mouse.down();".to_owned());
+            lines.push("await page.mouse.up();".to_owned());
+        }
+        (Action::Hover { .. }, _) => {}
+        _ => return Err("at a point, only a plain click, a hover and a drag are exported".to_owned()),
+    }
+    Ok(lines.join("\n  "))
 }
 
 fn scroll(to: Scroll) -> String {

@@ -64,7 +64,7 @@ impl Replay {
     }
 
     /// The action with the task's own passwords in it. A secret that has no value must not be typed as plain text.
-    fn supplied(&self, mut action: Action, secret_names: &[String]) -> Plan {
+    fn supplied(&self, step: &RecipeStep, mut action: Action, secret_names: &[String]) -> Plan {
         if let Action::Fill { text, .. } | Action::Type { text, .. } = &mut action {
             if let Some((_, password)) = self.passwords.iter().find(|(placeholder, _)| placeholder == text) {
                 text.clone_from(password);
@@ -75,7 +75,7 @@ impl Replay {
                 return Plan::pass_because(self.trouble(&format!("the secret {} has no value", placeholder(name))));
             }
         }
-        Plan::of([Decision::Act(action)])
+        Plan::of([step.decision(action)])
     }
 
     /// Moves past the step that another planner has just done in the recipe's place, if it has.
@@ -118,7 +118,7 @@ impl Planner for Replay {
             match step.action_on(situation.snapshot) {
                 // A step that is not needed today stays in a recipe that is healed today.
                 _ if step.sign_in && situation.sign_in.is_none() => self.record(step.clone(), false),
-                Ok(action) => return Ok(self.supplied(action, situation.secret_names)),
+                Ok(action) => return Ok(self.supplied(step, action, situation.secret_names)),
                 Err(_) if step.optional => self.record(step.clone(), false),
                 Err(_) if step.sign_in => {}
                 Err(miss) => return Ok(give_up(&self.trouble(&miss))),

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use pelorus_aria::{Ref, Snapshot};
-use pelorus_core::{Action, Step};
+use pelorus_core::{Action, Decision, Locator, Step};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use url::{Position, Url};
@@ -22,6 +22,9 @@ pub(super) struct RecipeStep {
     /// The verb and its other arguments.
     #[serde(flatten)]
     action: Map<String, Value>,
+    /// The points at which the pointer acts, such as `at=120,340`, once the target has been found.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub at: Vec<Locator>,
     /// Part of a sign-in, and so run only at a sign-in form. Another form may have fields of the same names.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub sign_in: bool,
@@ -41,9 +44,17 @@ impl RecipeStep {
         let layout = Layout::new(before);
         let action = step.action.as_ref()?;
         let place = |reference: Ref| Some(Place::of(&layout, before.position(reference)?));
-        let mut places = action.refs().into_iter().map(place).collect::<Option<Vec<_>>>()?.into_iter();
+        let mut places = action.refs().into_iter().map(place).collect::<Option<Vec<_>>>()?;
+        let at: Vec<Locator> = step.points.iter().flatten().copied().map(Locator::Point).collect();
+        // A recipe has either points alone, or at most two elements.
+        let can_be_kept = if at.is_empty() { places.len() <= REF_KEYS.len() } else { at.len() == places.len() };
+        for place in &mut places {
+            place.ambiguous |= !can_be_kept;
+        }
+        let mut places = places.into_iter();
         Some(Self {
             action: arguments(action, before)?,
+            at,
             sign_in: step.planner == SignInPlanner::NAME,
             optional: false,
             target: places.next(),
@@ -86,9 +97,24 @@ impl RecipeStep {
         Ok(with_absolute_url(self.with_refs(refs.into_iter().flatten())?, snapshot))
     }
 
+    /// The decision to do `action`, which is this step on today's page.
+    pub fn decision(&self, action: Action) -> Decision {
+        let mut points = self.at.iter().cloned();
+        match action.clone().try_map(|_| points.next().ok_or(())) {
+            Ok(Action::Drag { r#ref, onto, .. }) => {
+                Decision::ActOn(Action::Drag { r#ref, onto, then: points.collect() })
+            }
+            Ok(at_points) if !self.at.is_empty() => Decision::ActOn(at_points),
+            _ => Decision::Act(action),
+        }
+    }
+
     /// Finds what a person who edited the file got wrong.
     pub fn validate(&self) -> Result<(), String> {
         let action = self.bare_action()?;
+        if !self.at.iter().all(|at| matches!(at, Locator::Point(_))) {
+            return Err("`at` takes points such as \"at=120,340\"".to_owned());
+        }
         let known = serde_json::to_value(&action).unwrap_or_default();
         match self.action.keys().find(|key| known.get(key).is_none() || REF_KEYS.contains(&key.as_str())) {
             Some(key) => Err(format!("{} takes no {key:?}", action.verb())),
@@ -123,7 +149,7 @@ fn arguments(action: &Action, page: &Snapshot) -> Option<Map<String, Value>> {
             || value.as_array().is_some_and(Vec::is_empty)
             || key == "button" && value == "left"
     };
-    arguments.retain(|key, value| !REF_KEYS.contains(&key.as_str()) && !is_default(key, value));
+    arguments.retain(|key, value| !REF_KEYS.contains(&key.as_str()) && key != "then" && !is_default(key, value));
     if let Action::Open { url } = action
         && let (Ok(url), Ok(page)) = (Url::parse(url), Url::parse(&page.url))
         && url.origin() == page.origin()
