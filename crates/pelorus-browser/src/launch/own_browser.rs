@@ -9,7 +9,7 @@ use std::{
 use pelorus_core::root_cause;
 use url::Url;
 
-use super::LaunchError;
+use super::{LaunchError, remote::open_socket};
 use crate::cdp::Transport;
 
 const PORT_FILE: &str = "DevToolsActivePort";
@@ -23,7 +23,7 @@ pub(super) async fn attach(folder: Option<&Path>) -> Result<Transport, LaunchErr
     let latest = files.filter_map(|file| Some((fs::metadata(&file).ok()?.modified().ok()?, file))).max();
     let address = latest.and_then(|(_, file)| address_in(&fs::read_to_string(file).ok()?));
     let address = address.ok_or(LaunchError::NoOwnBrowser)?;
-    match tokio::time::timeout(TIME_TO_CONSENT, Transport::socket(&address)).await {
+    match tokio::time::timeout(TIME_TO_CONSENT, open_socket(&address)).await {
         Ok(connected) => connected.map_err(|error| LaunchError::NoConsent(root_cause(error.as_ref()))),
         Err(_) => Err(LaunchError::NoConsent("its prompt got no answer".to_owned())),
     }

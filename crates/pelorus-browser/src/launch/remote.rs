@@ -79,7 +79,7 @@ async fn named_socket(address: &Url) -> Result<Url, AnyError> {
     }
 }
 
-async fn open_socket(address: &Url) -> Result<Transport, AnyError> {
+pub(super) async fn open_socket(address: &Url) -> Result<Transport, AnyError> {
     let mut request = address.as_str().into_client_request()?;
     if !address.username().is_empty() || address.password().is_some() {
         let login = format!("{}:{}", address.username(), address.password().unwrap_or_default());

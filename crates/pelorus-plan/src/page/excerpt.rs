@@ -235,10 +235,10 @@ mod tests {
 
     /// What is shown of a page that has `lines` amid 800 links.
     fn excerpt(lines: &str, goal: &str, last: Option<&str>) -> String {
-        let links = |from: usize| {
+        let filler = |from: usize| {
             (from..from + 400).fold(String::new(), |all, n| all + &format!("  - link \"Item {n}\" [ref=e{n}]\n"))
         };
-        let page = Snapshot::parse(&format!("- WebArea [ref=e1]:\n{}{lines}{}", links(100), links(500))).unwrap();
+        let page = Snapshot::parse(&format!("- WebArea [ref=e1]:\n{}{lines}{}", filler(100), filler(500))).unwrap();
         let interest = Interest { text: goal, last: last.map(|last| last.parse().unwrap()) };
         let asked = ExcerptOptions {
             interest,
