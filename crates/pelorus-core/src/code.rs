@@ -33,7 +33,7 @@ pub enum Code {
     NavigationFailed,
     /// The address gave a download, or no content.
     NoPage,
-    /// The page stayed blank, and was still loading.
+    /// The page stayed blank or showed only a spinner, and was still loading.
     NeverSettled,
     /// The browser ended on another page than the target.
     Redirected,

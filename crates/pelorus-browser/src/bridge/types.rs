@@ -276,7 +276,7 @@ pub(crate) struct SurfaceReport {
     #[cfg_attr(
         test,
         ts(type = r#"{ isFile: boolean, media: "none" | "small" | "large" | "live", hasSpinner: boolean,
-        hasVacantRoot: boolean, errorOverlay: string | null }"#)
+        hasVacantRoot: boolean, hasEmptySlot: boolean, failedScripts: string[], errorOverlay: string | null }"#)
     )]
     pub surface: Surface,
     /// Whether the application's root holds so little that it may be the server's placeholder.

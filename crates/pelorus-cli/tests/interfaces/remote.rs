@@ -41,6 +41,19 @@ fn a_running_browser_is_used_and_left_with_its_own_tabs() {
 }
 
 #[test]
+fn a_crawl_works_in_a_running_browser_and_on_a_grid() {
+    let app = SampleApp::start();
+    let pelorus = Pelorus::new().credentials(SampleApp::USERNAME, SampleApp::PASSWORD);
+    let (chromium, driver) = (Service::chromium(&pelorus, "about:blank"), Service::chromedriver(&pelorus));
+    let pelorus = pelorus.env("PELORUS_BROWSER", "/no/such/browser");
+    for (flag, service) in [("--cdp-url", &chromium), ("--grid", &driver)] {
+        let address = format!("http://{}", service.address);
+        let crawl = pelorus.run(&["navigate", &app.url("/dashboard"), "--crawl", "--json", flag, &address]).exits(0);
+        assert!(crawl.json_lines().iter().any(|verdict| verdict["found_on"] == app.url("/dashboard")));
+    }
+}
+
+#[test]
 fn a_running_browser_obeys_a_proxy_and_refuses_an_authority() {
     let (proxy, pelorus) = (Site::pages(&[("/chart", "<h1>By proxy</h1>")]), Pelorus::new());
     let chromium = Service::chromium(&pelorus, "theirs", "about:blank");

@@ -93,6 +93,19 @@ fn failures_are_grouped_by_cause_in_the_summary_and_the_report() {
     assert_eq!(report.matches("data:image/png").count(), 3);
 }
 
+#[test]
+fn a_link_that_leads_where_any_made_up_address_does_is_not_found() {
+    let site = Site::builder()
+        .page("/", &page("Home", "/ordres /old"))
+        .page("/hoppla", &page("Hoppla", ""))
+        .page("/orders", &page("Orders", ""))
+        .redirect("/old", "/orders")
+        .redirect("/{any}", "/hoppla")
+        .start();
+    let verdicts = verdicts(&crawl(&Pelorus::new(), &site.url("/"), &[]).exits(1), &site.url(""));
+    assert_eq!((&verdicts["/ordres"]["code"], &verdicts["/old"]["code"]), (&"not-found".into(), &Value::Null));
+}
+
 fn calendar() -> Site {
     let month = async |Path(month): Path<u32>| html(&page("Month", &format!("/month/{} /about", month + 1)));
     Site::builder().router(Router::new().route("/month/{month}", get(month))).page("/about", "<h1>About</h1>").start()

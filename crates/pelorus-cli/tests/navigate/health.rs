@@ -50,12 +50,18 @@ fn a_broken_page_fails_with_its_cause_after_one_more_load() {
         (format!("<p class=app-spinner>Chwileczkę</p>{DEAD_BUNDLE}"), "/app.js"),
         (format!("{NAV}<main></main><footer>Harbour Office</footer>{DEAD_BUNDLE}"), "/app.js"),
         (format!("<div id=app><h1>{{{{ title }}}}</h1></div>{DEAD_BUNDLE}"), "/app.js"),
+        (format!("<h1>Harbour</h1><harbour-app></harbour-app>{DEAD_BUNDLE}"), "/app.js"),
+        (format!("<h1>Harbour</h1><div id=reactRoot></div>{DEAD_BUNDLE}"), "/app.js"),
+        (format!("<div id=root></div><iframe srcdoc=Chat></iframe>{DEAD_BUNDLE}"), "/app.js"),
+        (format!("<body style=opacity:0>{ORDERS}{DEAD_BUNDLE}"), "/app.js"),
+        (format!("{NAV}<main></main><script type=module src=/plain.js></script>"), "/plain.js was refused"),
         (format!("{ORDERS}<vite-error-overlay>Unexpected token</vite-error-overlay>"), "Unexpected token"),
         (format!("{ORDERS}<script>fetch('/api')</script>"), "/api was answered with HTTP 500"),
         (format!("{ORDERS}<script>new WebSocket('/api')</script>"), "socket ws://"),
         (format!("{ORDERS}<script>fetch('http://{closed}/')</script>"), "ERR_CONNECTION_REFUSED"),
     ];
     let site = Site::builder().status("/api", 500, "").page("/fallback.js", "<div id=root></div>");
+    let site = site.file("/plain.js", "text/plain", "start()");
     let (site, verdicts) = probe(site, &cases.clone().map(|(page, _)| page), &[]);
     for ((page, cause), verdict) in cases.iter().zip(&verdicts) {
         assert!(
@@ -75,6 +81,12 @@ fn a_page_that_shows_its_content_is_reached_with_its_problems() {
         (ORDERS.to_owned(), None),
         ("<canvas></canvas>".to_owned(), None),
         (format!("{ORDERS}{DEAD_BUNDLE}"), Some("script")),
+        (
+            format!("<div class=loading-bar style=height:2px></div><main>Pick a mail</main>{DEAD_BUNDLE}"),
+            Some("script"),
+        ),
+        (format!("{ORDERS}<div id=modal-root></div>{DEAD_BUNDLE}"), Some("script")),
+        (format!("<main>{ORDERS}</main><div id=app></div>{DEAD_BUNDLE}"), Some("script")),
         (
             format!("{NAV}<main id=root></main>{DEAD_BUNDLE}<script>root.textContent = 'Orders'</script>"),
             Some("script"),
@@ -114,6 +126,16 @@ fn a_page_that_works_at_the_second_load_is_reached_and_says_so() {
     let (_, verdicts) = probe(site, &[format!("{ORDERS}<script>fetch('/api')</script>")], &[]);
     assert_eq!(code(&verdicts[0]), "reached");
     assert!(verdicts[0]["notes"][0].as_str().unwrap().contains("/api was answered with HTTP 502"), "{}", verdicts[0]);
+}
+
+#[test]
+fn a_slow_answer_is_waited_for_and_one_that_never_comes_is_told() {
+    let orders = format!("{ORDERS}<p>{}</p>", "Berth 4 is booked until Friday. ".repeat(4));
+    let asks = |page: &str, path| format!("{page}<script>fetch('{path}').then(() => fetch('/api'))</script>");
+    let pages = [asks(&orders, "/_delay/4000"), asks(&orders, "/_never"), asks("<p>Loading…</p>", "/_never")];
+    let (_, verdicts) = probe(Site::builder().status("/api", 500, ""), &pages, &[]);
+    assert_eq!(verdicts.iter().map(code).collect::<Vec<_>>(), ["page-broken", "reached", "never-settled"]);
+    assert!(verdicts[1]["notes"][0].as_str().unwrap().contains("/_never"), "{}", verdicts[1]);
 }
 
 #[test]
@@ -165,6 +187,18 @@ fn a_page_that_any_address_shows_is_not_found_unless_it_is_the_home_page() {
     assert!(verdicts[6]["notes"][0].as_str().unwrap().contains("home page"));
     // One request for its status, and one load.
     assert_eq!(site.count("GET", "/shop/pelorus-no-such-page"), 2);
+}
+
+#[test]
+fn a_folder_is_the_home_of_an_application_only_if_its_links_lead_there() {
+    let site = Site::builder()
+        .page("/app/", "<h1>Start</h1><a href=/app/help>Hilfe</a>")
+        .page("/app/{any}", "<h1>Start</h1><a href=/app/help>Hilfe</a>")
+        .page("/shop/", &format!("{NAV}<h1>Nichts da</h1>"))
+        .page("/shop/{any}", &format!("{NAV}<h1>Nichts da</h1>"))
+        .start();
+    let verdicts = Pelorus::new().run(&["navigate", "--json", &site.url("/app/x"), &site.url("/shop/x")]).json_lines();
+    assert_eq!(verdicts.iter().map(code).collect::<Vec<_>>(), ["reached", "not-found"]);
 }
 
 #[test]

@@ -67,7 +67,16 @@ fn a_page_that_polls_for_ever_is_reached() {
         ("/long", &format!("{PAGE}<script>fetch('/_never')</script>")),
         ("/short", "<h1>Feed</h1><script>(async () => { for (;;) await fetch('/_delay/100') })()</script>"),
     ]);
-    Pelorus::new().ok(&["navigate", &site.url("/long"), &site.url("/short")]);
+    let probe = ["navigate", "--json", "--timeout", "15", &site.url("/long"), &site.url("/short")];
+    let verdicts = Pelorus::new().run(&probe).exits(0).json_lines();
+    assert!(verdicts[0]["notes"].to_string().contains("/_never has not ended"), "{verdicts:?}");
+}
+
+#[test]
+fn a_full_page_whose_slow_check_sends_it_to_its_login_is_not_reached() {
+    let check = "<script>fetch('/_delay/4000').then(() => location = '/gate')</script>";
+    let site = Site::pages(&[("/", &format!("{}{check}", PAGE.repeat(20))), ("/gate", &form_to("/in"))]);
+    assert_eq!(Pelorus::new().run(&["navigate", "--json", &site.url("/")]).json()["code"], "credentials-missing");
 }
 
 #[test]

@@ -11,7 +11,7 @@ mod tests;
 mod throttle;
 mod verdict;
 
-pub(crate) use appearance::Appearance;
+pub(crate) use appearance::{Appearance, has_content};
 pub(crate) use not_found::{Likeness, MadeUpPage, Route, may_be_missing};
 pub(crate) use pelorus_core::OwnSite;
 pub(crate) use requests::{failed_writes, is_made_good};

@@ -12,8 +12,8 @@ use regex::Regex;
 use tokio::sync::OnceCell;
 use url::Url;
 
-use super::appearance::{Appearance, says_something};
-use crate::assess::{A_SIDE_PANEL, content, holds_less_than, is_short};
+use super::appearance::{Appearance, count, prose, says_something};
+use crate::assess::{A_SIDE_PANEL, content, is_short};
 
 /// It explains itself in the site's logs.
 const MADE_UP: &str = "pelorus-no-such-page";
@@ -76,6 +76,14 @@ impl Route {
         Some(Self { base: self.base.clone(), parent: "/".to_owned(), name: name.to_owned(), suffix: "/".to_owned() })
     }
 
+    /// Whether this folder may hold the application that shows this page: it has no links, or some lead into the folder.
+    pub fn may_hold(&self, page: &Snapshot) -> bool {
+        let Some(folder) = self.url() else { return false };
+        let links = page.nodes.iter().filter_map(|node| folder.join(node.url.as_ref()?).ok());
+        let mut own = links.filter(|link| link.origin() == folder.origin()).peekable();
+        own.peek().is_none() || own.any(|link| format!("{}/", link.path()).starts_with(folder.path()))
+    }
+
     /// The part of the site that it is in. `/orders/1/items` and `/orders/2/items` are in the same.
     fn part(&self) -> String {
         let segments =
@@ -100,27 +108,38 @@ pub(crate) fn may_be_missing(snapshot: &Snapshot, appearance: Appearance, proble
             && problem.url.as_ref().is_some_and(|url| url.split(['/', '?', '=', '&', '.']).any(|it| it == route.name))
     };
     let shown = || content(snapshot).map(|(_, node)| node).filter(|node| says_something(node));
-    let says_404 = || {
-        let mut texts = shown().map(|node| &node.name).chain([&snapshot.title]);
-        route.name != "404" && texts.any(|text| words(text).iter().any(|word| word == "404"))
-    };
+    let is_404 = |text: &String| route.name != "404" && words(text).iter().any(|word| word == "404");
     // A page that exists is mostly headed by what its address calls it, or has something to work with.
     let is_a_bare_notice = || {
         let heading = shown().find(|node| node.role == Role::Heading).or_else(|| shown().next());
-        holds_less_than(snapshot, A_SIDE_PANEL)
+        let is_one_message = is_short(snapshot) && count(snapshot, |role| role == Role::Heading) == 1;
+        (is_one_message || prose(snapshot) < A_SIDE_PANEL)
             && !heading.is_some_and(|heading| is_named_after(&heading.name, route))
-            && !content(snapshot).any(|(_, node)| node.role.is_field() || matches!(node.role, Role::Row))
+            && count(snapshot, |role| role == Role::Row) == 0
+            // It may offer a search.
+            && count(snapshot, Role::is_field) <= 1
+    };
+    let is_titled_404 = || {
+        let headings = shown().filter(|node| node.role == Role::Heading).map(|node| &node.name);
+        headings.take(2).chain([&snapshot.title]).any(is_404)
     };
     appearance == Appearance::Placeholder
-        || is_short(snapshot) && (problems.iter().any(asked_in_vain) || says_404() || is_a_bare_notice())
+        || is_titled_404()
+        || (is_short(snapshot) && (problems.iter().any(asked_in_vain) || shown().any(|node| is_404(&node.name))))
+        || is_a_bare_notice()
 }
 
-/// Whether at least half of the heading's words are in the route, give or take an ending.
+/// Whether at least half of the heading's words are in the route, give or take an ending. A folder's name is enough only
+/// for a record, since it may head every page in that folder.
 fn is_named_after(heading: &str, route: &Route) -> bool {
-    let (heading, route) = (words(heading), route.words());
+    let heading = words(heading);
     let same_stem = |one: &str, other: &str| one == other || (other.len() >= 3 && one.starts_with(other));
-    let shared = heading.iter().filter(|word| route.iter().any(|it| same_stem(word, it) || same_stem(it, word)));
-    !heading.is_empty() && 2 * shared.count() >= heading.len()
+    let shared = |with: Vec<String>| {
+        heading.iter().filter(|word| with.iter().any(|it| same_stem(word, it) || same_stem(it, word))).count()
+    };
+    let is_record = route.name.contains(|letter: char| letter.is_ascii_digit());
+    let names_it = is_record || shared(words(&percent_decode_str(&route.name).decode_utf8_lossy())) > 0;
+    !heading.is_empty() && names_it && 2 * shared(route.words()) >= heading.len()
 }
 
 /// What a page shows, reduced to what stays the same from one load to the next.
@@ -165,6 +184,8 @@ pub(crate) struct Part {
     pub made_up: OnceCell<Option<MadeUpPage>>,
     /// Whether that page is the home page.
     pub is_home: OnceCell<bool>,
+    /// Where a made-up address leads, if that is another page than the home page.
+    pub leads_to: OnceCell<Option<Route>>,
 }
 
 #[derive(Debug, Default)]

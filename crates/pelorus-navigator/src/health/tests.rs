@@ -68,6 +68,7 @@ fn a_failed_script_breaks_a_page_that_does_not_show_its_content() {
     let vacant = || Surface { has_vacant_root: true, ..plain() };
     let media = |media| Surface { media, ..plain() };
     let links = "- link \"Orders\" [ref=e1]\n- text: \"|\"\n- link \"Log out\" [ref=e2]";
+    let sidebar = format!("- searchbox \"Find\" [ref=e3]\n{NAV}{links}\n- link \"Help\" [ref=e4]\n- text: Version 3");
     // The page, then its condition with no trouble, with a third party's script failing, and with its own.
     let cases = [
         ("", plain(), [Blank, NotDrawn, NotDrawn]),
@@ -80,6 +81,9 @@ fn a_failed_script_breaks_a_page_that_does_not_show_its_content() {
         ("- heading \"Loading\" [level=2]\n- text: Please wait...", plain(), [Works, Works, NotDrawn]),
         ("- heading \"Orders\" [level=1]", vacant(), [Works, Works, NotDrawn]),
         (links, plain(), [Works, Works, NotDrawn]),
+        (&sidebar, Surface { has_empty_slot: true, ..plain() }, [Works, Works, NotDrawn]),
+        (&sidebar, plain(), [Works, Works, Works]),
+        (&format!("- text: {}.", "The files have not loaded. ".repeat(30)), vacant(), [Works, Works, NotDrawn]),
         ("", media(Media::Small), [Works, Works, NotDrawn]),
         ("- heading \"500\" [level=1]\n- text: Internal Error", plain(), [Works, Works, ShowsError]),
         ("", media(Media::Large), [Works, Works, Works]),
@@ -183,6 +187,8 @@ fn a_page_that_displays_an_error_is_broken() {
     let caught = said(Level::Error, "Caught during render TypeError: rows.map is not a function", "/app.js");
     let condition = |yaml| judge(yaml, &Surface::default(), &caught, &rules, Span::Load).condition;
     assert_eq!(condition("- heading \"Hoppla\" [level=2]\n- text: rows.map is not a function"), ShowsError);
+    assert_eq!(condition("- alert:\n  - text: Etwas ging schief\n  - button \"Neu laden\" [ref=e1]"), ShowsError);
+    assert_eq!(condition(&format!("{ORDERS}- alert:\n  - text: Etwas ging schief")), Works);
     assert_eq!(condition("- text: Loading…"), NotDrawn);
     assert_eq!(condition(ORDERS), Works);
 }
@@ -274,7 +280,7 @@ fn a_made_up_address_differs_only_in_the_name_of_the_page() {
 
 #[test]
 fn only_some_pages_give_cause_for_the_extra_load() {
-    let long = format!("- heading \"Kunden\" [level=1]\n- text: {}", "Ein langer Text. ".repeat(40));
+    let long = format!("- heading \"Kunden\" [level=1]\n- text: {}.\n", "Ein langer Text. ".repeat(40));
     let no_record = |url: &str| Problem {
         kind: ProblemKind::Request,
         message: String::new(),
@@ -291,8 +297,12 @@ fn only_some_pages_give_cause_for_the_extra_load() {
         ("/orders/7", ORDERS, Some("https://app.example.com/api/flags"), false),
         ("/orders", ORDERS, None, false),
         ("/orders/7", "- heading \"Order 7\" [level=1]", None, false),
-        ("/p", "- heading \"Profil\" [level=1]\n- textbox \"Name\" [ref=e1]", None, false),
-        ("/customers", &long, None, false),
+        ("/p", "- heading \"Profil\" [level=1]\n- textbox \"Name\" [ref=e1]\n- textbox \"Ort\" [ref=e2]", None, false),
+        ("/p", "- heading \"Hoppla\" [level=1]\n- searchbox \"Suche\" [ref=e1]", None, true),
+        ("/admin/x", "- heading \"Admin\" [level=1]\n- text: Nichts da", None, true),
+        ("/customers", &long, None, true),
+        ("/customers", &long.repeat(2), None, false),
+        ("/customers", &format!("- heading \"404\" [level=1]\n{}", long.repeat(9)), None, true),
     ];
     for (address, yaml, asked, expected) in cases {
         let (snapshot, problems) = (page(yaml), Vec::from_iter(asked.map(no_record)));

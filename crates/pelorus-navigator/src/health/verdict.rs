@@ -11,7 +11,7 @@ use regex::Regex;
 
 use super::{
     OwnSite,
-    appearance::Appearance,
+    appearance::{Appearance, says_something},
     requests::{is_retry_of, problem_of, server_failed},
     rules::HealthRules,
 };
@@ -74,6 +74,11 @@ pub(crate) struct Health {
 pub(crate) fn health(facts: &Facts, rules: &HealthRules) -> Health {
     let overlay = facts.surface.error_overlay.iter().map(|text| Finding::of_overlay(text));
     let requests = facts.traffic.requests.iter().filter_map(|request| Finding::of_request(request, facts));
+    let has_failed = |request: &NetRequest| request.kind == ResourceKind::Script && problem_of(request).is_some();
+    // A module also fails if one that it imports does, and that request is the better reason.
+    let refused = facts.surface.failed_scripts.iter().filter(|_| facts.span == Span::Load);
+    let refused = refused.filter(|_| !facts.traffic.requests.iter().any(has_failed));
+    let requests = requests.chain(refused.map(|url| Finding::of_refused_script(url, facts)));
     let messages = facts.traffic.messages.iter().filter_map(|message| Finding::of_message(message, facts));
 
     let weigh = |finding: Finding| {
@@ -116,6 +121,14 @@ impl<'a> Finding<'a> {
         Self { problem, address: "", is_own: true, condition: Condition::ShowsError }
     }
 
+    fn of_refused_script(url: &'a str, facts: &Facts) -> Self {
+        let message = "was refused by the browser, for its type or its integrity hash".to_owned();
+        let problem =
+            Problem { kind: ProblemKind::Script, message, url: Some(url.to_owned()), status: None, fatal: false };
+        let is_own = facts.site.contains(url);
+        Self { problem, address: url, is_own, condition: after_script_failure(facts, is_own) }
+    }
+
     fn of_request(request: &'a NetRequest, facts: &Facts) -> Option<Self> {
         // The status of the page itself is judged before its health.
         if request.kind == ResourceKind::Document && request.realm == Realm::Page && facts.span == Span::Load {
@@ -145,7 +158,9 @@ impl<'a> Finding<'a> {
         };
         let is_uncaught = message.level.is_uncaught();
         let error = ERROR_OBJECT.captures(&message.text).and_then(|groups| groups.get(1)).map(|text| text.as_str());
-        let condition = if is_own && error.is_some_and(|error| displays(facts.snapshot, error)) {
+        let condition = if is_own
+            && error.is_some_and(|error| displays(facts.snapshot, error) || is_only_an_alert(facts.snapshot))
+        {
             Condition::ShowsError
         } else if is_uncaught && is_own && facts.span == (Span::Step { is_unmoved: true }) {
             Condition::OnlyThrew
@@ -178,6 +193,14 @@ fn after_script_failure(facts: &Facts, is_own: bool) -> Condition {
 /// Whether the page is mainly this error, as an error boundary prints it. A few words could be there by chance.
 fn displays(snapshot: &Snapshot, error: &str) -> bool {
     error.len() >= 20 && holds_less_than(snapshot, A_SIDE_PANEL + 2 * error.len()) && snapshot.shows(error)
+}
+
+/// An error boundary that has its own words for an error puts them in an alert, in place of the content.
+fn is_only_an_alert(snapshot: &Snapshot) -> bool {
+    let is_alert = |position: usize| snapshot.nodes[position].role == Role::Alert;
+    let mut shown = content(snapshot).filter(|(_, node)| says_something(node)).peekable();
+    shown.peek().is_some()
+        && shown.all(|(position, _)| is_alert(position) || snapshot.ancestors(position).any(is_alert))
 }
 
 /// Several frameworks draw such a page when a script of a route fails.

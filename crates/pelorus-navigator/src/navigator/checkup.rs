@@ -14,7 +14,7 @@ use super::{
     view::View,
 };
 use crate::{
-    assess::is_short,
+    assess::{LoadState, is_short},
     health::{Appearance, Condition, Facts, Health, OwnSite, Span, health, retry_after},
 };
 
@@ -40,11 +40,29 @@ pub(super) struct Checkup {
     pub health: Health,
 }
 
+impl Checkup {
+    /// Whether its content has yet to be drawn, as its words or its markup say.
+    pub fn is_busy(&self) -> bool {
+        self.surface.has_vacant_root || self.view.assessment.load_state == LoadState::Busy
+    }
+
+    fn shows_only_that_it_loads(&self) -> bool {
+        self.appearance == Appearance::Blank
+            || (self.appearance == Appearance::Placeholder && (self.is_busy() || self.surface.has_spinner))
+    }
+}
+
 impl Navigator<'_> {
     /// Fails unless the page works. `Some` is the page after one more load, which has to be judged anew.
     pub(super) async fn check_health(&mut self, view: View) -> Result<Option<View>, Ending> {
         let first = self.examine_patiently(view, Span::Load, &mut Reaction::default()).await?;
         self.transcript.problems = Some(first.health.problems.clone());
+        if first.health.condition >= Condition::Blank
+            && first.shows_only_that_it_loads()
+            && let Some(url) = self.unanswered_request()
+        {
+            return Err(Ending::failed(Code::NeverSettled, format!("the page is still loading, and waits for {url}")));
+        }
         let Some(failure) = first.health.failure() else {
             self.check_existence(&first).await?;
             return self.rejected_text().await?.map_or(Ok(None), |failure| Err(failure.into()));

@@ -32,6 +32,11 @@ impl Navigator<'_> {
         tokio::time::timeout(self.rules.limits.timeout, self.driver.links()).await.ok()?.ok()
     }
 
+    /// The masked address of the last login form that it filled in.
+    pub fn login_form_url(&self) -> Option<&url::Url> {
+        self.route.last_form.as_ref().map(|form| &form.url)
+    }
+
     /// Whether the job's URL is a link that leads to no page of the site. Then there is nothing to judge.
     pub(super) fn is_link_to_no_page(&mut self) -> bool {
         let Some(target) = self.job.url.as_ref().filter(|_| self.role.is_link()) else { return false };

@@ -12,7 +12,7 @@ use super::{
     state::{CrawlRole, Navigator},
 };
 use crate::{
-    health::{Appearance, Likeness, MadeUpPage, Route, Span, may_be_missing},
+    health::{Appearance, Likeness, MadeUpPage, Route, Span, has_content, may_be_missing},
     target::Place,
 };
 
@@ -31,14 +31,27 @@ impl Navigator<'_> {
         }
         // A root may lead to any page, and what a form has answered can't be loaded again.
         let may_compare = view.place != Place::BelowRoot && !self.shows_answer_to_form();
-        let route = Route::of(&view.url)
-            .filter(|route| may_compare && may_be_missing(&view.snapshot, *appearance, &health.problems, route));
-        let Some(route) = route else { return Ok(()) };
+        let Some(shown) = Route::of(&view.url).filter(|_| may_compare) else { return Ok(()) };
+        let link = self.job.url.as_ref().filter(|_| self.role.is_link() && view.place == Place::Elsewhere);
+        let link = link.filter(|link| !link.as_str().starts_with(view.url.as_str())).and_then(Route::of);
+        let gives_cause = |route: &&Route| may_be_missing(&view.snapshot, *appearance, &health.problems, route);
+        let (link, route) = (link.as_ref().filter(gives_cause), Some(&shown).filter(gives_cause));
+        if link.is_none() && route.is_none() {
+            return Ok(());
+        }
 
         let likeness = Likeness::of(&view.snapshot, surface.media);
         let (notes, location) = (self.transcript.notes.len(), self.driver.location());
         let time = self.clock.left() / 2;
-        let is_home = timeout(time, self.compare(&route, &likeness)).await.ok().flatten();
+        let comparison = async {
+            if let Some(link) = link
+                && self.is_catch_all(link, &shown).await
+            {
+                return Some(false);
+            }
+            self.compare(route?, &likeness).await
+        };
+        let is_home = timeout(time, comparison).await.ok().flatten();
         if self.driver.location() != location {
             // The verdict stands whatever comes of this.
             drop(timeout(self.clock.left() / 2, self.open_afresh(&view.address)).await);
@@ -66,6 +79,17 @@ impl Navigator<'_> {
         Some(*part.is_home.get_or_init(|| self.is_home_page(made_up)).await)
     }
 
+    /// Whether the page that a link has led to is where the site sends any made-up address, and is not its home page.
+    async fn is_catch_all(&mut self, link: &Route, page: &Route) -> bool {
+        let part = self.rules.health.made_up_pages.beside(link);
+        let find_out = async {
+            let end = Route::of(&self.load(link.made_up().url()).await?.view.url)?;
+            let home = self.load(link.root()).await.and_then(|home| Route::of(&home.view.url));
+            (home.as_ref() != Some(&end)).then_some(end)
+        };
+        part.leads_to.get_or_init(|| find_out).await.as_ref() == Some(page)
+    }
+
     async fn load_made_up(&mut self, route: Route) -> Option<MadeUpPage> {
         // Most servers tell by their status, which costs no load.
         if !route.is_in_fragment() && self.is_refused(&route).await {
@@ -78,7 +102,7 @@ impl Navigator<'_> {
 
     async fn is_home_page(&mut self, made_up: &MadeUpPage) -> bool {
         let is_alike = |home: Checkup| {
-            home.appearance > Appearance::Placeholder
+            (home.appearance > Appearance::Placeholder || (has_content(&home.view.snapshot) && !home.is_busy()))
                 && Likeness::of(&home.view.snapshot, home.surface.media) == made_up.likeness
         };
         if self.load(made_up.route.root()).await.is_some_and(is_alike) {
@@ -86,7 +110,8 @@ impl Navigator<'_> {
         }
         // An application that answers any address only within a folder has its home there.
         let Some(folder) = made_up.route.first_folder() else { return false };
-        self.is_refused(&folder.made_up()).await && self.load(folder.url()).await.is_some_and(is_alike)
+        self.is_refused(&folder.made_up()).await
+            && self.load(folder.url()).await.is_some_and(|home| folder.may_hold(&home.view.snapshot) && is_alike(home))
     }
 
     /// Whether the server answers with a redirect or an error.

@@ -138,6 +138,7 @@ impl Navigator<'_> {
                 time_left,
                 is_result: after == After::Finishing || (after != After::Acting && self.goal.ends_on_arrival()),
                 has_waited: self.sight.waited_on == view.document(),
+                awaits_server: self.awaits_server(reaction),
                 is_same_form: self.route.is_same_form(&view),
             };
             let (patience, time_for_timers) = (wait.patience(), wait.time_for_timers());

@@ -28,6 +28,7 @@ mod step;
 mod stops;
 mod task;
 mod turn;
+mod unanswered;
 mod view;
 
 pub use ending::{Ending, Need};

@@ -56,7 +56,11 @@ impl Navigator<'_> {
             (Some(pending), LoadState::Busy | LoadState::FrameOnly) => {
                 self.transcript.notes.push(format!("the page looks busy, and still waits for {pending}"));
             }
-            _ => {}
+            _ => {
+                let note = self.unanswered_request().map(|url| format!("the page's request for {url} has not ended"));
+                let new = note.filter(|note| !self.transcript.notes.contains(note));
+                self.transcript.notes.extend(new);
+            }
         }
         Ok(view)
     }

@@ -29,6 +29,7 @@ pub(super) enum After {
 }
 
 /// What the rules for waiting read.
+#[expect(clippy::struct_excessive_bools, reason = "the facts are independent of each other")]
 pub(super) struct Wait<'a> {
     pub view: &'a View,
     pub after: After,
@@ -42,12 +43,20 @@ pub(super) struct Wait<'a> {
     pub has_waited: bool,
     /// Whether the login form that was last acted on is still there.
     pub is_same_form: bool,
+    /// Whether a request of the page to its own site is pending, and is not known to be a long poll.
+    pub awaits_server: bool,
 }
 
 impl Wait<'_> {
     /// How long to keep looking at the page, counted from the action's end.
     pub fn patience(&self) -> Duration {
-        if self.is_unanswered_login() && !self.reaction.is_settled() {
+        // The answer may be the one that sends the page to its login.
+        let is_undecided = self.awaits_server
+            && self.after != After::Acting
+            && !self.has_waited
+            && self.view.login_form().is_none()
+            && self.view.error_status().is_none();
+        if is_undecided || (self.is_unanswered_login() && !self.reaction.is_settled()) {
             return self.time_left * 2 / 3;
         }
         self.wanted().min(self.time_left / 2)

@@ -111,8 +111,8 @@ pub(super) struct JobResult {
     pub could_be_helped: bool,
     /// The page's scripts made requests, and so have had the chance to use a token.
     pub has_fetched: bool,
-    /// It was redirected by an answer that deleted a cookie.
-    pub has_cleared_cookie: bool,
+    /// The masked address of the last login form that it filled in.
+    pub form_url: Option<Url>,
     /// For a crawl.
     pub links: Option<PageLinks>,
     /// Its address says that it logs out.
@@ -136,23 +136,13 @@ impl JobResult {
         let has_fetched = traffic.judge(|traffic| traffic.requests.iter().any(|made| made.kind == ResourceKind::Fetch));
         let (is_at_login, could_be_helped) = (navigator.is_at_sign_in(), navigator.could_be_helped());
         let is_logout = spec.url.as_ref().is_some_and(is_logout_address);
-        let has_cleared_cookie = false;
+        let form_url = navigator.login_form_url().cloned();
         let links = navigator
             .links(&ending)
             .await
             .zip(navigator.driver().address())
             .map(|(links, page)| PageLinks { page, links });
-        Self {
-            ending,
-            verdict,
-            login_url,
-            is_at_login,
-            could_be_helped,
-            has_fetched,
-            has_cleared_cookie,
-            links,
-            is_logout,
-        }
+        Self { ending, verdict, login_url, is_at_login, could_be_helped, has_fetched, form_url, links, is_logout }
     }
 
     /// The result of a job that got no tab.
@@ -166,7 +156,7 @@ impl JobResult {
             is_at_login: false,
             could_be_helped: false,
             has_fetched: false,
-            has_cleared_cookie: false,
+            form_url: None,
             links: None,
             is_logout: false,
         }

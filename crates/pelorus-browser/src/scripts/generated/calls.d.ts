@@ -75,7 +75,7 @@ validationMessage: string | null,
 copied: boolean, };
 
 type SurfaceReport = { surface: { isFile: boolean, media: "none" | "small" | "large" | "live", hasSpinner: boolean,
-        hasVacantRoot: boolean, errorOverlay: string | null },
+        hasVacantRoot: boolean, hasEmptySlot: boolean, failedScripts: string[], errorOverlay: string | null },
 /**
  * Whether the application's root holds so little that it may be the server's placeholder.
  */

@@ -2,6 +2,8 @@
 
 use pelorus_core::{Event, Vault, Verdict};
 use pelorus_navigator::{CrawlRole, CrawlRules, Ending, Frontier};
+use percent_encoding::percent_decode_str;
+use url::Url;
 
 use super::{
     probe::Probe,
@@ -52,15 +54,19 @@ impl Crawl {
 
 /// Whether a link that met the login page was itself what ended the session, as far as that shows without opening it
 /// again. A site sends a visitor to its login with the way back, and one who has logged out without.
-pub(super) fn has_logged_out(probe: &Probe, others_have_way_back: bool) -> bool {
-    probe.item.role.is_link() && !has_way_back(probe) && (others_have_way_back || probe.result.has_cleared_cookie)
+pub(super) fn has_logged_out(probe: &Probe, site_gives_way_back: bool) -> bool {
+    probe.item.role.is_link() && site_gives_way_back && !has_way_back(probe)
 }
 
-/// Whether the address of the login page names the page that was asked for.
 pub(super) fn has_way_back(probe: &Probe) -> bool {
-    let route = probe.item.url.fragment().unwrap_or(probe.item.url.path());
-    let ended_at = percent_encoding::percent_decode_str(&probe.result.verdict.final_url).decode_utf8_lossy();
-    ended_at.contains(route.trim_matches(['/', '!']))
+    leads_back(&probe.result.verdict.final_url, &probe.item.url)
+}
+
+/// Whether the parameters of a login page's address name this page.
+pub(super) fn leads_back(login: &str, page: &Url) -> bool {
+    let route = page.fragment().unwrap_or(page.path()).trim_start_matches('!');
+    let decoded = |text| percent_decode_str(text).decode_utf8_lossy();
+    login.split_once('?').is_some_and(|(_, query)| decoded(query).contains(&*decoded(route)))
 }
 
 /// A link that logs out is no broken page.

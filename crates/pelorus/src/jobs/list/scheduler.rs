@@ -6,7 +6,7 @@ use pelorus_navigator::{CrawlRole, CrawlRules, Ending, is_logout_address};
 use url::Url;
 
 use super::{
-    crawl::{Crawl, excuse_logout, has_logged_out, has_way_back},
+    crawl::{Crawl, excuse_logout, has_logged_out, has_way_back, leads_back},
     fleet::Fleet,
     lane::Lane,
     logins::{Login, Logins, ends_session, not_allowed},
@@ -368,9 +368,10 @@ impl Scheduler<'_> {
         };
         let result = self.log_in_if_asked(first.number, &page).await?;
         if result.login_url.is_some() {
+            let gave_way_back = result.form_url.is_some_and(|login| leads_back(login.as_str(), &page));
             self.logins.of(&first.url).login = Login::Shared(page);
             self.has_just_logged_in = true;
-            self.retry_walls(&first.url);
+            self.retry_walls(&first.url, gave_way_back);
         } else if result.is_at_login {
             self.logins.of(&first.url).note_failure(&result.ending);
         } else if needs_login && result.has_shown_page() {
@@ -392,11 +393,11 @@ impl Scheduler<'_> {
     }
 
     /// After a new login. A URL that was all that had come between the last login and the session's end is its cause.
-    fn retry_walls(&mut self, url: &Url) {
+    fn retry_walls(&mut self, url: &Url, gave_way_back: bool) {
         let walls = self.take_walls(url);
-        let some_have_way_back = walls.iter().any(has_way_back);
+        let site_gives_way_back = gave_way_back || walls.iter().any(has_way_back);
         for mut probe in walls.into_iter().rev() {
-            if has_logged_out(&probe, some_have_way_back) || (probe.followed_login && probe.item.role.is_link()) {
+            if has_logged_out(&probe, site_gives_way_back) || (probe.followed_login && probe.item.role.is_link()) {
                 excuse_logout(&mut probe.result);
                 self.record(&probe.item, probe.result);
             } else if probe.followed_login || is_logout_address(&probe.item.url) {

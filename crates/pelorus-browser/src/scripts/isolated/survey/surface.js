@@ -9,13 +9,28 @@ const NEXT_OVERLAY = "[data-nextjs-dialog]";
 /** Where applications are mounted. */
 const ROOTS = `#root, #app, #application, #mount, #app-root, #react-root, #react-app, #vue-app, #q-app, #svelte, #__next,
   #__nuxt, #___gatsby, app-root, [ng-app], [data-ng-app]`;
+/** Where they probably are, on a page that has none of those. Portals and widgets have such names too. */
+const LIKELY_ROOTS = `body > :not(:defined), body > div:is([id$=root i], [id$=app i], [id^=root], [id^=app-], [id^=app_]):not(#fb-root,
+  [id*=modal i], [id*=portal i], [id*=toast i], [id*=dialog i], [id*=overlay i], [id*=popup i], [id*=tooltip i])`;
+/** Where a router may draw its views. */
+const SLOTS = "div[id], section[id], [ng-view], [ui-view], router-view";
 const LOADER = /(?:^|[^a-z])(?:(?:pre)?load(?:ing|er)|spinner|splash|skeleton)(?![a-z])/i;
-const PLAYERS = "canvas, video, audio, embed, object, iframe, frame";
+const PLAYERS = "canvas, video, audio, embed, object, frame";
 /** Pictures and loaders are looked for among this many elements. */
 const MOST_ELEMENTS = 1500;
 const LONGEST_PLACEHOLDER = 120;
 /** The share of the viewport from which an image is more than a logo. */
 const LARGE = 0.08;
+const MOST_FAILED_SCRIPTS = 20;
+
+/** No request and no exception tells of a script that the browser refuses to run. @type {string[]} */
+const failedScripts = [];
+/** @param {Event} event */
+function noteFailedScript({ target, isTrusted }) {
+  if (!isTrusted || !(target instanceof HTMLScriptElement) || !target.src.startsWith("http")) return;
+  if (failedScripts.length < MOST_FAILED_SCRIPTS) failedScripts.push(target.src);
+}
+addEventListener("error", noteFailedScript, true);
 
 /** @param {Element} element */
 function visibleArea(element) {
@@ -46,13 +61,16 @@ function endlesslyAnimated() {
   return new Set(endless.flatMap(({ effect }) => (effect instanceof KeyframeEffect && effect.target) || []));
 }
 
+/** A status light in the page's frame, or a thin bar at its edge, stands in for no content. @param {Element} element */
+const isIndicator = (element) => element.closest("nav, aside, footer") !== null || element.getBoundingClientRect().height < 5;
+
 /** @type {(element: Element, area: number) => SurfaceReport["surface"]["media"]} */
 function mediaOf(element, area) {
   if (element.matches(PLAYERS)) return "live";
   const isImage =
     element instanceof HTMLImageElement
       ? element.naturalWidth > 0 || !element.complete
-      : element instanceof SVGSVGElement || getComputedStyle(element).backgroundImage.includes("url(");
+      : element.matches("svg, iframe") || getComputedStyle(element).backgroundImage.includes("url(");
   if (!isImage) return "none";
   return area >= LARGE * innerWidth * innerHeight ? "large" : "small";
 }
@@ -62,12 +80,18 @@ function bareRoot() {
   const isBare = (/** @type {Element} */ root) =>
     root instanceof HTMLElement &&
     !shadowOf(root) &&
-    !root.querySelector(`${PLAYERS}, h1, h2, h3, h4, a[href], button, input, select, textarea, table, li`) &&
+    !root.querySelector(`${PLAYERS}, iframe, h1, h2, h3, h4, a[href], button, input, select, textarea, table, li`) &&
     root.innerText.length < LONGEST_PLACEHOLDER;
-  const roots = [...document.querySelectorAll(ROOTS)];
-  if (roots.length > 0 && roots.every(isBare)) return roots[0];
+  const isVacant = (/** @type {Element} */ root) => isBare(root) && isEmpty(root);
   const main = document.querySelector("main, [role=main]");
-  return main && isBare(main) && isEmpty(main) ? main : undefined;
+  // One that stands beside the page's content holds a widget.
+  const isWidget = (/** @type {Element} */ root) => main && !main.contains(root) && !root.contains(main) && !isBare(main);
+  const rootsBy = (/** @type {string} */ selector) => [...document.querySelectorAll(selector)].filter((root) => !isWidget(root));
+  const roots = rootsBy(ROOTS);
+  if (roots.length > 0 && roots.every(isBare)) return roots[0];
+  if (main && isVacant(main)) return main;
+  const likely = roots.length === 0 ? rootsBy(LIKELY_ROOTS).filter((root) => root.checkVisibility()) : [];
+  return likely.every(isVacant) ? likely[0] : undefined;
 }
 
 /** @param {Element} root */
@@ -79,11 +103,22 @@ function showsTemplate() {
   return root instanceof HTMLElement && !root.querySelector("pre, code") && /\{\{[^{}]+\}\}/.test(root.innerText);
 }
 
+/** Some pages keep themselves transparent until their script has run. */
+const isCloaked = () => document.body?.checkVisibility({ opacityProperty: true }) === false;
+
 /** @type {Calls["readSurface"]} */
 export const readSurface = (hasLittleText) => {
   const isFile = !/html/.test(document.contentType);
   /** @type {SurfaceReport["surface"]} */
-  const surface = { isFile, media: "none", hasSpinner: false, hasVacantRoot: false, errorOverlay: errorOverlay() };
+  const surface = {
+    isFile,
+    media: "none",
+    hasSpinner: false,
+    hasVacantRoot: false,
+    hasEmptySlot: false,
+    failedScripts,
+    errorOverlay: errorOverlay(),
+  };
   if (isFile || !hasLittleText) return { surface, rootMayBeAsServed: false };
 
   const ranks = ["none", "small", "large", "live"];
@@ -93,13 +128,15 @@ export const readSurface = (hasLittleText) => {
     // A form's fields shadow its methods by their names.
     const area = element instanceof HTMLFormElement ? 0 : visibleArea(element);
     if (area === 0) continue;
-    const isSpinner = animated.has(element) || LOADER.test(`${element.id} ${element.getAttribute("class")}`);
-    const media = isSpinner && !element.matches(PLAYERS) ? "none" : mediaOf(element, area);
+    const isLoader = animated.has(element) || LOADER.test(`${element.id} ${element.getAttribute("class")}`);
+    const isSpinner = isLoader && !isIndicator(element);
+    const media = isSpinner && !element.matches(`${PLAYERS}, iframe`) ? "none" : mediaOf(element, area);
     surface.hasSpinner ||= isSpinner;
     if (ranks.indexOf(media) > ranks.indexOf(surface.media)) surface.media = media;
   }
   const root = bareRoot();
-  surface.hasVacantRoot = (root !== undefined && isEmpty(root)) || showsTemplate();
+  surface.hasVacantRoot = (root !== undefined && isEmpty(root)) || showsTemplate() || isCloaked();
+  surface.hasEmptySlot = [...document.querySelectorAll(SLOTS)].some((slot) => isEmpty(slot) && slot.checkVisibility());
   return { surface, rootMayBeAsServed: root !== undefined && !surface.hasVacantRoot };
 };
 
