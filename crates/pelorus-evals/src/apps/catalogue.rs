@@ -61,9 +61,12 @@ pub struct App {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Crawl {
-    /// The paths that it links to, and that do not work as it comes.
+    /// Expressions for the addresses that it links to, and that do not work as it comes.
     #[serde(default)]
     pub broken: Vec<String>,
+    /// Expressions for the lines of its data that it writes whenever one of its pages is viewed.
+    #[serde(default)]
+    pub written_on_view: Vec<String>,
     pub faults: Vec<PlantedFault>,
 }
 

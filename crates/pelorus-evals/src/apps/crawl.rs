@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use pelorus_core::{Outcome, Verdict, findings};
 use pelorus_testkit::Pelorus;
-use regex::Regex;
+use regex::{Regex, RegexSet};
 
 use super::catalogue::{App, Crawl};
 use super::server::Server;
@@ -31,7 +31,8 @@ pub fn grade(apps: &[App]) -> Result<(Table, bool)> {
         let faulty = run(&visitor, &start)?;
 
         let (missed, alarms) = mistakes(crawl, &sound, &faulty)?;
-        let changes: Vec<_> = data.symmetric_difference(&server.data()?).cloned().collect();
+        let (after, on_view) = (server.data()?, RegexSet::new(&crawl.written_on_view)?);
+        let changes: Vec<_> = data.symmetric_difference(&after).filter(|it| !on_view.is_match(it)).cloned().collect();
         table.row([
             app.name.clone(),
             sound.len().to_string(),
@@ -58,7 +59,7 @@ fn run(visitor: &Pelorus, start: &str) -> Result<Vec<Verdict>> {
 /// The planted faults that some page got past, or that no page met; and the pages that failed without cause.
 fn mistakes(crawl: &Crawl, sound: &[Verdict], faulty: &[Verdict]) -> Result<(Vec<String>, Vec<String>)> {
     let has_failed = |verdict: &&Verdict| verdict.outcome != Outcome::Reached;
-    let is_broken_anyway = |verdict: &Verdict| crawl.broken.iter().any(|path| verdict.url.ends_with(path));
+    let broken_anyway = RegexSet::new(&crawl.broken)?;
     let mut missed = Vec::new();
     let mut affected = BTreeSet::new();
     for fault in &crawl.faults {
@@ -70,6 +71,6 @@ fn mistakes(crawl: &Crawl, sound: &[Verdict], faulty: &[Verdict]) -> Result<(Vec
         affected.extend(pages.into_iter().map(|verdict| &verdict.url));
     }
     let alarms = sound.iter().chain(faulty.iter().filter(|verdict| !affected.contains(&verdict.url)));
-    let alarms = alarms.filter(has_failed).filter(|verdict| !is_broken_anyway(verdict));
+    let alarms = alarms.filter(has_failed).filter(|verdict| !broken_anyway.is_match(&verdict.url));
     Ok((missed, alarms.map(|it| format!("{} {}", it.url, it.reason.as_deref().unwrap_or_default())).collect()))
 }

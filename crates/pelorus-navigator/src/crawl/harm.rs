@@ -29,7 +29,7 @@ const VERB_PARAMETERS: &str = "action act do op cmd command task method";
 const SHOWING: &str = "view show list index display browse search details detail info history edit new add create form";
 
 /// Parameters that sites keep as the user's choice.
-const PREFERENCES: &str = "lang locale language setlang theme currency";
+const PREFERENCES: &str = "lang locale language setlang theme currency timezone skin style layout density whitespace";
 const FORGERY_TOKENS: &str = "csrf xsrf nonce wpnonce sesskey token signature sig";
 
 const DOWNLOADS: &str = "download export attachment raw dump";

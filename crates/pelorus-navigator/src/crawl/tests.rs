@@ -53,7 +53,7 @@ fn an_address_shows_what_a_link_does() {
             Some(Changes),
             "/orders/7/delete /orders/delete/7 /deleteUser.php?id=7 /#/orders/7/cancel /orders/7/archive /cart/add/7 \
              /vote?id=7 /a?action=trash&post=7 /a?do=frobnicate /a?delete=7 /a?_method=DELETE /a?_wpnonce=5f3a \
-             /a?csrf_token=abc /a?token=abc /a?sesskey=x /?lang=de /notifications/mark-all-read /cache/clear \
+             /a?csrf_token=abc /a?token=abc /a?sesskey=x /?lang=de /?style=split /notifications/mark-all-read /cache/clear \
              /todos/7/toggle /?add-to-cart=7",
         ),
         (Some(Download), "/report.pdf /a/b.tar.gz /orders/export /orders?format=csv /files/7/download /r/raw/main/x"),

@@ -185,7 +185,7 @@ fn a_page_that_displays_an_error_is_broken() {
     assert_eq!(judge(ORDERS, &overlay, &Traffic::default(), &rules, Span::Load).condition, ShowsError);
 
     let caught = said(Level::Error, "Caught during render TypeError: rows.map is not a function", "/app.js");
-    let condition = |yaml| judge(yaml, &Surface::default(), &caught, &rules, Span::Load).condition;
+    let condition = |yaml: &str| judge(yaml, &Surface::default(), &caught, &rules, Span::Load).condition;
     assert_eq!(condition("- heading \"Hoppla\" [level=2]\n- text: rows.map is not a function"), ShowsError);
     assert_eq!(condition("- alert:\n  - text: Etwas ging schief\n  - button \"Neu laden\" [ref=e1]"), ShowsError);
     assert_eq!(condition(&format!("{ORDERS}- alert:\n  - text: Etwas ging schief")), Works);
