@@ -11,7 +11,7 @@ use crate::{Error, Pelorus, Settings};
 pub(super) fn with_checks(pelorus: &Pelorus, spec: &JobSpec) -> Result<Pelorus, Error> {
     let Some(recipe) = &spec.recipe else { return Ok(pelorus.clone()) };
     let Checks { expect_text, reject_text, expect_url } = recipe.checks().and(checks(pelorus));
-    pelorus.with_settings(Settings { expect_text, reject_text, expect_url, ..pelorus.settings().clone() })
+    pelorus.with_settings(Settings { expect_text, expect_url, reject_text, ..pelorus.settings().clone() })
 }
 
 /// Writes the recipe of a job that succeeded. If it can't be written, the job fails.
@@ -27,6 +27,6 @@ pub(super) fn save(pelorus: &Pelorus, spec: &JobSpec, result: &mut JobResult, va
 }
 
 fn checks(pelorus: &Pelorus) -> Checks {
-    let Settings { expect_text, reject_text, expect_url, .. } = pelorus.settings();
+    let Settings { expect_text, expect_url, reject_text, .. } = pelorus.settings();
     Checks { expect_text: expect_text.clone(), reject_text: reject_text.clone(), expect_url: expect_url.clone() }
 }

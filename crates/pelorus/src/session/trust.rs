@@ -37,7 +37,9 @@ impl Trust {
             Request::Navigate { expect, .. } => expect.recipe.is_some().then_some("name a recipe file"),
             // The words of a task allow the files and hosts that they name.
             Request::Run { .. } => Some("give a task"),
-            Request::Read { target, .. } => target.iter().any(Locator::probes_attributes).then_some(PROBE),
+            Request::Read { target, .. } | Request::Screenshot { target, .. } => {
+                target.iter().any(Locator::probes_attributes).then_some(PROBE)
+            }
             Request::Action(action) if action.targets().into_iter().any(Locator::probes_attributes) => Some(PROBE),
             Request::Extract { .. } => Some("call the user's model"),
             Request::Js { .. } | Request::Mock { .. } if request.runs_script() && !pelorus.lets_agent_run_script() => {
@@ -50,7 +52,6 @@ impl Trust {
                     "{what} where there are secrets or logins, unless the user allows script"
                 )));
             }
-            Request::Screenshot { target, .. } => target.iter().any(Locator::probes_attributes).then_some(PROBE),
             Request::Save { .. } => Some("write a session file"),
             Request::Record { .. } => Some("write a recipe file"),
             Request::Snapshot(options) => tests_attribute(options, &pelorus.settings().snapshot)
