@@ -133,7 +133,7 @@ impl Search<'_> {
             line = Line { cells: nodes.collect(), ..Line::default() };
         }
         line.nodes_mut().for_each(|node| node.states.focused = false);
-        let refs = line.nodes_mut().filter(|node| !node.is_covered).filter_map(|node| node.reference).collect();
+        let refs = line.nodes_mut().filter_map(|node| node.reference).collect();
         FoundPlace { section: self.section(unit.start), line: line.to_string(), refs }
     }
 
@@ -185,10 +185,9 @@ impl Search<'_> {
         let is_header =
             |row: &usize| *row != position && layout.descendants(*row).any(|at| layout.role(at) == Role::ColumnHeader);
         if let Some(header) = table.map(|table| table + 1).filter(is_header) {
-            let names = layout
-                .descendants(header)
-                .filter(|at| layout.role(*at) == Role::ColumnHeader)
-                .map(|at| layout.title(at));
+            // A header with a link in it has no name of its own, and the link that sorts by it comes last.
+            let name = |at: usize| layout.subtree(at).map(|part| &*layout.nodes[part].name).rfind(|it| !it.is_empty());
+            let names = layout.descendants(header).filter(|at| layout.role(*at) == Role::ColumnHeader).filter_map(name);
             let columns = Line::of_texts(names, 160).to_string();
             line = Line::of_texts([format!("{line} (columns: {columns})").trim_start()], 300);
         }

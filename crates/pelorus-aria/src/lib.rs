@@ -14,7 +14,7 @@ mod node;
 mod options;
 mod page;
 mod reference;
-pub mod role;
+mod role;
 mod shown_text;
 mod text;
 mod tree;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Layout, Role, Snapshot, brief::takes_one_line, estimate_tokens, needs_escape, pieces};
+use crate::{Layout, Node, Role, Snapshot, brief::takes_one_line, estimate_tokens, needs_escape, pieces};
 
 /// The most bytes on one line, so that a long text can be read part by part.
 const LONGEST_LINE: usize = 4000;
@@ -59,13 +59,34 @@ impl Snapshot {
     /// The snapshot must have been taken [for reading](crate::SnapshotOptions::for_reading).
     pub fn markdown(&self, part: Option<usize>, paging: Paging) -> String {
         let layout = Layout::new(self);
-        let ranges = match part.filter(|part| *part < self.nodes.len()) {
+        let part = part.filter(|part| *part < self.nodes.len());
+        if let Some(text) = part.and_then(|part| self.piece_of_block(&layout, part)) {
+            return page(&lines(&[Block { kind: BlockKind::Paragraph, text }]), paging);
+        }
+        let ranges = match part {
             Some(heading) if layout.role(heading) == Role::Heading => vec![layout.section(heading)],
             Some(part) => vec![layout.subtree(part)],
             None => main_content(&layout),
         };
         let blocks: Vec<Block> = ranges.into_iter().flat_map(|range| self.blocks_of(&layout, range)).collect();
         page(&lines(&blocks), paging)
+    }
+
+    /// What a node says, if it is only a piece of its block, as a cell is of its row or a price of its sentence.
+    fn piece_of_block(&self, layout: &Layout<'_>, part: usize) -> Option<String> {
+        let (node, subtree) = (&self.nodes[part], layout.subtree(part));
+        let shares = |other: &Node| other.depth == node.depth && other.blocks == node.blocks;
+        let neighbours = [part.checked_sub(1), Some(subtree.end)].into_iter().flatten();
+        let is_piece = node.blocks.len() == 1
+            && (node.role.is_cell()
+                || layout.parent(part).is_some_and(|parent| layout.role(parent) == Role::Row)
+                || neighbours.filter_map(|at| self.nodes.get(at)).any(shares));
+        if !is_piece || matches!(node.role, Role::Row | Role::Heading) {
+            return None;
+        }
+        let texts = self.nodes[layout.subtree(part)].iter().map(|node| node.value.as_deref().unwrap_or(&node.name));
+        let texts = texts.take(if node.is_native_select() { 1 } else { usize::MAX });
+        Some(texts.filter(|text| !text.is_empty()).collect::<Vec<_>>().join(" "))
     }
 
     /// The blocks of these nodes and those between them, such as labels. A card is one block.

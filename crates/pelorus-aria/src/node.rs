@@ -123,6 +123,9 @@ pub struct Position {
     pub height: i64,
 }
 
+/// Joins what an icon is called to the text that it stands by, in a label.
+pub(crate) const BESIDE: &str = ", beside ";
+
 /// An element, or a run of page text.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[expect(clippy::struct_excessive_bools, reason = "the facts are independent of each other")]
@@ -163,9 +166,9 @@ pub struct Node {
     pub passive: bool,
     /// For text in a row: each block that is part of it, with a hash of its text.
     pub cells: Vec<(NodeId, u64)>,
-    /// Whether a modal dialog's backdrop lies over it. Its ref is then not written.
+    /// Whether a modal dialog's backdrop lies over it.
     pub is_covered: bool,
-    /// Whether it is a menu or a panel that floats over the page for the moment.
+    /// Whether it is part of a menu or a panel that floats over the page for the moment.
     pub is_popup: bool,
     /// Whether the options' `include` matched it.
     pub is_included: bool,
@@ -173,6 +176,8 @@ pub struct Node {
     pub is_named_by_placeholder: bool,
     /// Whether its markup says that it opens a list: by `aria-haspopup`, a class, or an icon of an arrow.
     pub has_arrow: bool,
+    /// Whether it is a grid that says that it has rows before, and after, those that it draws.
+    pub undrawn_rows: [bool; 2],
     /// The box of a canvas or an iframe of a live page, in the viewport of its tab.
     pub bounds: Option<Box<Position>>,
     /// How a control is drawn.
@@ -184,12 +189,6 @@ pub struct Node {
 }
 
 impl Node {
-    /// The role of a run of page text.
-    pub const TEXT: &'static str = "text";
-
-    /// The role of a page's root.
-    pub const ROOT: &'static str = "WebArea";
-
     /// A run of page text.
     pub fn text(text: impl Into<String>, depth: u32) -> Self {
         Self { role: Role::Text, name: text.into(), depth, ..Self::default() }
@@ -238,6 +237,11 @@ impl Node {
             "unchecked" | "off" => Some(Toggle::Off),
             _ => None,
         })
+    }
+
+    /// What its markup calls an icon whose label goes on to say what it is beside.
+    pub fn icon_name(&self) -> Option<&str> {
+        Some(self.label.as_deref()?.split_once(BESIDE)?.0)
     }
 
     /// Whether this is a password field.

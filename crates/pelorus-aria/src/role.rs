@@ -1,11 +1,11 @@
 //! The roles of nodes, and what kind of thing each one is.
 
-use strum::{AsRefStr, Display, EnumString, IntoStaticStr};
+use strum::{Display, EnumString, IntoStaticStr};
 
 /// A role of WAI-ARIA or its graphics module, or one of the few that snapshots add.
 ///
 /// It equals its name, so `role == "button"` is the same test as `role == Role::Button`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, AsRefStr, Display, EnumString, IntoStaticStr)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Display, EnumString, IntoStaticStr)]
 #[strum(serialize_all = "lowercase")]
 #[expect(missing_docs, reason = "WAI-ARIA defines the roles")]
 pub enum Role {
@@ -195,27 +195,4 @@ impl PartialEq<&str> for Role {
     fn eq(&self, name: &&str) -> bool {
         self.as_str() == *name
     }
-}
-
-impl std::ops::Deref for Role {
-    type Target = str;
-
-    fn deref(&self) -> &str {
-        self.as_str()
-    }
-}
-
-/// As [`Role::is_control`], by name.
-pub fn is_control(role: &str) -> bool {
-    role.parse().is_ok_and(Role::is_control)
-}
-
-/// As [`Role::is_checkable`], by name.
-pub fn is_checkable(role: &str) -> bool {
-    role.parse().is_ok_and(Role::is_checkable)
-}
-
-/// As [`Role::is_field`], by name.
-pub fn is_field(role: &str) -> bool {
-    role.parse().is_ok_and(Role::is_field)
 }

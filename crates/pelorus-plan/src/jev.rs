@@ -2,7 +2,7 @@
 //! value to fill in comes from the instruction, or the step is left to the language model.
 
 use async_trait::async_trait;
-use pelorus_aria::{Node, role};
+use pelorus_aria::Node;
 use pelorus_core::{Action, Code, Decision, Goal, Plan, PlanError, Planner, Situation, Usage};
 use serde_json::{Map, Value, json};
 
@@ -58,7 +58,7 @@ impl Planner for JevPlanner {
         let layout = Layout::new(situation.snapshot);
         let goal = goal_text(situation.goal);
         let mut candidates = rank(&layout, Interest { text: goal, last: None });
-        let is_control = |node: &Node| node.is_interactive() && (node.clickable || role::is_control(&node.role));
+        let is_control = |node: &Node| node.is_interactive() && (node.clickable || node.role.is_control());
         candidates.retain(|at| is_control(&layout.nodes[*at]) && !layout.nodes[*at].states.disabled);
         candidates.truncate(MOST_OPTIONS);
         candidates.sort_unstable();

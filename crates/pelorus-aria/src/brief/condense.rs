@@ -6,7 +6,7 @@ use super::{
     entry::{Entry, Form},
     line::text_of_label,
 };
-use crate::{Content, Layout, Mark, Node, Role};
+use crate::{Content, Layout, Line, Mark, Node, Role};
 
 /// Up to about this many tokens, nothing is summed up.
 const ROOM: usize = 420;
@@ -24,16 +24,23 @@ pub(crate) fn condense(entries: &mut Vec<Entry>, layout: &Layout<'_>) -> bool {
     if total(entries) <= ROOM {
         return false;
     }
+    leave_out_covered(entries, layout);
     *entries = fold_chrome(std::mem::take(entries), layout);
     if total(entries) <= ROOM {
         return true;
     }
-    // `snapshot` has the refs of the boxes that scroll.
+    // `snapshot` has the refs of the boxes that scroll, and the forms and groups with no name.
     entries.retain(|entry| {
         let is_box =
             |node: &Node| node.states.scrollable && node.name.is_empty() && !node.clickable && !node.role.is_dialog();
-        !(matches!(entry.form, Form::Single) && is_box(&layout.nodes[entry.at]))
+        let is_wrapper = |node: &Node| {
+            let is_plain = matches!(node.role, Role::Form | Role::Group | Role::Search | Role::Toolbar);
+            is_plain && node.name.is_empty() && node.label.is_none() && !layout.is_item(entry.at)
+        };
+        !(matches!(entry.form, Form::Single)
+            && (is_box(&layout.nodes[entry.at]) || is_wrapper(&layout.nodes[entry.at])))
     });
+    *entries = fold_copies(std::mem::take(entries), layout);
     *entries = fold_names(std::mem::take(entries), layout);
     let series = series(entries, layout);
     for rows in &series {
@@ -83,6 +90,21 @@ fn is_shown(entry: &Entry) -> bool {
     matches!(entry.mark, Mark::Listed | Mark::Added) && matches!(entry.form, Form::Single | Form::Whole)
 }
 
+/// In a diff, sums up the page that came with a modal dialog over it. Only the dialog can be acted on.
+fn leave_out_covered(entries: &mut Vec<Entry>, layout: &Layout<'_>) {
+    let is_message = |at: usize| matches!(layout.role(at), Role::Alert | Role::Status);
+    let is_covered = |entry: &Entry| {
+        let is_new = entry.mark == Mark::Added && layout.nodes.get(entry.at).is_some_and(|node| node.is_covered);
+        is_new && !layout.ancestors(entry.at).chain([entry.at]).any(is_message)
+    };
+    let count = entries.iter().filter(|entry| is_covered(entry)).count();
+    if count >= SHORTEST_SERIES {
+        entries.retain(|entry| !is_covered(entry));
+        let more = Content::MoreLines { count, headings: Line::default() };
+        entries.push(Entry::new(layout, 0, Mark::Remark, Form::Ready(more)));
+    }
+}
+
 /// Makes one line of each bar, sidebar or footer that is new, but for its fields and dialogs.
 fn fold_chrome(entries: Vec<Entry>, layout: &Layout<'_>) -> Vec<Entry> {
     let mut folded: Vec<Entry> = Vec::with_capacity(entries.len());
@@ -125,14 +147,35 @@ fn named(layout: &Layout<'_>, range: Range<usize>) -> impl Iterator<Item = usize
     })
 }
 
-/// Makes one line of each long run of links or buttons whose names are enough to act on them by.
+/// Keeps the first of many controls in a row that nothing tells apart, such as the days of a heat map.
+fn fold_copies(entries: Vec<Entry>, layout: &Layout<'_>) -> Vec<Entry> {
+    let kind = |entry: &Entry| {
+        let is_leaf = is_shown(entry) && layout.descendants(entry.at).is_empty() && !layout.role(entry.at).is_field();
+        is_leaf.then(|| layout.look_alikes(entry.at).first().copied()).flatten()
+    };
+    let runs = entries.chunk_by(|one, next| kind(one).is_some() && kind(one) == kind(next));
+    let lengths: Vec<usize> = runs.map(<[Entry]>::len).collect();
+    let (mut folded, mut entries) = (Vec::new(), entries.into_iter());
+    for length in lengths {
+        let mut run: Vec<Entry> = entries.by_ref().take(length).collect();
+        if length > 2 * SHORTEST_SERIES {
+            run[1] = Entry::new(layout, run[1].at, Mark::Remark, Form::Ready(Content::MoreRows(length - 1)));
+            run.truncate(2);
+        }
+        folded.append(&mut run);
+    }
+    folded
+}
+
+/// Makes one line of each long run of links, buttons or boxes whose names are enough to act on them by.
 fn fold_names(entries: Vec<Entry>, layout: &Layout<'_>) -> Vec<Entry> {
     let is_name = |entry: &Entry| {
         let Some(node) = layout.nodes.get(entry.at).filter(|_| is_shown(entry)) else { return false };
         let is_pressed =
             matches!(node.role, Role::Link | Role::Button | Role::Generic | Role::Option | Role::MenuItem | Role::Tab);
         let is_plain = layout.descendants(entry.at).is_empty() || text_of_label(layout, entry.at).is_some();
-        is_pressed
+        (is_pressed || (node.role.is_checkable() && !node.name.is_empty()))
+            && !layout.looks_like_drop_down(entry.at)
             && is_plain
             && node.is_interactive()
             && layout.look_alikes(entry.at).len() == 1
@@ -141,7 +184,8 @@ fn fold_names(entries: Vec<Entry>, layout: &Layout<'_>) -> Vec<Entry> {
     let mut folded: Vec<Entry> = Vec::with_capacity(entries.len());
     let mut run: Vec<Entry> = Vec::new();
     let end_run = |run: &mut Vec<Entry>, folded: &mut Vec<Entry>| {
-        if run.len() >= FEWEST_NAMES {
+        let are_boxes = run.first().is_some_and(|first| layout.role(first.at).is_checkable());
+        if run.len() >= if are_boxes { 2 } else { FEWEST_NAMES } {
             let form = Form::Names(run.iter().map(|entry| entry.at).collect());
             folded.push(Entry { form, ..run[0] });
             run.clear();
@@ -150,7 +194,8 @@ fn fold_names(entries: Vec<Entry>, layout: &Layout<'_>) -> Vec<Entry> {
     };
     for entry in entries {
         let is_name = is_name(&entry);
-        if !is_name || run.last().is_some_and(|last| last.parent != entry.parent) {
+        let kind = |entry: &Entry| (entry.parent, Some(layout.role(entry.at)).filter(|role| role.is_checkable()));
+        if !is_name || run.last().is_some_and(|last| kind(last) != kind(&entry)) {
             end_run(&mut run, &mut folded);
         }
         if is_name { run.push(entry) } else { folded.push(entry) }

@@ -47,9 +47,14 @@ pub(crate) fn sort_by_importance(entries: &mut [Entry], layout: &Layout<'_>, anc
     let mut zones: Vec<Zone> = Vec::with_capacity(layout.nodes.len());
     for (at, node) in layout.nodes.iter().enumerate() {
         let around = layout.parent(at).map_or(Zone::Other, |parent| zones[parent]);
-        let is_menu = matches!(node.role, Role::Menu | Role::Listbox) && node.field.is_none();
+        let is_menu = matches!(node.role, Role::Menu | Role::Listbox)
+            && node.field.is_none()
+            && node.states.expanded != Some(false);
         zones.push(match around {
-            _ if node.role.is_dialog() || (is_menu && (is_diff || has_open_control) && around != Zone::Chrome) => {
+            _ if node.role.is_dialog()
+                || (is_diff && node.is_popup)
+                || (is_menu && (is_diff || has_open_control) && around != Zone::Chrome) =>
+            {
                 Zone::Popup
             }
             Zone::Other if node.role == Role::Main => Zone::Main,

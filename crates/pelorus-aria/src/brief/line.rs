@@ -122,6 +122,13 @@ pub(crate) fn is_silent(node: &Node) -> bool {
     is_plain && node.name.is_empty() && !node.is_interactive() && !node.states.busy
 }
 
+/// Whether the node is a text that the label of the next one says again.
+pub(crate) fn repeats_label(layout: &Layout<'_>, position: usize) -> bool {
+    let node = &layout.nodes[position];
+    let next = layout.nodes.get(position + 1).filter(|next| next.depth == node.depth);
+    node.is_text() && next.is_some_and(|next| next.label.as_ref() == Some(&node.name))
+}
+
 /// The text of a control that has no name and holds only a few words, such as an icon, a word and a count.
 pub(crate) fn text_of_label(layout: &Layout<'_>, position: usize) -> Option<String> {
     let (node, below) = (&layout.nodes[position], &layout.nodes[layout.descendants(position)]);
@@ -154,7 +161,17 @@ impl Line {
                 // A heading that is all one link would say the same twice.
                 let is_echo =
                     !node.is_interactive() && layout.descendants(at).any(|child| layout.nodes[child].name == node.name);
-                if at < next || is_echo || (is_wrapper && node.role != Role::ColumnHeader) {
+                let is_icon = node.is_text()
+                    && !node.name.contains(char::is_alphanumeric)
+                    && layout
+                        .parent(at)
+                        .is_some_and(|it| layout.role(it).is_control() && !layout.nodes[it].name.is_empty());
+                if at < next
+                    || is_echo
+                    || is_icon
+                    || repeats_label(layout, at)
+                    || (is_wrapper && (node.role != Role::ColumnHeader || !layout.descendants(at).is_empty()))
+                {
                     continue;
                 }
                 if text_of_label(layout, at).is_some() {

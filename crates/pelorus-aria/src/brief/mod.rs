@@ -10,5 +10,5 @@ mod write;
 
 pub(crate) use entry::{Entry, Form, sort_by_importance};
 pub use line::{Change, Content, Line, Mark};
-pub(crate) use line::{is_silent, takes_one_line, text_of_label};
+pub(crate) use line::{is_silent, repeats_label, takes_one_line, text_of_label};
 pub(crate) use {condense::condense, write::write};

@@ -4,7 +4,7 @@ use super::{
     entry::{Entry, Form},
     line::{Change, Content, Line, Mark, text_of_label},
 };
-use crate::{Layout, Node, Role, estimate_tokens, text::key};
+use crate::{Layout, Node, Role, Toggle, estimate_tokens, text::key};
 
 /// Past this many tokens, prose and links are left out.
 const ROOM_FOR_PROSE: usize = 800;
@@ -55,6 +55,9 @@ pub(crate) fn write(entries: Vec<Entry>, layout: &Layout<'_>, is_tight: bool) ->
         if let (true, Content::Line(line)) = (is_list, &mut change.content) {
             unnamed += std::mem::take(&mut line.more);
         }
+        if let (true, Content::Line(line)) = (is_tight, &mut change.content) {
+            line.nodes_mut().filter(|node| node.role == Role::Heading).for_each(|node| node.states.level = None);
+        }
         spent += estimate_tokens(&change.to_string());
         if !(is_tight && changes.last_mut().is_some_and(|last| join_texts(last, &change))) {
             changes.push(change);
@@ -69,7 +72,11 @@ pub(crate) fn write(entries: Vec<Entry>, layout: &Layout<'_>, is_tight: bool) ->
 
 fn is_prose(layout: &Layout<'_>, position: usize) -> bool {
     let is_control = |at: usize| layout.nodes[at].is_interactive() && layout.role(at) != Role::Link;
-    !layout.subtree(position).take(50).any(is_control) && layout.role(position) != Role::Alert
+    let is_caption = layout.nodes[position].name.len() <= SHORT_TEXT
+        && position + 1 < layout.nodes.len()
+        && layout.nodes[position].is_text()
+        && is_control(position + 1);
+    !is_caption && !layout.subtree(position).take(50).any(is_control) && layout.role(position) != Role::Alert
 }
 
 fn content(layout: &Layout<'_>, at: usize, form: Form, longest: usize) -> Content {
@@ -99,6 +106,8 @@ fn content(layout: &Layout<'_>, at: usize, form: Form, longest: usize) -> Conten
             let mut line = Line::of_texts(names.into_iter().map(|at| name_with_state(layout, at)), room);
             if node.role.is_page_chrome() {
                 line.head = Some(Box::new(Node { role: node.role, name: node.name.clone(), ..Node::default() }));
+            } else if node.role.is_checkable() {
+                line.head = Some(Box::new(Node { role: node.role, ..Node::default() }));
             }
             line
         }
@@ -127,8 +136,13 @@ fn name_with_state(layout: &Layout<'_>, position: usize) -> String {
         Some(label) if !title.contains(char::is_alphanumeric) => label.clone(),
         _ => title,
     };
-    let states =
-        [(node.states.current, "current"), (node.states.selected, "selected"), (node.states.disabled, "disabled")];
+    let states = [
+        (node.states.checked == Some(Toggle::On), "checked"),
+        (node.states.checked == Some(Toggle::Mixed), "checked=mixed"),
+        (node.states.current, "current"),
+        (node.states.selected, "selected"),
+        (node.states.disabled, "disabled"),
+    ];
     match states.into_iter().find(|(is_set, _)| *is_set).map(|(_, word)| word).or(node.guess.as_deref()) {
         Some(state) => format!("{name} [{state}]"),
         None => name,

@@ -9,7 +9,7 @@ use std::{collections::HashSet, fmt};
 use serde::{Deserialize, Serialize};
 
 use self::report::Report;
-use crate::{Change, Content, Mark, NodeId, Ref, Snapshot};
+use crate::{Change, Content, Mark, NodeId, Ref, Role, Snapshot, matching::Pairing};
 
 /// The changes between two snapshots. It displays, and is serialised, as the text that people and models read.
 ///
@@ -68,7 +68,9 @@ impl Diff {
         self.changes.retain(|change| match &change.content {
             Content::Changed { was, now } => !now.head.as_deref().is_some_and(|now| {
                 let is_rejected = now.states.invalid && !was.states.invalid;
-                now.reference.is_some_and(|it| set.contains(&it)) && now.reference == was.reference && !is_rejected
+                // What a list of several choices lost is news.
+                let is_echo = now.reference == was.reference && !is_rejected && now.role != Role::Listbox;
+                is_echo && now.reference.is_some_and(|it| set.contains(&it))
             }),
             _ => true,
         });
@@ -96,6 +98,13 @@ impl Diff {
                 Content::MoreRows(_) => {}
             }
         }
+    }
+}
+
+impl Snapshot {
+    /// For each node, whether `earlier` has nothing that it could be a redrawing of.
+    pub fn added_since(&self, earlier: &Self) -> Vec<bool> {
+        Pairing::new(earlier, self).new.partners.iter().map(Option::is_none).collect()
     }
 }
 

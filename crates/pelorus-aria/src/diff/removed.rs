@@ -24,6 +24,12 @@ pub(super) struct Gone {
     roots: Vec<usize>,
 }
 
+impl Gone {
+    pub fn count(&self) -> usize {
+        self.roots.len()
+    }
+}
+
 /// What went, by parent. `ends` are those of the later snapshot.
 pub(super) fn gone(old: &Side<'_>, ends: &[usize], background: &HashSet<NodeId>) -> Vec<Gone> {
     // For each old node: its nearest lasting ancestor, the last child that it still has, and the group of those it lost.

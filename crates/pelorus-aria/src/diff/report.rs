@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use rustc_hash::FxHashSet;
 
 use super::{
-    removed,
+    removed::{self, Gone},
     status::{self, Status},
 };
 use crate::{
     Change, Content, Layout, Line, Mark, Node, NodeId, Role, Snapshot,
-    brief::{self, Entry, Form, is_silent, takes_one_line, text_of_label},
+    brief::{self, Entry, Form, is_silent, repeats_label, takes_one_line, text_of_label},
     matching::Pairing,
 };
 
@@ -20,6 +20,8 @@ const FEWEST_FOLDED: usize = 8;
 const MOST_BESIDE_LOOKS: usize = 2;
 /// How many changes of look are told.
 const MOST_LOOKS: usize = 4;
+/// When more than this many things go as the address changes, they were the last view.
+const MOST_GONE: usize = 5;
 /// The bytes of text on a line that places a change, or that stands for a folded part.
 const SUMMARY: usize = 40;
 
@@ -59,6 +61,13 @@ impl<'a> Report<'a> {
         let mut report = Report::new(after, statuses, Some((Layout::new(before), &pairing)), mark);
         report.plan(&gone.iter().map(|gone| gone.parent).collect());
         gone.retain(|gone| !report.is_told_whole(gone.parent));
+        // Who has gone to another view knows that the last one went.
+        if before.url != after.url
+            && gone.iter().map(Gone::count).sum::<usize>() > MOST_GONE
+            && !report.entries.is_empty()
+        {
+            gone.clear();
+        }
         report.entries.extend(removed::entries(gone, before, &report.layout));
         if has_changed {
             report.place_changes();
@@ -93,6 +102,10 @@ impl<'a> Report<'a> {
         brief::sort_by_importance(&mut self.entries, &self.layout, anchor);
         let is_tight = brief::condense(&mut self.entries, &self.layout);
         brief::write(self.entries, &self.layout, is_tight)
+    }
+
+    fn is_known(&self, position: usize) -> bool {
+        self.earlier.is_some() && self.statuses[position] == Status::Same
     }
 
     fn is_told_whole(&self, position: usize) -> bool {
@@ -134,6 +147,7 @@ impl<'a> Report<'a> {
             Status::Added | Status::Renewed | Status::Moved => {
                 let mark = if status == Status::Moved { Mark::Moved } else { self.mark };
                 match () {
+                    () if repeats_label(layout, at) && !self.is_known(at + 1) => return at + 1,
                     () if is_line() => (Form::Whole, mark),
                     () if is_silent(node) && status != Status::Moved => return at + 1,
                     () => (Form::Single, mark),

@@ -41,6 +41,8 @@ pub(super) fn of_changes(pairing: &Pairing<'_>, background: &HashSet<NodeId>) ->
             Some((was, _)) if old.contents[was] != new.contents[at] => Status::Changed(was),
             Some(_) if moved[at] => Status::Moved,
             Some((was, before)) if before.look != node.look => Status::Restyled(was),
+            // What a dialog covers needs no ref until it has closed.
+            Some(_) if node.is_covered => Status::Same,
             Some((_, was))
                 if was.reference.is_some() && node.reference.is_some() && was.reference != node.reference =>
             {

@@ -17,7 +17,9 @@ impl Snapshot {
         let node = target.node();
         let mut alike =
             self.nodes.iter().filter(|it| it.role == node.role && it.name == node.name && it.is_interactive());
-        if (node.name.is_empty() || alike.nth(1).is_some())
+        let is_area = !(node.role.is_control() || node.clickable || node.states.draggable);
+        if !is_area
+            && (node.name.is_empty() || alike.nth(1).is_some())
             && let Some(position) = self.position(reference)
         {
             let layout = Layout::new(self);
@@ -48,17 +50,19 @@ impl Layout<'_> {
 
     /// What tells the node from its look-alikes: the first words of its row, or else its section.
     pub fn whereabouts(&self, position: usize) -> Option<String> {
-        let row = self.cells(self.row(position));
+        let around = || self.ancestors(position).map(|above| self.role(above));
+        let is_in_bar = || around().any(Role::is_page_chrome) && !self.ancestors(position).any(|it| self.is_item(it));
+        let row = if self.is_item(position) || is_in_bar() { Vec::new() } else { self.cells(self.row(position)) };
         if !row.is_empty() {
             return Some(first_words(row, ROW));
         }
-        let part = || {
-            self.ancestors(position).map(|above| self.role(above)).find(|role| {
-                role.is_page_chrome() || role.is_dialog() || matches!(role, Role::Menu | Role::Listbox | Role::Main)
-            })
+        let is_part = |role: &Role| {
+            role.is_page_chrome() || role.is_dialog() || matches!(role, Role::Menu | Role::Listbox | Role::Main)
         };
-        let section = self.sections(position).first().map(|at| self.title(*at));
-        section.or_else(|| part().map(Role::as_str)).map(|text| key::cut(text, ROW).into_owned())
+        // A wrapper that listens for its content is titled by all of that.
+        let is_named = |at: &usize| !self.nodes[*at].name.is_empty() || self.role(*at) == Role::Heading;
+        let section = self.sections(position).into_iter().find(is_named).map(|at| self.title(at));
+        section.or_else(|| around().find(is_part).map(Role::as_str)).map(|text| key::cut(text, ROW).into_owned())
     }
 
     /// The nodes with their refs and rows, as in `button "Edit" (e4) in "Ada"; button "Edit" (e7) in "Bob"`.
@@ -78,6 +82,12 @@ impl Layout<'_> {
     pub fn caption(&self, position: usize) -> Option<&str> {
         let before = || self.text_before(position).map(|text| self.title(text));
         self.nodes[position].label.as_deref().or_else(before).filter(|text| text.len() <= NAME)
+    }
+
+    /// The short text before a field, or before the frame that a library draws around it.
+    pub fn text_above_field(&self, position: usize) -> Option<&str> {
+        let frame = self.parent(position).filter(|parent| parent + 1 == position && self.nodes[*parent].clickable);
+        self.text_before(frame.unwrap_or(position)).map(|text| self.title(text)).filter(|text| text.len() <= NAME)
     }
 
     /// Whether the node shows a value and an arrow, as a drop-down with no role does.

@@ -31,6 +31,8 @@ const ACTION_ATTRIBUTES: [&str; 9] = [
     "phx-click",
     "aria-haspopup",
 ];
+/// A control of more items than this is a container.
+const LARGEST_CONTROL: usize = 60;
 const DROP_CLASSES: [&str; 5] = ["dropzone", "drop-zone", "droppable", "drop-target", "drop-area"];
 
 /// Why an element gets a ref.
@@ -77,13 +79,32 @@ pub(super) fn affordances(dom: &Dom, roles: &[Role]) -> Vec<Affordance> {
         found.area = is_area(item, role) && !claimed[at];
         found.clickable = match () {
             () if found.control || is_label(item) => false,
-            () if claimed[at] => item.listens(&PRESS_EVENTS),
+            () if claimed[at] => item.listens(&PRESS_EVENTS) && is_part_of_its_own(dom, at, &claimed),
             () if holds_control[at] => holds_free_words[at] && (is_pressable(item, role) || answers_hover(item)),
             () => is_pressable(item, role) || invites(item, role),
         };
     }
     delegate(dom, roles, &mut all);
     all
+}
+
+/// Whether an element in a control shows something, and not all that the control does, as the cross on a tab does.
+fn is_part_of_its_own(dom: &Dom, at: usize, claimed: &[bool]) -> bool {
+    let is_icon = |at: usize| match dom[at].tag() {
+        "svg" | "img" | "i" => true,
+        "" | "slot" => dom[at].is(Flag::Generated),
+        _ => dom.end(at) == at + 1 && dom[at].has("class"),
+    };
+    let content = |at: usize| {
+        let inside = || (at..dom.end(at)).take(LARGEST_CONTROL);
+        (inside().filter(|at| dom.is_words(*at)).count(), inside().filter(|at| is_icon(*at)).count())
+    };
+    let control = dom.ancestors(at).take(LARGEST_CONTROL).take_while(|above| claimed[*above]).last().unwrap_or(at);
+    match (content(at), content(control)) {
+        _ if dom.end(control) - control > LARGEST_CONTROL => true,
+        ((0, icons), (words, all_icons)) => icons > 0 && (words > 0 || icons < all_icons),
+        ((words, _), (all_words, _)) => words < all_words,
+    }
 }
 
 fn holds_items(role: Role) -> bool {

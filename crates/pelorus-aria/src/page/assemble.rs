@@ -74,7 +74,7 @@ impl Registry {
     }
 
     fn lay_out(&self, number: u32, facts: Facts, options: &SnapshotOptions, snapshot: &mut Snapshot) -> Vec<Placed> {
-        let mut document = Document::new(number, Dom::new(facts.items), options);
+        let mut document = Document::new(number, Dom::new(facts.items), facts.overlay.as_ref(), options);
         let mut lines = outline(&mut document);
         let dom = &document.dom;
         let requested = self.requested(number).into_iter().filter_map(|id| dom.find(id));
@@ -101,6 +101,7 @@ impl Registry {
             line.items.start >= anchor || (line.element.node.role == Role::Heading && line.items.contains(&anchor))
         };
         let place = |mut line: Line| {
+            document.layers.mark(line.at, &mut line.element.node);
             line.element.node.modal |= Some(dom[line.at].id) == facts.modal && line.element.node.role.is_dialog();
             Placed {
                 inert: inert[line.at] || (facts.modal.is_some() && !in_modal[line.at]),

@@ -2,9 +2,11 @@
 
 use super::{
     affordance::{self, Affordance},
+    arrow,
     dom::Dom,
-    facts::Flag,
+    facts::{Flag, Overlay},
     label::Labeller,
+    layers::Layers,
     look,
     name::{self, Name},
     roles, states, words,
@@ -39,6 +41,7 @@ pub(super) struct Document<'a> {
     /// For each item, whether a name already says what it shows.
     pub repeated: Vec<bool>,
     pub options: &'a SnapshotOptions,
+    pub layers: Layers,
     affordances: Vec<Affordance>,
     holds_target: Vec<bool>,
     holds_widget: Vec<bool>,
@@ -49,8 +52,9 @@ pub(super) struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    pub fn new(number: u32, dom: Dom, options: &'a SnapshotOptions) -> Self {
-        let roles = roles::roles(&dom);
+    pub fn new(number: u32, dom: Dom, overlay: Option<&Overlay>, options: &'a SnapshotOptions) -> Self {
+        let mut roles = roles::roles(&dom);
+        let layers = Layers::new(&dom, &mut roles, overlay);
         let affordances = affordance::affordances(&dom, &roles);
         let is_leaf =
             |at: usize| roles[at].is_control() && roles[at].is_named_by_content() && roles[at] != Role::TreeItem;
@@ -66,6 +70,7 @@ impl<'a> Document<'a> {
             dom,
             roles,
             options,
+            layers,
             affordances,
         }
     }
@@ -173,7 +178,9 @@ impl<'a> Document<'a> {
         };
         if affordance.control || affordance.clickable {
             node.look = look::look(&self.dom, at, role, |below| self.is_target(below));
+            node.has_arrow = role != Role::Link && arrow::has_arrow(&self.dom, at);
         }
+        node.undrawn_rows = states::undrawn_rows(&self.dom, at);
         node.is_included = item.is(Flag::Included);
         node.is_named_by_placeholder =
             role.is_field() && item.stated("placeholder").is_some_and(|hint| words::tidy(hint) == node.name);
@@ -196,7 +203,7 @@ impl<'a> Document<'a> {
             .and_then(|details| details.exact_name.as_ref())
             .is_some_and(|name| !words::tidy(name).is_empty());
         if node.name.is_empty() && !has_name {
-            node.label = self.label(at, exact);
+            node.label = self.label(at, exact).or_else(|| node.has_arrow.then(|| self.labeller().column_header(at))?);
         } else if affordance.control && !node.name.contains(char::is_alphanumeric) {
             node.label = item.stated("title").map(words::tidy).filter(|title| *title != node.name);
         }
@@ -222,10 +229,14 @@ impl<'a> Document<'a> {
             }
     }
 
+    fn labeller(&self) -> Labeller<'_> {
+        Labeller { dom: &self.dom, roles: &self.roles, affordances: &self.affordances }
+    }
+
     /// In YAML a label has to earn its tokens: it goes to what is acted on and has no text to know it by.
     fn label(&self, at: usize, exact: bool) -> Option<String> {
         let (role, affordance) = (self.roles[at], self.affordances[at]);
-        let labeller = Labeller { dom: &self.dom, roles: &self.roles, affordances: &self.affordances };
+        let labeller = self.labeller();
         let is_place = affordance.area || affordance.scrollable || affordance.droppable;
         if role.is_field() || role.is_checkable() || role == Role::Listbox {
             labeller.for_field(at)

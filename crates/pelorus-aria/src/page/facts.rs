@@ -14,6 +14,9 @@ pub struct Facts {
     pub(super) items: Rows,
     /// The modal dialog that makes all else inert.
     pub(super) modal: Option<u32>,
+    /// What stands on a backdrop that dims the rest.
+    #[serde(default)]
+    pub(super) overlay: Option<Overlay>,
     /// The element that the fragment of the address names.
     #[serde(default)]
     pub(super) anchor: Option<u32>,
@@ -24,6 +27,14 @@ pub struct Facts {
 }
 
 const SMALLEST_CANVAS: i64 = 50;
+
+/// The elements in front of a backdrop.
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+pub(super) struct Overlay {
+    /// The largest that has text.
+    pub panel: u32,
+    pub front: Vec<u32>,
+}
 
 /// An element that holds another document.
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -69,6 +80,8 @@ pub enum Flag {
     Disabled = 1 << 17,
     Invalid = 1 << 18,
     Filled = 1 << 19,
+    /// Lifted over the page, as a menu is.
+    Floats = 1 << 20,
     /// Text with a line through it.
     Struck = 1 << 24,
     /// Digits that touch the number before them, and are drawn higher.

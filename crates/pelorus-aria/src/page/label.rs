@@ -1,7 +1,7 @@
 //! Guesses a description for an element that has no name.
 
 use super::{affordance::Affordance, dom::Dom, facts::Flag, words};
-use crate::{InputKind, Role};
+use crate::{InputKind, Role, node::BESIDE};
 
 /// How many items away a label may be. With `LEVELS`, this keeps the cost of a guess constant.
 const REACH: usize = 40;
@@ -12,7 +12,35 @@ const LONGEST: usize = 120;
 /// What icon libraries start their classes with.
 const ICON_PREFIXES: [&str; 9] =
     ["ui-icon-", "glyphicon-", "icon-", "fa-", "bi-", "mdi-", "lucide-", "octicon-", "ti-"];
-const ICON_STYLES: [&str; 10] = ["solid", "regular", "light", "brands", "fw", "lg", "sm", "xs", "only", "button"];
+/// Words in classes that say how an element is drawn or what sort it is, and not what it does.
+const STYLE_WORDS: [&str; 18] = [
+    "solid",
+    "regular",
+    "light",
+    "brands",
+    "only",
+    "button",
+    "btn",
+    "icon",
+    "svg",
+    "small",
+    "large",
+    "flex",
+    "inline",
+    "rounded",
+    "primary",
+    "secondary",
+    "default",
+    "ghost",
+];
+/// A text of at least this many words may be a field's help.
+const SHORTEST_HELP: usize = 4;
+
+/// Some words of the page, and the item that holds them.
+struct Text {
+    at: usize,
+    words: String,
+}
 
 pub(super) struct Labeller<'a> {
     pub dom: &'a Dom,
@@ -39,10 +67,32 @@ impl Labeller<'_> {
     /// For a field: its placeholder or the text beside it, which follows a box that is ticked and precedes others.
     pub fn for_field(&self, at: usize) -> Option<String> {
         let placeholder = ["placeholder", "data-placeholder"].iter().find_map(|name| self.dom[at].stated(name));
-        placeholder.map(words::tidy).or_else(|| self.beside(at, self.roles[at].is_checkable()))
+        let is_box = self.roles[at].is_checkable();
+        let column = || if is_box { None } else { self.column_header(at) };
+        placeholder.map(words::tidy).or_else(column).or_else(|| self.beside(at, is_box))
     }
 
-    /// For a control that shows no text: what its icon is called, or else the text beside it.
+    /// The header of the table's column, for a control that has no text before it in its cell.
+    pub fn column_header(&self, at: usize) -> Option<String> {
+        let (dom, roles) = (self.dom, self.roles);
+        let cell = dom.ancestors(at).take(LEVELS).find(|above| roles[*above].is_cell())?;
+        if at - cell > REACH || (cell..at).any(|before| dom.is_words(before)) {
+            return None;
+        }
+        let row = dom.parent(cell)?;
+        let table = dom.ancestors(row).take(2).find(|above| matches!(roles[*above], Role::Table | Role::Grid))?;
+        let first_row = (table..row).take(REACH).find(|other| roles[*other] == Role::Row)?;
+        let cells =
+            |row: usize| dom.children(row).filter(|cell| roles[*cell].is_cell()).take(REACH).collect::<Vec<_>>();
+        let (headers, own) = (cells(first_row), cells(row));
+        // With another number of cells, some span columns.
+        let header =
+            headers.get(own.iter().position(|other| *other == cell)?).filter(|_| headers.len() == own.len())?;
+        Some(words::shown_text(dom, *header, REACH))
+            .filter(|text| roles[*header] == Role::ColumnHeader && !text.is_empty())
+    }
+
+    /// For a control that shows no text: what its icon is called, or else what its markup calls it and what it is beside.
     pub fn for_icon(&self, at: usize) -> Option<String> {
         let inside = || (at..self.dom.end(at)).take(REACH).map(|below| &self.dom[below]);
         let named = inside().find_map(|item| {
@@ -50,20 +100,23 @@ impl Labeller<'_> {
                 let name = ICON_PREFIXES.iter().find_map(|prefix| class.strip_prefix(prefix));
                 // In `el-icon` and `btn--icon`, what comes first is a library or a component.
                 let stem = class.strip_suffix("-icon").filter(|stem| stem.len() > 2 && !stem.ends_with('-'));
-                name.or(stem).filter(|name| !ICON_STYLES.contains(name))
+                name.or(stem).filter(|name| is_telling(name))
             });
             item.stated("data-icon").or(by_class).or(item.stated("title"))
         });
         let item = &self.dom[at];
-        let own = || item.stated("id").or(item.stated("class"));
         if named.is_some() || self.roles[at] == Role::Link {
             return named.map(words::tidy);
         }
-        let is_generic = self.roles[at] == Role::Generic;
-        let beside = if is_generic && self.follows_a_checkbox(at) { None } else { self.beside(at, false) };
-        match (beside, own()) {
-            (Some(text), Some(own)) if is_generic && own.len() < 30 => Some(format!("{own}, beside {text}")),
-            (text, own) => text.or(own.filter(|own| own.len() < 50).map(words::tidy)),
+        let classes: Vec<&str> = item.classes().filter(|class| is_telling(class)).take(2).collect();
+        let own = item.stated("data-action").or(item.stated("id")).map_or_else(|| classes.join(" "), words::tidy);
+        let own = Some(own).filter(|own| (1..50).contains(&own.len()));
+        let is_track = self.roles[at] == Role::Generic && self.follows_a_checkbox(at);
+        // The text says what the control is about. Alone, a title would read as what the control does.
+        match (own, if is_track { None } else { self.text_beside(at, false) }) {
+            (Some(own), Some(text)) => Some(format!("{own}{BESIDE}{}", text.words)),
+            (None, Some(text)) if self.is_title(text.at) => Some(format!("icon{BESIDE}{}", text.words)),
+            (own, text) => own.or(text.map(|text| text.words)),
         }
     }
 
@@ -79,11 +132,35 @@ impl Labeller<'_> {
 
     /// The nearest text, with no other control in between. A closer common ancestor counts for more than the side.
     pub fn beside(&self, at: usize, after_first: bool) -> Option<String> {
+        self.text_beside(at, after_first).map(|text| text.words)
+    }
+
+    fn text_beside(&self, at: usize, after_first: bool) -> Option<Text> {
         self.dom.ancestors(at).take(LEVELS).find_map(|above| {
-            let before = || self.nearest((above + 1..at).rev(), at);
+            let before = || self.nearest((above + 1..at).rev(), at).map(|text| self.past_help(text, above, at));
             let after = || self.nearest(self.dom.end(at)..self.dom.end(above), at);
             if after_first { after().or_else(before) } else { before().or_else(after) }
         })
+    }
+
+    /// The caption above `text`, if that is a line of help between a control and its caption.
+    fn past_help(&self, text: Text, wrapper: usize, at: usize) -> Text {
+        let is_help = text.words.split(' ').count() >= SHORTEST_HELP
+            && !text.words.ends_with([':', '?', '*'])
+            && self.dom[text.at].tag() != "label";
+        let caption = if is_help { self.nearest((wrapper + 1..text.at).rev(), at) } else { None };
+        caption.filter(|it| it.words.len() < text.words.len() && !self.is_heading(it.at)).unwrap_or(text)
+    }
+
+    fn is_heading(&self, at: usize) -> bool {
+        self.dom.ancestors(at).take(LEVELS).chain([at]).any(|above| self.roles[above] == Role::Heading)
+    }
+
+    /// Whether the item is a heading, or has the first words of a dialog.
+    fn is_title(&self, at: usize) -> bool {
+        let dialog = self.dom.ancestors(at).take(LEVELS).find(|above| self.roles[*above].is_dialog());
+        let opens = |dialog: usize| at - dialog < REACH && !(dialog..at).any(|before| self.dom.is_words(before));
+        self.is_heading(at) || dialog.is_some_and(opens)
     }
 
     /// The heading just before an element.
@@ -93,7 +170,7 @@ impl Labeller<'_> {
         Some(words::shown_text(self.dom, heading, REACH))
     }
 
-    fn nearest(&self, side: impl Iterator<Item = usize>, at: usize) -> Option<String> {
+    fn nearest(&self, side: impl Iterator<Item = usize>, at: usize) -> Option<Text> {
         let dom = self.dom;
         let is_rival = |other: usize| self.roles[other].is_control() && self.roles[other] != Role::Link;
         let is_wordy = |other: usize| dom.is_words(other) && dom[other].data.contains(char::is_alphanumeric);
@@ -113,7 +190,15 @@ impl Labeller<'_> {
         }
         let holder = apart().find(|above| dom[*above].is(Flag::Block)).or(apart().last()).unwrap_or(found);
         let holds_rival = (holder..dom.end(holder)).take(REACH).any(is_rival);
-        let text = words::shown_text(dom, if holds_rival { found } else { holder }, REACH);
-        (text.chars().count() <= LONGEST).then_some(text)
+        let at = if holds_rival { found } else { holder };
+        let words = words::shown_text(dom, at, REACH);
+        (words.chars().count() <= LONGEST).then_some(Text { at, words })
     }
+}
+
+/// Whether a class, or a part of one, may say what an element does. `btn-close` does, and `btn-sm` and `px-2` don't.
+fn is_telling(class: &str) -> bool {
+    let is_word = |word: &str| word.len() > 2 && !STYLE_WORDS.contains(&word);
+    matches!(class, "x" | "up")
+        || !class.contains(|c: char| c.is_ascii_digit() || c == ':') && class.split(['-', '_']).any(is_word)
 }

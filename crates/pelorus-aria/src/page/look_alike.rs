@@ -7,6 +7,10 @@ use crate::Role;
 
 /// The most items in a row. Anything larger is a part of the page.
 const LARGEST_ROW: usize = 150;
+/// How many elements with no role must say the same word to be taken for the buttons of a list.
+const FEWEST_ALIKE: usize = 3;
+/// How many ancestors up a row that can be clicked may be.
+const LEVELS: usize = 6;
 
 /// A control and its row: the largest element around it that holds none of its look-alikes.
 pub(super) struct Place {
@@ -17,11 +21,20 @@ pub(super) struct Place {
 
 /// The rows of all elements that get a ref.
 pub(super) fn places(dom: &Dom, described: &[Option<Box<Described>>]) -> Vec<Place> {
+    let node = |at: usize| described.get(at)?.as_ref().filter(|element| element.wants_ref).map(|element| &element.node);
+    // A button with no role, such as "delete" in each row, has only its word for a name.
+    let word = |at: usize| {
+        let is_button = dom.end(at) == at + 2 && node(at)?.clickable && dom.is_words(at + 1);
+        let is_free = || !dom.ancestors(at).take(LEVELS).any(|above| node(above).is_some_and(|it| it.clickable));
+        (is_button && is_free()).then(|| dom[at + 1].data.trim())
+    };
+    let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
+    (1..described.len()).filter_map(word).for_each(|word| *uses.entry(word).or_default() += 1);
     let mut kinds: FxHashMap<(Role, &str), Vec<usize>> = FxHashMap::default();
-    for (at, element) in described.iter().enumerate().skip(1) {
-        if let Some(element) = element.as_ref().filter(|element| element.wants_ref) {
-            kinds.entry((element.node.role, &element.node.name)).or_default().push(at);
-        }
+    for at in 1..described.len() {
+        let Some(node) = node(at) else { continue };
+        let word = word(at).filter(|word| node.name.is_empty() && uses[word] >= FEWEST_ALIKE);
+        kinds.entry((node.role, word.unwrap_or(&node.name))).or_default().push(at);
     }
     let mut rows = Vec::new();
     for ((role, name), all) in kinds {

@@ -5,6 +5,7 @@
 //! out among the text. The [`Registry`] then gives refs and joins the documents.
 
 mod affordance;
+mod arrow;
 mod assemble;
 mod card;
 mod dom;
@@ -12,6 +13,7 @@ mod element;
 mod facts;
 mod generated;
 mod label;
+mod layers;
 mod look;
 mod look_alike;
 mod name;

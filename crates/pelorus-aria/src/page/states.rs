@@ -1,5 +1,7 @@
 //! The states and the value of an element.
 
+use std::collections::BTreeSet;
+
 use super::{
     dom::Dom,
     facts::{Flag, Item},
@@ -73,6 +75,17 @@ pub(super) fn level(item: &Item, role: Role) -> Option<u8> {
         Role::TreeItem | Role::Row => stated,
         _ => None,
     }
+}
+
+/// Whether a grid has rows before its last drawn one, and rows after it, that are not drawn.
+pub(super) fn undrawn_rows(dom: &Dom, at: usize) -> [bool; 2] {
+    let number = |at: usize, name| dom[at].attribute(name)?.trim_ascii().parse::<isize>().ok();
+    let Some(count) = number(at, "aria-rowcount") else { return [false; 2] };
+    let drawn: BTreeSet<isize> = (at + 1..dom.end(at)).filter_map(|row| number(row, "aria-rowindex")).collect();
+    let Some(last) = drawn.last() else { return [false; 2] };
+    // Some grids leave their header's row unnumbered.
+    let first = drawn.first().map_or(1, |first| (*first).min(2));
+    [drawn.len() <= last.abs_diff(first), count < 0 || *last < count]
 }
 
 /// What a field or gauge holds. The script in the page never reports a password.

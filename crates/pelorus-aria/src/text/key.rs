@@ -70,9 +70,7 @@ pub(crate) fn write(node: &Node, name: &str, limit: usize, states: bool) -> Stri
     if let Some(level) = node.states.level {
         _ = write!(key, " [level={level}]");
     }
-    if let Some(reference) = node.reference
-        && !node.is_covered
-    {
+    if let Some(reference) = node.reference {
         _ = write!(key, " [ref={reference}]");
     }
     key

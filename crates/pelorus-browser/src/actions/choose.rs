@@ -1,9 +1,11 @@
 //! Choosing: ticking boxes and selecting options.
 
+use std::time::{Duration, Instant};
+
 use pelorus_aria::{Node, NodeId, Role, Snapshot, SnapshotOptions, Toggle};
 use pelorus_core::{MouseButton, PageError};
 
-use super::{aim::Element, pointer::Click};
+use super::{aim::Element, edit::TextInput, pointer::Click};
 use crate::{
     BrowserPage,
     bridge::{AimPurpose, Choice, FieldKind, calls},
@@ -11,7 +13,10 @@ use crate::{
 };
 
 /// How many options an error lists.
-const LISTED_OPTIONS: usize = 12;
+const LISTED_OPTIONS: usize = 20;
+/// How long options get to load after the page has settled.
+pub(super) const OPTIONS_TIMEOUT: Duration = Duration::from_millis(2500);
+pub(super) const OPTIONS_POLL: Duration = Duration::from_millis(100);
 
 impl BrowserPage {
     /// Clicks, except on an option of a native select, which the page does not draw.
@@ -39,7 +44,7 @@ impl BrowserPage {
 
     pub(super) async fn set_checked(&mut self, element: &Element, checked: bool) -> Result<(), PageError> {
         let reference = element.reference;
-        let state_of = |node: &Node| node.states.checked.or(node.states.pressed);
+        let state_of = |node: &Node| node.states.checked.or(node.states.pressed).or(node.guessed_toggle());
         let wanted = if checked { Toggle::On } else { Toggle::Off };
         let Some(mut state) = state_of(&element.node) else {
             return Err(PageError::Unsuitable(format!(
@@ -51,18 +56,20 @@ impl BrowserPage {
                 "{reference} is a radio button; check another of its group instead"
             )));
         }
+        let mut element = element.clone();
         // A box with three states may pass through the third on its way.
         for _ in 0..2 {
             if state == wanted {
                 return Ok(());
             }
-            self.click(element, Click::default()).await?;
+            self.click(&element, Click::default()).await?;
             self.tab.settle(SettleLimits::ACTION).await?;
-            match self.look_at(element).await?.as_ref().and_then(state_of) {
-                // It was replaced or removed, as a finished to-do may be. The diff tells the rest.
-                None => return Ok(()),
-                Some(now) if now == state => break,
-                Some(now) => state = now,
+            // It may be gone, as a finished to-do is. The diff tells the rest.
+            let Some(now) = self.look_at(&element).await? else { return Ok(()) };
+            element = now;
+            match state_of(&element.node).unwrap_or(Toggle::Off) {
+                now if now == state => break,
+                now => state = now,
             }
         }
         if state == wanted {
@@ -75,12 +82,20 @@ impl BrowserPage {
     }
 
     /// The element as it is now. The whole page is read only if the element can't be read by itself.
-    async fn look_at(&mut self, element: &Element) -> Result<Option<Node>, PageError> {
-        let find = |snapshot: Snapshot| snapshot.nodes.into_iter().find(|node| node.id == element.node.id);
+    async fn look_at(&mut self, element: &Element) -> Result<Option<Element>, PageError> {
         let alone = SnapshotOptions { scope: Some(element.reference.to_string()), ..SnapshotOptions::default() };
-        match self.read(&alone).await.ok().and_then(find) {
-            Some(node) => Ok(Some(node)),
-            None => self.read(&SnapshotOptions::default()).await.map(find),
+        let snapshot = match self.read(&alone).await {
+            Ok(alone) if alone.nodes.iter().any(|node| node.id == element.node.id) => alone,
+            _ => self.read(&SnapshotOptions::default()).await?,
+        };
+        Ok(self.redrawn(element, &snapshot))
+    }
+
+    /// The element as `snapshot` has it, or else the one that the page has drawn in its place.
+    pub(super) fn redrawn(&self, element: &Element, snapshot: &Snapshot) -> Option<Element> {
+        match snapshot.nodes.iter().find(|node| node.id == element.node.id && !node.is_text()) {
+            Some(node) => Some(Element { node: node.clone(), ..element.clone() }),
+            None => self.element(&snapshot.target(element.reference)?).ok(),
         }
     }
 
@@ -89,6 +104,9 @@ impl BrowserPage {
         if let Some(id) = field.widget {
             let widget = self.widget_around(element, id).await?;
             return self.select_in_widget(&widget, wanted).await;
+        }
+        if let (true, [wanted]) = (field.has_datalist, wanted) {
+            return self.select_suggestion(&select, wanted).await;
         }
         if !matches!(field.kind, FieldKind::Select | FieldKind::Option) {
             return self.select_in_widget(element, wanted).await;
@@ -99,10 +117,43 @@ impl BrowserPage {
                 element.reference
             )));
         }
-        let choices: Vec<Choice> = select.call(&calls::list_options(select.id)).await?;
+        let mut choices: Vec<Choice> = select.call(&calls::list_options(select.id)).await?;
+        if wanted.iter().any(|wanted| position_of_choice(&choices, wanted).is_none()) {
+            // Some load their options when a person comes to them.
+            self.aim(&select, AimPurpose::Edit).await?;
+            select.call(&calls::approach_select(select.id)).await?;
+            choices = self.late_options(&select, |choices| choices.len() > 1).await?;
+        }
         let indexes =
             wanted.iter().map(|wanted| find_choice(element, &choices, wanted)).collect::<Result<Vec<_>, _>>()?;
         self.select_natively(&select, &indexes).await
+    }
+
+    /// Enters the value of an option of a field's `datalist`, as the browser does when a person chooses one.
+    async fn select_suggestion(&mut self, field: &Element, wanted: &str) -> Result<(), PageError> {
+        let mut choices: Vec<Choice> = field.call(&calls::list_options(field.id)).await?;
+        let before = field.call(&calls::field_value(field.id)).await?.unwrap_or_default();
+        if position_of_choice(&choices, wanted).is_none() {
+            // The page may look its suggestions up by what is typed.
+            self.fill(field, TextInput::plain(wanted)).await?;
+            choices = self.late_options(field, |choices| !choices.is_empty()).await?;
+        }
+        let found = find_choice(field, &choices, wanted);
+        self.fill(field, TextInput::plain(found.as_ref().map_or(&before, |at| &choices[*at].value))).await?;
+        found.map(drop)
+    }
+
+    /// The options of a native list, once the page has settled and they are `enough`, or their time is up.
+    async fn late_options(&mut self, list: &Element, enough: fn(&[Choice]) -> bool) -> Result<Vec<Choice>, PageError> {
+        self.tab.settle(SettleLimits::ACTION).await?;
+        let started = Instant::now();
+        loop {
+            let choices: Vec<Choice> = list.call(&calls::list_options(list.id)).await?;
+            if enough(&choices) || started.elapsed() > OPTIONS_TIMEOUT {
+                return Ok(choices);
+            }
+            tokio::time::sleep(OPTIONS_POLL).await;
+        }
     }
 
     async fn select_natively(&mut self, select: &Element, indexes: &[usize]) -> Result<(), PageError> {

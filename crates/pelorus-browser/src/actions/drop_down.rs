@@ -2,22 +2,22 @@
 //!
 //! Libraries differ in how the options come to show, so each way that a person would try is tried in turn.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, time::Instant};
 
-use pelorus_aria::{Node, NodeId, Ref, Role, Snapshot, SnapshotOptions, Target};
+use pelorus_aria::{Layout, Node, NodeId, Role, Snapshot, SnapshotOptions};
 use pelorus_core::PageError;
 
 use super::{
     aim::Element,
-    choose::{find_choice, position_of_choice},
+    choose::{OPTIONS_POLL, OPTIONS_TIMEOUT, find_choice, position_of_choice},
     edit::TextInput,
     keyboard,
-    options::{OptionOwner, is_list},
+    options::{OptionOwner, ShownOptions, is_list},
     pointer::Click,
 };
 use crate::{
     BrowserPage,
-    bridge::{Choice, FieldKind, calls},
+    bridge::{FieldKind, calls},
     settle::SettleLimits,
 };
 
@@ -25,34 +25,19 @@ use crate::{
 const MOST_SCREENS: usize = 60;
 /// How many nodes away from a widget the choices that it holds may be shown.
 const CHIPS: usize = 6;
-
-/// The options that show at one moment.
-#[derive(Default)]
-struct ShownOptions {
-    choices: Vec<Choice>,
-    targets: Vec<Target>,
-}
-
-impl ShownOptions {
-    /// The option with this label, or else the only one that just adds where or what it is: "Oslo, Norway" for "Oslo".
-    fn position(&self, wanted: &str) -> Option<usize> {
-        let qualifies = |at: &usize| {
-            let rest = self.choices[*at].label.strip_prefix(wanted);
-            rest.is_some_and(|rest| [", ", " (", " - ", " – "].iter().any(|joint| rest.starts_with(joint)))
-        };
-        let longer: Vec<usize> = (0..self.choices.len()).filter(qualifies).collect();
-        let only_longer = if let [only] = longer[..] { Some(only) } else { None };
-        position_of_choice(&self.choices, wanted).or(only_longer)
-    }
-}
+/// How many options that hold the wanted text are read line by line.
+const MOST_SPLIT: usize = 8;
 
 /// The search for one option.
 struct Search<'a> {
     page: &'a mut BrowserPage,
-    widget: &'a Element,
+    /// It follows the widget's ref through each redraw.
+    widget: Element,
     wanted: &'a str,
-    /// What had a ref while the widget was closed, and so belongs to something else.
-    foreign: HashSet<Ref>,
+    /// The page while the widget was closed, unless it was found open.
+    closed: Option<Snapshot>,
+    /// The page at the last look.
+    latest: Snapshot,
     shown: ShownOptions,
     /// Whether the widget has been seen open, with options or without.
     has_opened: bool,
@@ -60,56 +45,90 @@ struct Search<'a> {
 
 impl BrowserPage {
     pub(super) async fn select_in_widget(&mut self, widget: &Element, wanted: &[String]) -> Result<(), PageError> {
-        let Node { role, states, .. } = &widget.node;
-        if !(is_list(&widget.node) || *role == Role::Combobox || states.expanded.is_some() || widget.node.opens_list())
-        {
-            return Err(PageError::Unsuitable(format!(
-                "{} is not a drop-down or a list; click it instead",
-                widget.reference
-            )));
-        }
+        let mut widget = widget.clone();
         for wanted in wanted {
-            let (foreign, shown) = Default::default();
-            Search { page: self, widget, wanted, foreign, shown, has_opened: false }.choose().await?;
+            let before = self.read(&SnapshotOptions::default()).await?;
+            widget = self.redrawn(&widget, &before).unwrap_or(widget);
+            let (closed, latest, shown) = Default::default();
+            let mut search = Search { page: self, widget, wanted, closed, latest, shown, has_opened: false };
+            search.choose(&before).await?;
+            widget = search.widget;
         }
         Ok(())
     }
 }
 
+/// Whether its role or its ARIA states say that it has options.
+fn declares_options(node: &Node) -> bool {
+    is_list(node) || node.role == Role::Combobox || node.states.expanded.is_some() || node.opens_list()
+}
+
 impl Search<'_> {
-    async fn choose(mut self) -> Result<(), PageError> {
-        let before = self.page.read(&SnapshotOptions::default()).await?;
+    async fn choose(&mut self, before: &Snapshot) -> Result<(), PageError> {
         let position = before.nodes.iter().position(|node| node.id == self.widget.node.id);
-        let was_closed = self.open(&before).await?;
-        let (field, control) = self.widget.field().await?;
-        let has_no_keyboard = self.widget.node.field.as_ref().is_some_and(|field| field.input_mode == "none");
-        let has_calendar = control.call(&calls::opens_dialog(control.id)).await?;
-        let takes_text = field.kind == FieldKind::Text && !field.read_only && (has_calendar || !has_no_keyboard);
+        self.require_drop_down(before, position).await?;
+        let (field, _) = self.widget.field().await?;
+        let was_closed = self.open(before).await?;
+        let mut takes_text = false;
+        if field.kind == FieldKind::Text && !field.read_only {
+            let (_, control) = self.widget.field().await?;
+            let has_no_keyboard = self.widget.node.field.as_ref().is_some_and(|field| field.input_mode == "none");
+            let has_calendar = control.call(&calls::opens_dialog(control.id)).await?;
+            takes_text = has_calendar || !has_no_keyboard;
+            if takes_text && !self.is_found() && self.type_to_search(&control, has_calendar).await? {
+                return Ok(());
+            }
+        }
         if !takes_text {
+            // A lone option may only say that the rest are loading.
+            self.wait_until(|shown| shown.choices.len() > 1 || shown.search_box.is_some()).await?;
             self.scroll_through().await?;
-        } else if !self.is_found() && self.type_to_search(&control, has_calendar).await? {
-            return Ok(());
+            self.use_search_box().await?;
         }
         let label = self.shown.position(self.wanted).map_or(self.wanted, |at| &self.shown.choices[at].label);
-        let found = find_choice(self.widget, &self.shown.choices, label);
+        let found = find_choice(&self.widget, &self.shown.choices, label)
+            .map(|at| self.shown.position(self.wanted).unwrap_or(at));
         if let Ok(at) = found {
             let option = self.page.element(&self.shown.targets[at])?;
             // The list itself is no passing message.
             option.document.call(&calls::forget_glimpses()).await.ok();
-            let is_shown = position.is_some_and(|widget| shows_choice(&before, widget, label));
+            let is_shown = position.is_some_and(|widget| shows_choice(before, widget, label));
             // A click would take the choice back.
             if !option.call(&calls::is_chosen(option.id, is_shown)).await? {
                 self.page.click(&option, Click::default()).await?;
                 return self.page.tab.settle(SettleLimits::ACTION).await.map(drop);
             }
         }
-        // The key might clear a field, or go on to close a dialog.
-        let is_in_dialog = position.is_some_and(|widget| before.dialog_around(widget).is_some());
-        if was_closed && !takes_text && !is_in_dialog && !self.shown.choices.is_empty() {
-            keyboard::press(&self.page.tab, "Escape").await?;
-            self.page.tab.settle(SettleLimits::ACTION).await?;
+        let has_options = !self.shown.choices.is_empty();
+        if was_closed && (has_options || self.has_opened) {
+            let is_in_dialog = position.is_some_and(|widget| before.dialog_around(widget).is_some());
+            self.close(takes_text, is_in_dialog).await?;
         }
-        found.map(drop)
+        match found {
+            Err(_) if !has_options => Err(PageError::Unsuitable(format!(
+                "{} showed no options for {:?}; if it is no drop-down, click or fill it",
+                self.widget.reference, self.wanted
+            ))),
+            found => found.map(drop),
+        }
+    }
+
+    /// To try a button that is no drop-down would press it, so it must show some sign of being one.
+    async fn require_drop_down(&self, page: &Snapshot, position: Option<usize>) -> Result<(), PageError> {
+        let Element { node, reference, id, .. } = &self.widget;
+        let may_be_one = match node.role {
+            _ if declares_options(node) || node.has_arrow => true,
+            Role::Textbox | Role::Searchbox => true,
+            Role::Button | Role::Link if !node.leads_away() => {
+                position.is_some_and(|at| Layout::new(page).looks_like_drop_down(at))
+                    || self.widget.call(&calls::hides_text_nearby(*id, self.wanted)).await?
+            }
+            role => node.clickable && !role.is_control(),
+        };
+        if may_be_one {
+            return Ok(());
+        }
+        Err(PageError::Unsuitable(format!("{reference} is not a drop-down or a list; click it instead")))
     }
 
     fn is_found(&self) -> bool {
@@ -118,15 +137,29 @@ impl Search<'_> {
 
     /// Makes the options show, and returns whether they had to be made to.
     async fn open(&mut self, snapshot: &Snapshot) -> Result<bool, PageError> {
-        let now = snapshot.nodes.iter().find(|node| node.id == self.widget.node.id).unwrap_or(&self.widget.node);
+        let now = &self.widget.node;
         let is_unstated = now.states.expanded.is_none();
         if is_list(now) || now.states.expanded == Some(true) || is_unstated && !self.popup().await.is_empty() {
             (self.shown, self.has_opened) = (self.shown_in(snapshot).await, true);
             return Ok(false);
         }
-        self.foreign = snapshot.nodes.iter().filter_map(|node| node.reference).collect();
-        self.page.click(self.widget, Click::default()).await?;
+        self.closed = Some(snapshot.clone());
+        self.page.click(&self.widget, Click::default()).await?;
         self.look().await?;
+        if self.latest.url != snapshot.url && !declares_options(&self.widget.node) && !self.widget.node.has_arrow {
+            let reference = self.widget.reference;
+            return Err(PageError::NotTaken(format!(
+                "{reference} is no drop-down; a click on it led to {}",
+                self.latest.url
+            )));
+        }
+        let count = |page: &Snapshot| page.nodes.iter().filter(|node| node.reference.is_some()).count();
+        if self.shown.choices.is_empty() && count(&self.latest) < count(snapshot) {
+            // It was open with nothing to say so, and the click has closed it.
+            self.closed = Some(std::mem::take(&mut self.latest));
+            self.page.click(&self.widget, Click::default()).await?;
+            self.look().await?;
+        }
         if !self.shown.choices.is_empty() {
             return Ok(true);
         }
@@ -136,6 +169,50 @@ impl Search<'_> {
             self.look().await?;
         }
         Ok(true)
+    }
+
+    /// Closes the list that was opened for nothing.
+    async fn close(&mut self, takes_text: bool, is_in_dialog: bool) -> Result<(), PageError> {
+        if takes_text {
+            let (_, control) = self.widget.field().await?;
+            control.call(&calls::blur_field(control.id)).await?;
+            return self.page.tab.settle(SettleLimits::ACTION).await.map(drop);
+        }
+        // The key might go on to close a dialog, or a form with no role that the widget is in.
+        if !is_in_dialog && declares_options(&self.widget.node) {
+            keyboard::press(&self.page.tab, "Escape").await?;
+            self.look().await?;
+        }
+        // The list may lie over its widget, and then stays.
+        if !self.shown.choices.is_empty() && self.page.click(&self.widget, Click::default()).await.is_ok() {
+            self.page.tab.settle(SettleLimits::ACTION).await?;
+        }
+        Ok(())
+    }
+
+    /// Enters the label in the field that a list has at its top, if the option does not show without.
+    async fn use_search_box(&mut self) -> Result<(), PageError> {
+        let search_box = self.shown.search_box.take().filter(|_| !self.is_found());
+        let Some(search_box) = search_box else { return Ok(()) };
+        let (unsearched, search_box) = (std::mem::take(&mut self.shown), self.page.element(&search_box)?);
+        self.page.fill(&search_box, TextInput::plain(self.wanted)).await?;
+        self.look().await?;
+        self.wait_until(|_| false).await?;
+        if self.shown.position(self.wanted).is_none() {
+            self.shown = unsearched;
+        }
+        Ok(())
+    }
+
+    /// Gives options that come late, by a long timer or a socket, some time to bring the wanted one or to be `enough`.
+    async fn wait_until(&mut self, enough: impl Fn(&ShownOptions) -> bool) -> Result<(), PageError> {
+        let started = Instant::now();
+        while self.shown.position(self.wanted).is_none() && !enough(&self.shown) && started.elapsed() < OPTIONS_TIMEOUT
+        {
+            tokio::time::sleep(OPTIONS_POLL).await;
+            self.look().await?;
+        }
+        Ok(())
     }
 
     /// Enters the text, which may bring the option up. Returns true if the field has none and takes the text as it is.
@@ -149,15 +226,17 @@ impl Search<'_> {
             keyboard::press(&self.page.tab, "Delete").await?;
         }
         self.look().await?;
+        self.wait_until(|_| has_calendar).await?;
         if self.shown.position(self.wanted).is_some() {
             return Ok(false);
         }
         if self.shown.choices.is_empty() {
             self.shown = unsearched;
         }
-        if self.has_opened && !has_calendar {
+        if (self.has_opened || !declares_options(&self.widget.node)) && !has_calendar {
             // What is left in the field could be taken for a choice.
-            return self.page.fill(control, TextInput::plain(&before)).await.map(|_| false);
+            let (_, control) = self.widget.field().await?;
+            return self.page.fill(&control, TextInput::plain(&before)).await.map(|_| false);
         }
         // A field that allows only its options drops other text when it is left.
         control.call(&calls::blur_field(control.id)).await?;
@@ -192,9 +271,13 @@ impl Search<'_> {
     async fn look(&mut self) -> Result<(), PageError> {
         self.page.tab.settle(SettleLimits::ACTION).await?;
         let snapshot = self.page.read(&SnapshotOptions::default()).await?;
+        if let Some(widget) = self.page.redrawn(&self.widget, &snapshot) {
+            self.widget = widget;
+        }
         self.shown = self.shown_in(&snapshot).await;
         let is_open = |node: &Node| node.id == self.widget.node.id && node.states.expanded == Some(true);
         self.has_opened |= !self.shown.choices.is_empty() || snapshot.nodes.iter().any(is_open);
+        self.latest = snapshot;
         Ok(())
     }
 
@@ -205,9 +288,20 @@ impl Search<'_> {
     }
 
     async fn shown_in(&self, snapshot: &Snapshot) -> ShownOptions {
-        let owner = OptionOwner { widget: self.widget.node.id, popup: &self.popup().await, foreign: &self.foreign };
-        let (choices, targets) = owner.options_in(snapshot).into_iter().unzip();
-        ShownOptions { choices, targets }
+        let owner =
+            OptionOwner { widget: self.widget.node.id, popup: &self.popup().await, closed: self.closed.as_ref() };
+        let mut shown = owner.options_in(snapshot);
+        let wanted = self.wanted.to_lowercase();
+        let longer = (0..shown.choices.len()).filter(|at| shown.choices[*at].label.to_lowercase().contains(&wanted));
+        let longer: Vec<usize> =
+            if shown.position(self.wanted).is_none() { longer.take(MOST_SPLIT).collect() } else { Vec::new() };
+        // A name runs an option's lines together, and the first may be what a person calls it.
+        for at in longer {
+            let Ok(option) = self.page.element(&shown.targets[at]) else { continue };
+            let text = option.call(&calls::field_value(option.id)).await.ok().flatten().unwrap_or_default();
+            shown.texts[at].extend(text.lines().map(|line| line.trim().to_owned()));
+        }
+        shown
     }
 }
 

@@ -2,46 +2,90 @@
 
 use std::collections::HashSet;
 
-use pelorus_aria::{Node, NodeId, Ref, Role, Snapshot, Target};
+use pelorus_aria::{Node, NodeId, Role, Snapshot, Target};
 
+use super::choose::position_of_choice;
 use crate::bridge::Choice;
 
 /// How many nodes after its widget a list may start, and still be drawn as part of it.
 const ADJOINING: usize = 3;
+/// How many texts of an option are read.
+const MOST_TEXTS: usize = 6;
+const TICKS: [char; 6] = ['✓', '✔', '☑', '☐', '●', ' '];
+
+/// The options that show at one moment.
+#[derive(Default)]
+pub(super) struct ShownOptions {
+    pub choices: Vec<Choice>,
+    pub targets: Vec<Target>,
+    /// All that each one says, piece by piece: a name, a description, an address.
+    pub texts: Vec<Vec<String>>,
+    /// A field that came with them, to search them by.
+    pub search_box: Option<Target>,
+}
+
+impl ShownOptions {
+    /// The option with this label, or else the only one that just adds where or what it is: "Oslo, Norway" for "Oslo".
+    pub fn position(&self, wanted: &str) -> Option<usize> {
+        let lower = wanted.to_lowercase();
+        let sole = |test: &dyn Fn(&str) -> bool| {
+            let mut found =
+                (0..self.texts.len()).filter(|at| self.texts[*at].iter().any(|it| test(&it.to_lowercase())));
+            found.next().filter(|_| found.next().is_none())
+        };
+        let qualifies = |text: &str| {
+            let rest = text.strip_prefix(&lower).unwrap_or_default();
+            let code = text.strip_suffix(&lower).unwrap_or_default();
+            [", ", " (", " - ", " – ", " — ", " <"].iter().any(|joint| rest.starts_with(joint))
+                || (code.starts_with(char::is_numeric)
+                    && [" - ", " – ", " — "].iter().any(|joint| code.ends_with(joint)))
+        };
+        position_of_choice(&self.choices, wanted).or_else(|| sole(&|text| text == lower)).or_else(|| sole(&qualifies))
+    }
+}
 
 /// What tells a widget's options from those of other lists.
 pub(super) struct OptionOwner<'a> {
     pub widget: NodeId,
     /// The elements in the popup that the widget names as its own.
     pub popup: &'a HashSet<NodeId>,
-    /// What had a ref while the widget was closed.
-    pub foreign: &'a HashSet<Ref>,
+    /// The page while the widget was closed, unless it was found open.
+    pub closed: Option<&'a Snapshot>,
 }
 
 impl OptionOwner<'_> {
-    pub fn options_in(&self, snapshot: &Snapshot) -> Vec<(Choice, Target)> {
+    pub fn options_in(&self, snapshot: &Snapshot) -> ShownOptions {
         let nodes = &snapshot.nodes;
         let mut near = self.candidates(snapshot);
+        let is_search_box =
+            |at: &&usize| matches!(nodes[**at].role, Role::Textbox | Role::Searchbox) || nodes[**at].opens_list();
+        let search_box = near.iter().find(is_search_box).filter(|_| self.are_known());
+        let search_box = search_box.and_then(|at| snapshot.target(nodes[*at].reference?));
         // Where no option has a role, what can be clicked in the popup stands for them.
         let has_roles = near.iter().any(|at| is_option(&nodes[*at]));
-        near.retain(|at| if has_roles { is_option(&nodes[*at]) } else { self.are_known() && nodes[*at].clickable });
+        near.retain(|at| if has_roles { is_option(&nodes[*at]) } else { self.are_known() && is_pressed(&nodes[*at]) });
 
-        let labelled: Vec<_> = near.into_iter().filter_map(|at| Some((at, label_of(snapshot, at)?))).collect();
-        let option = |(index, (at, label)): (usize, &(usize, &str))| {
+        let labelled: Vec<_> =
+            near.into_iter().map(|at| (at, texts_of(snapshot, at))).filter(|it| !it.1.is_empty()).collect();
+        let mut shown = ShownOptions { search_box, ..ShownOptions::default() };
+        for (index, (at, texts)) in labelled.iter().enumerate() {
+            let inside = snapshot.descendants(*at);
+            let mut inner = labelled[index + 1..].iter().take_while(|(next, _)| inside.contains(next));
             let is_wrapper =
-                !has_roles && labelled.get(index + 1).is_some_and(|(next, _)| snapshot.descendants(*at).contains(next));
-            if is_wrapper {
-                return None;
+                !has_roles && inner.next().is_some_and(|(_, first)| first[0] == texts[0] || inner.next().is_some());
+            if let Some(target) = nodes[*at].reference.filter(|_| !is_wrapper).and_then(|it| snapshot.target(it)) {
+                // An avatar's initials come before the name.
+                let label = texts.iter().find(|text| text.chars().count() > 2).unwrap_or(&texts[0]).clone();
+                shown.choices.push(Choice { value: texts.join(" "), label, disabled: nodes[*at].states.disabled });
+                shown.targets.push(target);
+                shown.texts.push(texts.clone());
             }
-            let target = snapshot.target(nodes[*at].reference?)?;
-            let (label, disabled) = ((*label).to_owned(), nodes[*at].states.disabled);
-            Some((Choice { value: label.clone(), label, disabled }, target))
-        };
-        labelled.iter().enumerate().filter_map(option).collect()
+        }
+        shown
     }
 
     fn are_known(&self) -> bool {
-        !(self.popup.is_empty() && self.foreign.is_empty())
+        !self.popup.is_empty() || self.closed.is_some()
     }
 
     fn candidates(&self, snapshot: &Snapshot) -> Vec<usize> {
@@ -52,12 +96,24 @@ impl OptionOwner<'_> {
             () if self.are_known() => None,
             () => list_of(snapshot, at),
         });
-        let belongs = |at: &usize| match nodes[*at].reference {
-            Some(_) if !self.popup.is_empty() => self.popup.contains(&nodes[*at].id),
-            Some(reference) => !self.foreign.contains(&reference) && !is_native_option(snapshot, *at),
-            None => false,
-        };
-        list.map_or(0..nodes.len(), |at| snapshot.descendants(at)).filter(belongs).collect()
+        let all = list.map_or(0..nodes.len(), |at| snapshot.descendants(at));
+        let all =
+            all.filter(|at| nodes[*at].reference.is_some() && Some(*at) != own && !is_native_option(snapshot, *at));
+        match self.closed {
+            _ if !self.popup.is_empty() => all.filter(|at| self.popup.contains(&nodes[*at].id)).collect(),
+            Some(closed) => {
+                let floated: HashSet<_> = closed.nodes.iter().filter(|it| it.is_popup).map(|it| it.reference).collect();
+                let floats = |at: &usize| nodes[*at].is_popup && !floated.contains(&nodes[*at].reference);
+                let had: HashSet<_> = closed.nodes.iter().map(|node| node.reference).collect();
+                // A page that redraws itself gives new refs to much that is not new.
+                let added = snapshot.added_since(closed);
+                let is_new =
+                    |at: &usize| !had.contains(&nodes[*at].reference) && (added[*at] || is_option(&nodes[*at]));
+                let (floating, rest): (Vec<_>, Vec<_>) = all.partition(floats);
+                if floating.is_empty() { rest.into_iter().filter(is_new).collect() } else { floating }
+            }
+            None => all.collect(),
+        }
     }
 }
 
@@ -84,8 +140,20 @@ fn is_native_option(snapshot: &Snapshot, at: usize) -> bool {
     snapshot.nodes[at].role == Role::Option && snapshot.ancestors(at).take(2).any(is_select)
 }
 
-/// An option's name, or else the first text in it.
-fn label_of(snapshot: &Snapshot, at: usize) -> Option<&str> {
-    let inside = snapshot.nodes[snapshot.descendants(at)].iter().filter(|node| node.is_text());
-    [&snapshot.nodes[at]].into_iter().chain(inside).map(|node| node.name.as_str()).find(|text| !text.is_empty())
+fn is_pressed(node: &Node) -> bool {
+    node.clickable || node.role.is_checkable() || matches!(node.role, Role::Link | Role::Button)
+}
+
+/// An option's name, or else the texts in it, without the tick of a chosen one.
+fn texts_of(snapshot: &Snapshot, at: usize) -> Vec<String> {
+    let node = &snapshot.nodes[at];
+    let inside =
+        snapshot.nodes[snapshot.descendants(at)].iter().filter(|part| part.is_text() || part.role.is_checkable());
+    let all = [node].into_iter().chain(inside.take(if node.name.is_empty() { MOST_TEXTS } else { 0 }));
+    let texts = all.map(|part| part.name.trim_matches(TICKS)).filter(|text| !text.is_empty());
+    let mut texts: Vec<String> = texts.map(str::to_owned).collect();
+    if texts.is_empty() {
+        texts.extend(node.label.clone());
+    }
+    texts
 }

@@ -30,6 +30,7 @@ const MODULES: &[Module] = modules![
     "isolated/capture/hook-facts.js",
     "isolated/capture/hosts.js",
     "isolated/capture/item.js",
+    "isolated/capture/layers.js",
     "isolated/capture/memory.js",
     "isolated/capture/reach.js",
     "isolated/capture/report.js",

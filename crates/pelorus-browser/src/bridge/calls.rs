@@ -70,11 +70,13 @@ declare_calls! {
     @async fn slider_value(id: ElementId) -> Option<f64>;
     fn list_options(id: ElementId) -> Vec<Choice>;
     fn select_options(id: ElementId, indexes: &[usize]) -> ();
+    fn approach_select(id: ElementId) -> ();
     fn close_list(id: ElementId) -> ();
 
     /// The elements in the popup that a widget names as its own.
     fn popup_ids(id: ElementId) -> Vec<ElementId>;
     fn focus_if_closed(id: ElementId) -> bool;
+    fn hides_text_nearby(id: ElementId, text: &str) -> bool;
     fn opens_dialog(id: ElementId) -> bool;
     fn is_chosen(id: ElementId, is_shown: bool) -> bool;
     fn scroll_past(id: ElementId, down: bool) -> bool;

@@ -99,6 +99,7 @@ pub(crate) struct Field {
     /// Whether it may be the way into a code editor, which keeps the text and the selection to itself.
     pub may_be_editor: bool,
     pub multiple: bool,
+    pub has_datalist: bool,
     pub option_index: Option<usize>,
     /// The drop-down that the page draws in the place of this select.
     pub widget: Option<ElementId>,

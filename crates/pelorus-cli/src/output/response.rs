@@ -98,12 +98,19 @@ pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Res
     Ok(exit)
 }
 
-fn print_steps(ActReport { verdict, results, news, not_run }: ActReport, printer: &Printer) {
+fn print_steps(ActReport { verdict, mut results, news, not_run }: ActReport, printer: &Printer) {
     let verdict = printer.worded(verdict);
     if printer.json {
         let mut value = json!(verdict);
         (value["results"], value["not_run"]) = (json!(results), json!(not_run));
         return printer.value(&value);
+    }
+    let is_plain_arrival =
+        |notice: &Notice| matches!(notice, Notice::Navigated { status, .. } if status.is_none_or(|it| it < 400));
+    let last_arrival = results.iter().rposition(|result| result.notices.iter().any(is_plain_arrival));
+    // The addresses on the way are of no more use.
+    for result in &mut results[..last_arrival.unwrap_or(0)] {
+        result.notices.retain(|notice| !is_plain_arrival(notice));
     }
     for result in &results {
         print_step(result, printer);

@@ -137,3 +137,98 @@ fn one_that_keeps_autofill_away_is_no_password_field() {
     let visit = Visit::page(&INPUT.replace('>', " autocomplete=new-password value=Cork>"));
     visit.command(&["snapshot"]).says("Cork").never_says("password");
 }
+
+/// A drop-down of plain elements, in a page that draws itself anew at every click. Another row has its words too.
+const REDRAWN: &str = r#"<style>.trigger, .item, .row {cursor: pointer} .item span {display: block}</style><div id=app></div><script>
+    let [value, open] = ["Cork", false];
+    const item = (name) => `<div class=item data-name=${name}><span>${name == value ? "✓" : ""}</span><span>${name}</span><span>A port</span></div>`;
+    const draw = () => app.innerHTML = `<div class=row>Leith</div><div class=row>Leith</div><p>Port</p>
+        <div class=trigger>${value} ▾</div>${open ? ["Bergen", "Cork", "Leith"].map(item).join("") : ""}`;
+    document.onclick = ({ target }) => {
+        const name = target.closest(".item")?.dataset.name;
+        if (name || target.matches(".row")) report(value = name ?? "row");
+        open = target.matches(".trigger") && !open;
+        draw();
+    };
+    draw()</script>"#;
+
+#[test]
+fn one_of_plain_elements_is_named_by_its_caption_and_may_be_open_already() {
+    let visit = Visit::page(REDRAWN);
+    visit.command(&["select", "Port", "Leith"]).says("Leith ▾");
+    visit.command(&["act", "click Port; select Port Bergen"]);
+    assert_eq!(visit.events(), ["Leith", "Bergen"]);
+}
+
+#[test]
+fn one_that_lacks_the_option_lists_those_that_it_has_and_is_closed_again() {
+    let visit = Visit::page(REDRAWN);
+    visit.pelorus.run(&["select", "Port", "Oslo"]).exits(1).says(r#"["Bergen", "Cork", "Leith"]"#);
+    visit.command(&["snapshot"]).never_says("Bergen");
+}
+
+#[test]
+fn links_that_a_class_ticks_are_options_and_are_not_ticked_twice() {
+    let visit = Visit::page(
+        r#"<div role=combobox tabindex=0 aria-label=Tags aria-expanded=false aria-controls=list onclick="list.hidden = false; ariaExpanded = true">Tags</div>
+        <div role=listbox id=list hidden onclick="report(event.target.text + event.target.classList.toggle('checked')); return false">
+        <a href=#1>urgent</a> <a href=#2>later</a></div>"#,
+    );
+    visit.command(&["act", "select Tags urgent; select Tags later; select Tags urgent"]);
+    assert_eq!(visit.events(), ["urgenttrue", "latertrue"]);
+}
+
+#[test]
+fn a_plain_input_is_one_if_typing_brings_options_up_however_late() {
+    let script = r#"OPTION = (name) => `<div style="cursor: pointer">${name}</div>`;"#;
+    selects_leith(&with_list("<input id=port aria-label=Port>", &(SEARCHES.replace("200", "1400") + script)));
+}
+
+#[test]
+fn a_list_with_a_search_box_of_its_own_is_searched() {
+    let script = r#"port.onclick = () => (query.hidden = false, show(["Bergen", "Cork"]));
+        query.oninput = () => show(PORTS.filter((name) => name.startsWith(query.value)))"#;
+    selects_leith(&with_list("<button id=port aria-haspopup=listbox>Port</button><input id=query hidden>", script));
+}
+
+#[test]
+fn a_datalist_gives_the_value_of_the_option_with_that_label() {
+    let visit = Visit::page(
+        "<input id=port aria-label=Port list=ports><datalist id=ports><option value=LEI>Leith<option value=ORK></datalist>",
+    );
+    visit.act("select", "\"Port\"", &["Leith"]);
+    visit.attempt("select", "\"Port\"", &["Oslo"]).exits(1).says("ORK");
+    assert_eq!(visit.pelorus.js("port.value"), "LEI");
+}
+
+#[test]
+fn a_native_one_may_load_its_options_when_a_person_comes_to_it() {
+    for event in ["focus", "mousedown"] {
+        let load = "setTimeout(() => add(new Option('Leith')), 200)";
+        selects_leith(&Visit::page(&format!(
+            r#"<select aria-label=Port on{event}="{load}" onchange="report(value)"><option></select>"#
+        )));
+    }
+}
+
+#[test]
+fn a_second_choice_in_a_native_list_shows_all_that_is_chosen_now() {
+    let visit = Visit::page("<select aria-label=Port multiple><option selected>Cork<option>Leith</select>");
+    visit.act("select", "\"Port\"", &["Leith"]).says("]: Leith\n");
+}
+
+#[test]
+fn a_box_that_is_redrawn_unticked_was_not_checked() {
+    let visit =
+        Visit::page(r#"<div id=app onclick="innerHTML = innerHTML"><label><input type=checkbox>Pilot</label></div>"#);
+    visit.pelorus.run(&["check", "Pilot"]).exits(1).says("did not let it become ticked");
+}
+
+#[test]
+fn an_option_goes_by_its_first_line_but_not_by_its_first_word() {
+    let script = r"port.readOnly = true; port.onclick = () => show(['Leith<div>On the Forth</div>', 'Port Ellen'])";
+    let visit = with_list(INPUT, script);
+    visit.attempt("select", "\"Port\"", &["Port"]).exits(1);
+    visit.act("select", "\"Port\"", &["Leith"]);
+    assert_eq!(visit.events(), ["LeithOn the Forth"]);
+}

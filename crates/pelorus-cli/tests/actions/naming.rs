@@ -6,9 +6,9 @@ const ORDERS: &str = r#"<nav><a href=/>Home</a></nav><main><h1>Orders</h1>
     <table><tr><th>Customer<th>Total<th>
     <tr><td>Blackwell<td data-testid=total>120<td><button onclick="report('Blackwell')">Cancel</button>
     <tr><td>Okafor<td>75<td><button onclick="report('Okafor')">Cancel</button></table>
-    <button onclick="setTimeout(() => form.hidden = false, 1200)">New order</button>
-    <form id=form hidden onsubmit="out.append(`Saved ${who.value}`); report(who.value + size.value); return false">
-    <label>Customer name <input id=who></label><label>Size <select id=size><option>S<option>L</select></label>
+    <button onclick="setTimeout(() => order.hidden = false, 1200)">New order</button>
+    <form id=order hidden onsubmit="out.append(`Saved ${who.value}`); report(who.value + berth.value); return false">
+    <label>Customer name <input id=who></label><label>Size <select id=berth><option>S<option>L</select></label>
     <button>Save</button><button type=button onclick="report('draft')">Save draft</button></form><p id=out></main>"#;
 
 #[test]
@@ -57,6 +57,8 @@ fn find_gives_the_row_with_its_refs_and_fails_for_what_is_absent() {
 
 #[test]
 fn read_gives_the_main_content_or_a_target_as_markdown() {
+    let sentence = Visit::page("<p>You owe <b id=sum>12 EUR</b> in all.");
+    assert_eq!(sentence.command(&["read", "css=#sum"]).stdout, "12 EUR\n");
     let visit = Visit::page(ORDERS);
     visit.command(&["read"]).says("# Orders").says("| Blackwell | 120 |").never_says("Home");
     assert_eq!(visit.command(&["read", "css=[data-testid=total]"]).stdout, "120\n");

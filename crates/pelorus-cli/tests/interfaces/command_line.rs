@@ -57,7 +57,7 @@ fn a_report_sent_to_stdout_does_not_replace_the_log_behind_it() {
 #[test]
 fn bad_usage_is_exit_2_and_names_the_fault() {
     let pelorus = Pelorus::new();
-    pelorus.run(&["click", "Save"]).exits(2).says("is not a ref");
+    pelorus.run(&["click", "css="]).exits(2).says("the target is empty");
     pelorus.run(&["navigate", "localhost:1", "--shard", "3/2"]).exits(2).says("from 1 to N");
     pelorus.run(&["navigate", "localhost:1", "--timeout", "1e99"]).exits(2).says("number of seconds");
     pelorus.run(&["navigate", "localhost:1", "--header", "no colon"]).exits(2).says("Name: value");

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use pelorus_aria::{Snapshot, SnapshotOptions, role};
+use pelorus_aria::{Snapshot, SnapshotOptions};
 
 use crate::numbers::real;
 
@@ -36,7 +36,7 @@ fn share(part: usize, whole: usize) -> f64 {
 fn controls(snapshot: &Snapshot) -> HashMap<(&str, String), usize> {
     let mut counts = HashMap::new();
     for (position, node) in snapshot.nodes.iter().enumerate() {
-        if node.reference.is_some() && role::is_control(&node.role) {
+        if node.reference.is_some() && node.role.is_control() {
             // Playwright leaves out a name that the children spell.
             let below = snapshot.descendants(position).filter(|_| node.name.is_empty());
             let parts = [position].into_iter().chain(below).flat_map(|part| snapshot.nodes[part].name.chars());

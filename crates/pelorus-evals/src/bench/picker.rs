@@ -31,8 +31,8 @@ pub fn measure(bench: &Bench) -> Result<Table> {
     }
     let answerable = cases.iter().filter(|(case, _)| !case.refs.is_empty()).count();
     let share = 100.0 * real(decided) / real(answerable);
-    table.target("70% of the answerable decided", format!("{decided} of {answerable}, {share:.0}%"), share >= 70.0);
-    table.target("at most one wrong", format!("{wrong} in {} instructions", cases.len()), wrong <= 1);
+    table.target("80% of the answerable decided", format!("{decided} of {answerable}, {share:.0}%"), share >= 80.0);
+    table.target("none wrong", format!("{wrong} in {} instructions", cases.len()), wrong == 0);
     let longest = times.iter().copied().fold(0.0, f64::max);
     table.target(
         "under 5 ms a decision",

@@ -7,16 +7,16 @@ use crate::tools::{McpServer, PelorusMcp, PlaywrightMcp};
 
 pub fn measure() -> Result<Table> {
     let mut table = Table::new("MCP tool list", ["Server", "Tools", "Tokens (o200k)"]);
-    let mut list = |name: &str, mut server: McpServer| -> Result<(usize, usize)> {
+    let mut list = |name: &str, mut server: McpServer| -> Result<usize> {
         let tools = server.tools()?;
         let cost = tokens(&serde_json::to_string(&tools)?);
         table.row([name.to_owned(), tools.len().to_string(), cost.to_string()]);
-        Ok((tools.len(), cost))
+        Ok(cost)
     };
-    let (count, cost) = list("pelorus", PelorusMcp::start()?.0)?;
-    let (_, peer_cost) = list("Playwright MCP", PlaywrightMcp::start()?.0)?;
+    let cost = list("pelorus", PelorusMcp::start()?.0)?;
+    let peer_cost = list("Playwright MCP", PlaywrightMcp::start()?.0)?;
 
-    table.target("at most 16 tools", count, count <= 16);
+    table.target("under 1,500 tokens", cost, cost < 1500);
     let share = real(cost) / real(peer_cost);
     table.target("at most half the tokens of Playwright MCP", format!("{share:.2}"), share <= 0.5);
     Ok(table)

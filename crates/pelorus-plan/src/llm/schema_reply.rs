@@ -1,6 +1,6 @@
 //! A tool call as JSON that a schema constrains, for small models that call tools badly.
 
-use pelorus_aria::{Node, Ref, role};
+use pelorus_aria::{Node, Ref, Role};
 use pelorus_core::tools::ToolSpec;
 use serde_json::{Map, Value, json};
 
@@ -12,8 +12,8 @@ pub(super) fn reply_schema(tools: &[ToolSpec], elements: &[&Node]) -> Value {
         elements.iter().filter(|node| wanted(node)).filter_map(|node| node.reference).collect()
     };
     let sets = [
-        ("pelorus_ref", refs_where(|node| node.role != Node::ROOT)),
-        ("pelorus_field", refs_where(|node| role::is_field(&node.role))),
+        ("pelorus_ref", refs_where(|node| node.role != Role::Root)),
+        ("pelorus_field", refs_where(|node| node.role.is_field())),
     ];
     let choice = |tool: &ToolSpec| {
         let mut properties = Map::from_iter([("tool".to_owned(), json!({"type": "string", "enum": [tool.name]}))]);

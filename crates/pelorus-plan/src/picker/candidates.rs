@@ -76,10 +76,8 @@ impl<'a> Candidates<'a> {
     /// Of equal matches, those in an open menu or else in a modal dialog, if any are.
     pub fn in_front(&self, mut positions: Vec<usize>) -> Vec<usize> {
         let layout = self.layout;
-        let layer = |at: &usize| {
-            let around = || layout.ancestors(*at).map(|above| &layout.nodes[above]);
-            (around().any(|node| node.is_popup), around().any(|node| node.modal))
-        };
+        let layer =
+            |at: &usize| (layout.nodes[*at].is_popup, layout.ancestors(*at).any(|above| layout.nodes[above].modal));
         let front = positions.iter().map(layer).max().unwrap_or_default();
         positions.retain(|at| layer(at) == front);
         positions
@@ -157,10 +155,14 @@ fn names_of<'a>(layout: &'a Layout<'a>, position: usize) -> Vec<Name<'a>> {
     if node.name.is_empty() && node.role.is_field() {
         // A sentence that happens to stand before a field is no name for it.
         names.push((Some(title).filter(is_label).unwrap_or_default(), Source::Own));
+    } else if let Some(icon) = node.icon_name() {
+        // The text beside an icon does not name it.
+        names.extend([(icon, Source::Own), (title, Source::Caption)]);
     } else {
         names.push((title, Source::Own));
         names.extend(node.label.as_deref().filter(|label| *label != title).map(|tooltip| (tooltip, Source::Own)));
     }
+    names.extend(name_of_symbol(layout, position).map(|word| (word, Source::Caption)));
     let uncounted: Vec<_> =
         names.iter().filter_map(|(name, _)| Some((without_count(name)?, Source::Uncounted))).collect();
     names.extend(uncounted);
@@ -171,15 +173,38 @@ fn names_of<'a>(layout: &'a Layout<'a>, position: usize) -> Vec<Name<'a>> {
     names.extend(node.placeholder.as_deref().filter(is_label).map(|text| (text, Source::Caption)));
     // A field with no label is named by its placeholder, and known by the caption before it all the same.
     let is_unlabelled = node.role.is_field() && node.is_named_by_placeholder;
+    if node.name.is_empty() && (node.role == Role::Combobox || node.placeholder.is_some()) {
+        names.extend(layout.text_above_field(position).map(|text| (text, Source::Caption)));
+    }
     if is_unlabelled || (!node.role.is_field() && layout.looks_like_drop_down(position)) {
         names.extend(layout.caption(position).map(|text| (text, Source::Caption)));
     }
-    if node.name.is_empty() && node.clickable {
+    // A name on an element with no role is its tooltip, and people go by its text.
+    if node.clickable && (node.name.is_empty() || node.role == Role::Generic) {
         let own = |at: &usize| layout.nodes[*at].is_text() || layout.role(*at) == Role::Heading;
         let cells = layout.cells(layout.descendants(position).take(40).filter(own));
         names.extend(cells.into_iter().filter(|cell| *cell != title).map(|cell| (cell, Source::Cell)));
     }
     names.into_iter().map(|(text, source)| Name { text, words: spelling(text), source }).collect()
+}
+
+/// What people call a control that shows only a symbol, where that means one thing.
+fn name_of_symbol(layout: &Layout<'_>, position: usize) -> Option<&'static str> {
+    if layout.nodes[position].label.is_some() {
+        return None;
+    }
+    // In a row or on a chip, a cross removes.
+    let is_of_dialog = || layout.ancestors(position).take(2).any(|above| layout.role(above).is_dialog());
+    Some(match layout.title(position) {
+        "×" | "✕" | "✖" if is_of_dialog() && layout.look_alikes(position).len() == 1 => "close",
+        "☆" => "star",
+        "★" => "unstar",
+        "✎" | "✏" | "✏️" => "edit",
+        "🗑" | "🗑️" => "delete",
+        "⋮" | "⋯" | "…" | "..." => "more",
+        "⚙" | "⚙️" => "settings",
+        _ => return None,
+    })
 }
 
 fn without_count(name: &str) -> Option<&str> {

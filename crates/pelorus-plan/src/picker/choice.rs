@@ -159,7 +159,7 @@ fn in_front(candidates: &Candidates<'_>, mut fits: Vec<Fit>) -> Vec<Fit> {
     let front = candidates.in_front(real);
     let layout = candidates.layout;
     let is_layered =
-        |at: &usize| layout.ancestors(*at).any(|above| layout.nodes[above].modal || layout.nodes[above].is_popup);
+        |at: &usize| layout.nodes[*at].is_popup || layout.ancestors(*at).any(|above| layout.nodes[above].modal);
     if front.iter().any(is_layered) {
         fits.retain(|fit| front.contains(&fit.position));
     }
@@ -213,7 +213,11 @@ fn nth(layout: &Layout<'_>, series: Vec<Fit>, number: usize, by_kind: bool) -> O
     let is_header = |above: usize| layout.subtree(above).take(20).any(|at| layout.role(at) == Role::ColumnHeader);
     let starts_in_header =
         layout.ancestors(first).find(|above| layout.role(*above) == Role::Row).is_some_and(is_header);
-    if !is_series || (number > 0 && starts_in_header) {
+    let is_miscounted = layout.ancestors(first).any(|above| {
+        let [before, after] = layout.nodes[above].undrawn_rows;
+        before || (after && number == 0)
+    });
+    if !is_series || is_miscounted || (number > 0 && starts_in_header) {
         return None;
     }
     let index = number.checked_sub(1).unwrap_or(series.len() - 1);

@@ -40,6 +40,7 @@ pub(super) fn cost(intent: &Intent, name: &[String], position: usize, places: &P
     }
 
     let mut total = if is_named { in_name.cost } else { NO_NAME };
+    let is_verbatim = in_name.terms.iter().flatten().all(|cost| *cost == 0);
     let mut unexplained: Vec<&Term> = Vec::new();
     for (term, found) in terms.iter().zip(&in_name.terms) {
         match (found, term.class) {
@@ -55,14 +56,14 @@ pub(super) fn cost(intent: &Intent, name: &[String], position: usize, places: &P
         let is_in_head = |term: &&Term| term.in_head && term.class == Class::Content;
         let borrowed = if unexplained.iter().any(is_in_head) { HEAD_OUTSIDE_NAME } else { 0 };
         // Half a name and half a heading make a name that nothing on the page has.
+        let has_own_name = in_name.is_whole && !in_name.terms.contains(&Some(OTHER_FORM));
         let may_borrow =
-            borrowed == 0 || !is_named || in_name.is_whole || role.is_checkable() && intent.verb != Verb::Named;
+            borrowed == 0 || !is_named || has_own_name || role.is_checkable() && intent.verb != Verb::Named;
         // "The return date" is the field "Return".
         let is_value_noun = matches!(unexplained[..], [noun] if VALUE_NOUNS.contains(&noun.word.as_str()));
         let as_value = (is_value_noun && in_name.is_whole && role.is_field()).then_some(OTHER_FORM);
         total += if may_borrow { by_place.or(as_value) } else { as_value }? + borrowed;
     }
-    let is_verbatim = in_name.terms.iter().flatten().all(|cost| *cost == 0);
     let is_exact = if is_named { in_name.is_whole && is_verbatim } else { name.is_empty() };
     Some(Cost { total, only_rivals: in_name.says_more, is_exact })
 }
@@ -100,5 +101,10 @@ fn kind_cost(roles: &[Role], role: Role) -> Option<u32> {
     if roles.contains(&role) {
         return Some(0);
     }
-    (PRESSABLE.contains(&role) && roles.iter().any(|role| PRESSABLE.contains(role))).then_some(NEAR_KIND)
+    let is_near = if roles.contains(&Role::Combobox) {
+        roles.contains(&Role::Button) && matches!(role, Role::Generic | Role::Menu)
+    } else {
+        PRESSABLE.contains(&role) && roles.iter().any(|role| PRESSABLE.contains(role))
+    };
+    is_near.then_some(NEAR_KIND)
 }

@@ -9,7 +9,7 @@ use super::{
     name::{OTHER_FORM, likeness, respell},
     phrase::Term,
     tokens::tokenize,
-    vocabulary::{Class, LONGEST_LABEL, words_of},
+    vocabulary::{Class, LONGEST_LABEL, is_command, words_of},
 };
 use crate::page::{Layout, words};
 
@@ -75,6 +75,8 @@ impl<'a> Places<'a> {
                 // These are plain words only inside a label that is given in full, such as "Last login".
                 Class::Logic | Class::Ordinal(_) if term.in_head => return None,
                 Class::Logic | Class::Ordinal(_) => worst = worst.max(in_cues(term, true)?),
+                // "New invoice" is not the link "Invoice" beside a button "New quote".
+                _ if term.in_head && is_command(&term.word) => worst = worst.max(in_cues(term, true)?),
                 _ => {
                     let guess = || (!term.in_head && std::mem::take(&mut spare) > 0).then_some(PROSE_CUE);
                     worst = worst.max(in_cues(term, false).or_else(guess)?);

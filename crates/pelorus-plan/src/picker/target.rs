@@ -61,8 +61,13 @@ fn find(target: &str, purpose: Use, snapshot: &Snapshot, layout: &Layout<'_>) ->
     };
     let intent = Intent { verb, target: Phrase::new(tokens, &[]), text: String::new(), is_guess: false };
     let stand_in = |_: &Intent, at: usize| {
-        let r#ref = layout.nodes[at].reference?;
+        let node = &layout.nodes[at];
+        let r#ref = node.reference?;
+        let is_list =
+            matches!(node.role, Role::Combobox | Role::Listbox) || node.states.expanded.is_some() || node.opens_list();
         Some(match purpose {
+            // What shows no sign of being a drop-down is tried as one only by its exact name.
+            Use::Select if !is_list && !layout.looks_like_drop_down(at) => return None,
             Use::Check => Action::Check { r#ref },
             Use::Fill => Action::Fill { r#ref, text: String::new() },
             Use::Select => Action::Select { r#ref, options: Vec::new() },
@@ -91,7 +96,10 @@ fn suits(purpose: Use, layout: &Layout<'_>, position: usize) -> bool {
             Use::Fill => node.role.is_field() && !node.is_native_select(),
             Use::Select => {
                 let is_other = node.role.is_checkable() || matches!(node.role, Role::Option | Role::Tab | Role::Slider);
-                is_pressable && !is_other && !node.leads_away()
+                let is_in_navigation = || layout.ancestors(position).any(|it| layout.role(it) == Role::Navigation);
+                let leads_away = node.leads_away()
+                    || (node.role == Role::Generic && !layout.looks_like_drop_down(position) && is_in_navigation());
+                is_pressable && !is_other && !leads_away
             }
             Use::Move | Use::Read => node.role != Role::Root,
         }
@@ -149,7 +157,8 @@ impl Abstention {
             }
             Self::Disabled(_) => Failure::new(Code::Disabled, self),
             Self::NoMatch => {
-                let candidates = Candidates::new(layout, |at| layout.nodes[at].is_interactive());
+                let candidates =
+                    Candidates::new(layout, |at| layout.nodes[at].is_interactive() && layout.role(at) != Role::Root);
                 let closest = candidates.closest(text);
                 let is_blocked = layout.nodes.iter().any(|node| node.modal);
                 let place = if is_blocked { "in the open dialog" } else { "on the page" };

@@ -150,6 +150,11 @@ pub(super) const WEIGHTY: &[&str] = &[
     "forgot",
 ];
 
+/// Whether the word says what a control does, and so hardly where it is.
+pub(super) fn is_command(word: &str) -> bool {
+    WEIGHTY.contains(&word) || ["new", "add", "create", "edit", "save", "update", "export", "import"].contains(&word)
+}
+
 /// What the arrow of a tree item is called, in its name or its markup.
 pub(super) const UNFOLDING: &[&str] =
     &["expand", "expander", "collapse", "toggle", "toggler", "switcher", "caret", "chevron", "arrow", "twisty"];

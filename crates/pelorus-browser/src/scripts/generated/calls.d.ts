@@ -20,7 +20,7 @@ id: number, kind: FieldKind, readOnly: boolean, disabled: boolean,
 /**
  * Whether it may be the way into a code editor, which keeps the text and the selection to itself.
  */
-mayBeEditor: boolean, multiple: boolean, optionIndex: number | null,
+mayBeEditor: boolean, multiple: boolean, hasDatalist: boolean, optionIndex: number | null,
 /**
  * The drop-down that the page draws in the place of this select.
  */
@@ -182,10 +182,12 @@ interface Calls {
   sliderValue: (id: number) => Promise<number | null>;
   listOptions: (id: number) => Array<Choice>;
   selectOptions: (id: number, indexes: Array<number>) => void;
+  approachSelect: (id: number) => void;
   closeList: (id: number) => void;
   /** The elements in the popup that a widget names as its own. */
   popupIds: (id: number) => Array<number>;
   focusIfClosed: (id: number) => boolean;
+  hidesTextNearby: (id: number, text: string) => boolean;
   opensDialog: (id: number) => boolean;
   isChosen: (id: number, isShown: boolean) => boolean;
   scrollPast: (id: number, down: boolean) => boolean;

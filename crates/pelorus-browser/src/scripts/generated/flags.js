@@ -21,6 +21,7 @@ export const Flag = {
   disabled: 1 << 17,
   invalid: 1 << 18,
   filled: 1 << 19,
+  floats: 1 << 20,
   struck: 1 << 24,
   raised: 1 << 25,
   apart: 1 << 26,

@@ -1,9 +1,9 @@
 // Runs in the isolated world of every document, and offers Rust the calls that `bridge/calls.rs` declares.
 import { aim, aimThroughFrame, boxOf } from "./actions/aim.js";
 import { areAlike, invitesDrop, setUploading, tookDrop } from "./actions/drops.js";
-import { blurField, closeList, describeField, fieldValue, focusField, isFocusNearby, listOptions, selectOptions, setPicker, sliderValue } from "./actions/forms.js";
+import { approachSelect, blurField, closeList, describeField, fieldValue, focusField, isFocusNearby, listOptions, selectOptions, setPicker, sliderValue } from "./actions/forms.js";
 import { beginHitCheck, endHitCheck, isDragging } from "./actions/hit-check.js";
-import { focusIfClosed, isChosen, opensDialog, popupIds, scrollPast } from "./actions/lists.js";
+import { focusIfClosed, hidesTextNearby, isChosen, opensDialog, popupIds, scrollPast } from "./actions/lists.js";
 import { copyText, pasteText } from "./actions/paste.js";
 import { hitTest } from "./actions/points.js";
 import { scrollBox, scrollIntoView } from "./actions/scroll.js";
@@ -28,6 +28,7 @@ const calls = {
   adoptTimers,
   aim,
   aimThroughFrame,
+  approachSelect,
   areAlike,
   backgroundIds,
   beginHitCheck,
@@ -48,6 +49,7 @@ const calls = {
   focusIfClosed,
   forgetGlimpses,
   hasChanged,
+  hidesTextNearby,
   hitTest,
   injectRefs,
   invitesDrop,

@@ -59,6 +59,7 @@ export const describeField = (id) => {
     disabled: field.matches(":disabled"),
     mayBeEditor: (field instanceof HTMLTextAreaElement && /absolute|fixed/.test(getComputedStyle(field).position)) || hasEditContext(field),
     multiple: field.matches("[multiple]"),
+    hasDatalist: field instanceof HTMLInputElement && field.list !== null,
     optionIndex: select && /** @type {HTMLOptionElement} */ (field).index,
   };
 };
@@ -128,12 +129,20 @@ export const setPicker = (id, value) => {
 };
 
 /** @type {Calls["listOptions"]} */
-export const listOptions = (id) =>
-  [.../** @type {HTMLSelectElement} */ (elementOf(id)).options].map((option) => ({
-    label: option.label,
-    value: option.value,
-    disabled: option.matches(":disabled"),
-  }));
+export const listOptions = (id) => {
+  const field = /** @type {HTMLSelectElement | HTMLInputElement} */ (elementOf(id));
+  const options = field instanceof HTMLInputElement ? (field.list?.options ?? []) : field.options;
+  return [...options].map((option) => ({ label: option.label || option.value, value: option.value, disabled: option.matches(":disabled") }));
+};
+
+/** Does what a press on a select does, except to open the browser's own list. @type {Calls["approachSelect"]} */
+export const approachSelect = (id) => {
+  const select = /** @type {HTMLSelectElement} */ (elementOf(id));
+  claimTask();
+  for (const type of ["pointerdown", "mousedown"]) select.dispatchEvent(new PointerEvent(type, { bubbles: true, composed: true }));
+  select.focus({ preventScroll: true });
+  select.click();
+};
 
 /** @type {Calls["closeList"]} */
 export const closeList = (id) => {

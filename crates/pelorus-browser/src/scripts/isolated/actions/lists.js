@@ -34,14 +34,22 @@ export const popupIds = (id) => {
 /** Returns whether the widget says that it is closed, and now has the focus. @type {Calls["focusIfClosed"]} */
 export const focusIfClosed = (id) => elementOf(id)?.ariaExpanded === "false" && focusField(id, false);
 
+/** Whether a closed list in or right beside the element has an item with this text. @type {Calls["hidesTextNearby"]} */
+export const hidesTextNearby = (id, text) => {
+  const element = elementOf(id);
+  const parts = [element, element?.nextElementSibling].flatMap((part) => [...(part?.querySelectorAll("*") ?? [])]);
+  const isHidden = (/** @type {Element} */ part) => !part.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  return parts.some((part) => part.textContent?.trim().toLowerCase() === text.toLowerCase() && isHidden(part));
+};
+
 /** @type {Calls["opensDialog"]} */
 export const opensDialog = (id) => elementOf(id)?.ariaHasPopup === "dialog";
 
 /** Some libraries mark as selected the option that is merely highlighted. `isShown` says that the widget displays this one. @type {Calls["isChosen"]} */
 export const isChosen = (id, isShown) => {
   const option = elementOf(id);
-  if (!option || option.matches("[aria-checked=true],[data-checked=true],[data-state=checked]")) return !!option;
-  if (!option.matches("[aria-selected=true],[class*=-selected]")) return false;
+  if (!option || option.matches("[aria-checked=true],[data-checked=true],[data-state=checked],.checked,.is-checked,:checked,:has(:checked)")) return !!option;
+  if (!option.matches("[aria-selected=true],[class*=-selected],.selected")) return false;
   const list = ancestry(option).find((part) => part.ariaMultiSelectable === "true");
   const mayBeHighlight = focusedElement()?.ariaActiveDescendantElement === option && list?.querySelectorAll("[aria-selected=true]").length === 1;
   return isShown || (!!list && !mayBeHighlight);

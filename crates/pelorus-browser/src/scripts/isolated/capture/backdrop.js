@@ -14,7 +14,7 @@ function stackAt(element) {
 }
 
 /** @param {Element} element */
-function fillsWindow(element) {
+export function fillsWindow(element) {
   const { width, height } = element.getBoundingClientRect();
   return width >= 0.95 * innerWidth && height >= 0.95 * innerHeight && /fixed|absolute/.test(getComputedStyle(element).position);
 }

@@ -3,6 +3,7 @@ import { Flag } from "../../generated/flags.js";
 import { checkVisibility } from "../dom/natives.js";
 import { isStruck } from "./figures.js";
 import { CONTROL_TAGS } from "./item.js";
+import { floats } from "./layers.js";
 
 const INLINE_DISPLAYS = new Set(["inline", "contents", "ruby", "math", "block math"]);
 /** @type {Record<string, number | undefined>} */
@@ -70,6 +71,7 @@ export function readBox(element, tag, style, inner) {
   inner.struck = isStruck(style, inner.struck);
   inner.boxless ||= tag === "select";
   if (isInline(style.display) && tag !== "br") return flags;
+  if (floats(element, style)) flags |= Flag.floats;
   return flags | Flag.block | readOverflow(element, tag, style, inner);
 }
 

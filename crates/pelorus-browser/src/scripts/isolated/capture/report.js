@@ -8,6 +8,7 @@ import { askForSheets } from "./foreign-sheets.js";
 import { refreshHookFacts } from "./hook-facts.js";
 import { possibleHosts } from "./hosts.js";
 import { HIDDEN, extraOf, toRow } from "./item.js";
+import { readOverlay } from "./layers.js";
 import { WalkError } from "./selection.js";
 import { Walk } from "./walk.js";
 
@@ -43,7 +44,7 @@ function gatherFacts(walk) {
   const items = walk.items.map((item) => (Array.isArray(item) ? item : toRow(item)));
   const modal = topModal(walk);
   const title = document.title.toWellFormed();
-  return { url: document.URL, title, items, modal: modal && idOf(modal), frames, matched };
+  return { url: document.URL, title, items, modal: modal && idOf(modal), overlay: modal ? null : readOverlay(), frames, matched };
 }
 
 /** @param {Walk} walk */

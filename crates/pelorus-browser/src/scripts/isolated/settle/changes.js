@@ -27,7 +27,7 @@ const holder = (node) => (node instanceof Element ? node : parentOf(node));
 const shownText = (node) => {
   const element = node.isConnected ? holder(node) : null;
   if (!element?.checkVisibility({ visibilityProperty: true }) || (node.textContent?.length ?? 0) > 4 * LONGEST_GLIMPSE) return "";
-  return ((node instanceof HTMLElement ? node.innerText : node.textContent) ?? "").replace(/\s+/g, " ").trim();
+  return ((node instanceof HTMLElement ? node.innerText : node.textContent) ?? "").replace(/[^\S\n]+/g, " ").trim();
 };
 
 /** Looks once a frame, since that is all that a person could have seen. */

@@ -1,0 +1,94 @@
+//! What words mean on a page, by tables.
+#![cfg(test)]
+
+use pelorus_aria::{Role, Snapshot};
+use pelorus_core::{Code, Use};
+use pelorus_plan::{PickReport, locate, pick};
+
+const PAGE: &str = r#"
+- navigation:
+  - link "Milestones" [ref=e1]
+  - link "Issues (12)" [ref=e2]
+- main:
+  - heading "New issue" [level=1]
+  - textbox "Title" [ref=e3]
+  - textbox "Title (short)" [ref=e4]
+  - button "Milestone" [collapsed] [ref=e5]
+  - checkbox "Confidential" [ref=e6]
+  - button "Save draft" [ref=e7]
+  - button "Save" [ref=e8]
+  - button "Delete all" [ref=e9]
+  - button "Export as CSV" [ref=e10]
+  - heading "Open orders" [level=2]
+  - grid:
+    - row:
+      - Blackwell | 120
+      - button "Cancel" [ref=e11]
+    - row:
+      - Okafor | 75
+      - button "Cancel" [ref=e12]
+"#;
+
+fn page() -> Snapshot {
+    Snapshot::parse(PAGE).unwrap()
+}
+
+fn picked(instruction: &str, page: &Snapshot) -> Option<String> {
+    let result = pick(instruction, page);
+    result.is_ok().then(|| PickReport::from(&result).to_string())
+}
+
+#[test]
+fn a_target_names_one_element_or_fails() {
+    let page = page();
+    for (target, purpose, expected) in [
+        ("Save", Use::Press, Ok("e8")),
+        ("save draft button", Use::Press, Ok("e7")),
+        ("Milestone", Use::Press, Ok("e5")),
+        ("Milestone", Use::Select, Ok("e5")),
+        ("Issues", Use::Press, Ok("e2")),
+        ("Title", Use::Fill, Ok("e3")),
+        ("confidential", Use::Check, Ok("e6")),
+        ("Cancel in the Okafor row", Use::Press, Ok("e12")),
+        ("Cancel in e11", Use::Press, Ok("e11")),
+        ("the last Cancel", Use::Press, Ok("e12")),
+        ("Cancel", Use::Press, Err(Code::Ambiguous)),
+        ("Cancel in the Zhang row", Use::Press, Err(Code::NoMatch)),
+        ("Export as PDF", Use::Press, Err(Code::NoMatch)),
+        ("Save", Use::Fill, Err(Code::NoMatch)),
+    ] {
+        let found = locate(target, purpose, &page).map(|found| page.nodes[found.value].reference.unwrap().to_string());
+        assert_eq!(found.as_deref().map_err(|failure| failure.code), expected, "{target}");
+    }
+}
+
+#[test]
+fn an_instruction_is_decided_only_if_its_control_is_there() {
+    let page = page();
+    for (instruction, expected) in [
+        ("click Milestone", Some("click e5")),
+        ("cancel the Blackwell order", Some("click e11")),
+        ("tick Confidential", Some("check e6")),
+        ("click Save and close", None),
+        ("delete the draft", None),
+        ("export as PDF", None),
+        ("click New Milestone", None),
+        ("open the Issues drop-down", None),
+        ("cancel the order", None),
+    ] {
+        assert_eq!(picked(instruction, &page).as_deref(), expected, "{instruction}");
+    }
+}
+
+#[test]
+fn rows_that_are_not_drawn_are_not_skipped_in_a_count() {
+    let mut page = page();
+    let grid = page.nodes.iter().position(|node| node.role == Role::Grid).unwrap();
+    for (undrawn, first, last) in
+        [([false, true], true, false), ([true, false], false, false), ([false, false], true, true)]
+    {
+        page.nodes[grid].undrawn_rows = undrawn;
+        let decides = |instruction| picked(instruction, &page).is_some();
+        assert_eq!([decides("click the first Cancel"), decides("click the last Cancel")], [first, last], "{undrawn:?}");
+    }
+}
