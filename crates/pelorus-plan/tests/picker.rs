@@ -26,6 +26,9 @@ const PAGE: &str = r#"
       - button "Cancel" [ref=e11]
     - row:
       - Okafor | 75
+      - First order of the year
+      - generic "Ships within a day":
+        - express
       - button "Cancel" [ref=e12]
 "#;
 
@@ -72,6 +75,8 @@ fn an_instruction_is_decided_only_if_its_control_is_there() {
         ("click Save and close", None),
         ("delete the draft", None),
         ("export as PDF", None),
+        ("cancel the first order", None),
+        ("cancel the express order", Some("click e12")),
         ("click New Milestone", None),
         ("open the Issues drop-down", None),
         ("cancel the order", None),

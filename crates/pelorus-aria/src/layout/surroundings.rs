@@ -154,7 +154,9 @@ impl<'a> Layout<'a> {
             if is_text && !is_sum && self.describes(at) {
                 texts.push(at);
             }
-            let skip = at == position || (!holds_it && self.is_item(at)) || (is_text && !is_sum);
+            // The name of an element with no role is its tooltip, and not its text.
+            let says_all = is_text && !is_sum && self.role(at) != Role::Generic;
+            let skip = at == position || (!holds_it && self.is_item(at)) || says_all;
             at = if skip { self.subtree(at).end } else { at + 1 };
         }
         texts

@@ -173,7 +173,7 @@ impl<'a> Document<'a> {
                 .filter(|_| role == Role::Iframe || item.is_canvas())
                 .map(Box::new),
             modal: role.is_dialog() && item.extra().is_some_and(|extra| extra.over_mask),
-            guess: affordance.clickable.then(|| states::guess(item)).flatten(),
+            guess: if affordance.clickable { states::guess(item) } else { states::guess_chosen(item, role) },
             ..self.bare_node(at)
         };
         if affordance.control || affordance.clickable {

@@ -69,7 +69,11 @@ impl Labeller<'_> {
         let placeholder = ["placeholder", "data-placeholder"].iter().find_map(|name| self.dom[at].stated(name));
         let is_box = self.roles[at].is_checkable();
         let column = || if is_box { None } else { self.column_header(at) };
-        placeholder.map(words::tidy).or_else(column).or_else(|| self.beside(at, is_box))
+        // What follows a drop-down that has words of its own is more likely its value than its caption.
+        let has_words =
+            || self.roles[at] == Role::Combobox && self.dom[at].kind().is_none() && self.dom.end(at) > at + 1;
+        let beside = || self.text_beside(at, is_box).filter(|text| text.at < at || !has_words()).map(|text| text.words);
+        placeholder.map(words::tidy).or_else(column).or_else(beside)
     }
 
     /// The header of the table's column, for a control that has no text before it in its cell.

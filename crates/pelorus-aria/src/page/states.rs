@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{Field, InputKind, NodeId, Role, States, Toggle};
 
-/// The words by which classes and attributes commonly tell a state.
+/// The words by which classes and attributes commonly tell a state. The first three say that something is chosen.
 const STATE_WORDS: [&str; 14] = [
     "selected",
     "active",
@@ -120,8 +120,23 @@ pub(super) fn field(item: &Item, document: u32) -> Option<Box<Field>> {
     }))
 }
 
+/// Whether the classes of a button, a link or a tab that declares no state suggest that it is the chosen one.
+pub(super) fn guess_chosen(item: &Item, role: Role) -> Option<String> {
+    let is_pressed = matches!(role, Role::Button | Role::Link | Role::Tab | Role::MenuItem);
+    let declared = ["aria-selected", "aria-checked", "aria-pressed", "aria-current", "aria-expanded"];
+    if is_pressed && item.has("class") && !declared.iter().any(|name| item.has(name)) {
+        guess_among(item, &STATE_WORDS[..3])
+    } else {
+        None
+    }
+}
+
 /// The states that the attributes and classes of a control with no role suggest, joined by commas.
 pub(super) fn guess(item: &Item) -> Option<String> {
+    guess_among(item, &STATE_WORDS)
+}
+
+fn guess_among(item: &Item, states: &[&str]) -> Option<String> {
     let from_attributes = item.attributes().filter_map(|(name, value)| match name {
         "data-state" | "data-status" => Some(value),
         _ => Some(name.trim_start_matches("data-").trim_start_matches("aria-")).filter(|_| value != "false"),
@@ -132,6 +147,6 @@ pub(super) fn guess(item: &Item) -> Option<String> {
         parts.next().filter(|_| !parts.any(|part| matches!(part, "not" | "no" | "non" | "un")))
     });
     let found: Vec<_> = from_attributes.chain(from_classes).collect();
-    let words = STATE_WORDS.into_iter().filter(|word| found.iter().any(|other| other.eq_ignore_ascii_case(word)));
+    let words = states.iter().copied().filter(|word| found.iter().any(|other| other.eq_ignore_ascii_case(word)));
     Some(words.collect::<Vec<_>>().join(",")).filter(|words| !words.is_empty())
 }

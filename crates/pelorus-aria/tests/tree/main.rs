@@ -69,6 +69,12 @@ fn a_drop_down_is_told_from_its_items_by_its_markup() {
 }
 
 #[test]
+fn a_class_tells_which_button_is_chosen_unless_aria_does() {
+    let guesses: Vec<_> = controls(&page("chosen-buttons")).map(|node| node.guess.clone()).collect();
+    assert_eq!(guesses, [Some("selected".to_owned()), None, None]);
+}
+
+#[test]
 fn a_grid_says_where_it_has_rows_that_it_does_not_draw() {
     for (name, undrawn) in [("grid-top", [false, true]), ("grid-end", [true, false]), ("grid-whole", [false, false])] {
         assert_eq!(

@@ -176,15 +176,17 @@ impl Search<'_> {
         if takes_text {
             let (_, control) = self.widget.field().await?;
             control.call(&calls::blur_field(control.id)).await?;
-            return self.page.tab.settle(SettleLimits::ACTION).await.map(drop);
+            self.look().await?;
         }
         // The key might go on to close a dialog, or a form with no role that the widget is in.
-        if !is_in_dialog && declares_options(&self.widget.node) {
+        let wants_key = if takes_text { !self.shown.choices.is_empty() } else { declares_options(&self.widget.node) };
+        if wants_key && !is_in_dialog {
             keyboard::press(&self.page.tab, "Escape").await?;
             self.look().await?;
         }
         // The list may lie over its widget, and then stays.
-        if !self.shown.choices.is_empty() && self.page.click(&self.widget, Click::default()).await.is_ok() {
+        let is_open = !takes_text && !self.shown.choices.is_empty();
+        if is_open && self.page.click(&self.widget, Click::default()).await.is_ok() {
             self.page.tab.settle(SettleLimits::ACTION).await?;
         }
         Ok(())

@@ -127,7 +127,7 @@ fn print_steps(ActReport { verdict, mut results, news, not_run }: ActReport, pri
 
 /// What was asked for by `find` or `read` is printed even when all else is not.
 fn print_step(step: &StepReport, printer: &Printer) {
-    let own = (!printer.quiet).then(|| step.line.clone());
+    let own = (!printer.quiet || step.is_unchanged).then(|| step.line.clone());
     let unchanged = step.is_unchanged.then(|| "nothing changed".to_owned());
     for line in
         own.into_iter().chain(step.notices.iter().map(Notice::to_string)).chain(unchanged).chain(step.output.clone())

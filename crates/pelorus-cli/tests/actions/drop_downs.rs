@@ -226,7 +226,7 @@ fn a_box_that_is_redrawn_unticked_was_not_checked() {
 
 #[test]
 fn an_option_goes_by_its_first_line_but_not_by_its_first_word() {
-    let script = r"port.readOnly = true; port.onclick = () => show(['Leith<div>On the Forth</div>', 'Port Ellen'])";
+    let script = r"port.readOnly = true; port.onclick = () => show(['Leith<div style=pointer-events:none>On the Forth</div>', 'Port Ellen'])";
     let visit = with_list(INPUT, script);
     visit.attempt("select", "\"Port\"", &["Port"]).exits(1);
     visit.act("select", "\"Port\"", &["Leith"]);

@@ -12,7 +12,7 @@ use crate::table::Table;
 
 #[derive(clap::Args)]
 pub struct Bench {
-    /// What to measure [default: all but the crawls and the soak]
+    /// What to measure [default: all but the crawls, the jobs and the soak]
     parts: Vec<Part>,
     /// Timed turns for each tool, after one that warms up
     #[arg(long, short = 'n', default_value = "7")]
@@ -69,6 +69,8 @@ enum Part {
     ToolList,
     /// Opening, a snapshot and a step through each interface, on pages of three sizes
     Interfaces,
+    /// The calls and tokens of whole jobs in the Django admin and Gitea
+    Jobs,
     /// A crawl of the Django admin
     Crawl,
     /// The time and memory of a crawl, up to 5,000 pages
@@ -82,7 +84,7 @@ impl Bench {
     pub fn run(&self) -> Result<bool> {
         let chosen = |part: &&Part| {
             if self.parts.is_empty() {
-                !matches!(part, Part::Crawl | Part::CrawlGrowth | Part::Soak)
+                !matches!(part, Part::Jobs | Part::Crawl | Part::CrawlGrowth | Part::Soak)
             } else {
                 self.parts.contains(part)
             }
@@ -115,6 +117,7 @@ impl Bench {
             Part::Urls => super::urls::measure(self),
             Part::ToolList => super::tool_list::measure(),
             Part::Interfaces => super::interfaces::measure(self),
+            Part::Jobs => super::jobs::measure(),
             Part::Crawl => super::crawl::measure(self),
             Part::CrawlGrowth => super::crawl::measure_growth(self),
             Part::Soak => super::soak::measure(self),

@@ -6,6 +6,7 @@ mod corpus;
 mod coverage;
 mod crawl;
 mod interfaces;
+mod jobs;
 mod names;
 mod picker;
 mod prompts;

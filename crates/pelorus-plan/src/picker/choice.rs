@@ -10,6 +10,7 @@ use super::{
     command::command,
     fit::{self, MARGIN},
     grammar::{Intent, intents},
+    phrase::Term,
     place::Places,
     tokens::tokenize,
     vocabulary::{Class, Verb},
@@ -110,7 +111,7 @@ pub(super) fn best_fit(
         return sole(layout, literal);
     }
     let counted = |intent: &Intent| {
-        let (target, number) = intent.target.without_ordinal()?;
+        let (target, number) = intent.target.without_ordinal().filter(|_| !quotes_ordinal(intent, layout))?;
         let by_kind = !target.has_content_in_head();
         nth(layout, leaders(fits(&Intent { target, text: intent.text.clone(), ..*intent })), number, by_kind)
     };
@@ -119,6 +120,17 @@ pub(super) fn best_fit(
         return sole(layout, leaders(counted));
     }
     intents.iter().find_map(|intent| row_with_words(intent, candidates, &action_on)).unwrap_or(Err(Abstention::NoMatch))
+}
+
+/// Whether the ordinal and the word after it may be the page's own words, as in a row that says "Second reminder".
+fn quotes_ordinal(intent: &Intent, layout: &Layout<'_>) -> bool {
+    let is_counted = |[ordinal, next]: &&[Term; 2]| {
+        matches!(ordinal.class, Class::Ordinal(_)) && matches!(next.class, Class::Content | Class::Thing)
+    };
+    let Some([ordinal, next]) = intent.target.terms.array_windows().find(is_counted) else { return false };
+    let words = format!("{} {}", ordinal.word, next.word);
+    // A sentence that gives the task has them too, but does not start with them.
+    layout.nodes.iter().any(|node| node.name.get(..words.len()).is_some_and(|start| start.eq_ignore_ascii_case(&words)))
 }
 
 /// The row that is meant by some of its words, as in "open the Q1 roadmap email", if any has them all.

@@ -83,7 +83,7 @@ fn terms_of(tokens: &[Token<'_>]) -> Vec<Term> {
         let text = token.quoted.unwrap_or(&token.keyword);
         let mut words = words::split(text);
         // A name such as "+" or "»".
-        if words.is_empty() && !matches!(text, "" | "-" | "–" | "—") || token.quoted == Some("-") {
+        if words.is_empty() && !matches!(text, "" | "-" | "–" | "—" | "/" | "|") || token.quoted == Some("-") {
             words.push(text.to_owned());
         }
         let term = |word| Term { word, class: Class::Content, in_head: false, quoted: token.quoted.is_some() };
