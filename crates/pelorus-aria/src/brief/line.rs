@@ -166,7 +166,10 @@ impl Line {
                     && layout
                         .parent(at)
                         .is_some_and(|it| layout.role(it).is_control() && !layout.nodes[it].name.is_empty());
+                let follows_its_box =
+                    node.is_text() && line.cells.last().is_some_and(|last| last.label.as_ref() == Some(&node.name));
                 if at < next
+                    || follows_its_box
                     || is_echo
                     || is_icon
                     || repeats_label(layout, at)

@@ -228,6 +228,14 @@ impl Search<'_> {
             keyboard::press(&self.page.tab, "Delete").await?;
         }
         self.look().await?;
+        // A search may know only the first word of what it then shows, as in "Leith (north quay)".
+        if let (Some((word, _)), true) = (self.wanted.split_once(' '), self.shown.choices.is_empty() && !has_calendar) {
+            self.page.fill(control, TextInput::plain(word)).await?;
+            self.look().await?;
+            if self.shown.choices.is_empty() {
+                self.page.fill(control, TextInput::plain(self.wanted)).await?;
+            }
+        }
         self.wait_until(|_| has_calendar).await?;
         if self.shown.position(self.wanted).is_some() {
             return Ok(false);

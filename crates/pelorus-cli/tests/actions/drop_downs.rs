@@ -232,3 +232,11 @@ fn an_option_goes_by_its_first_line_but_not_by_its_first_word() {
     visit.act("select", "\"Port\"", &["Leith"]);
     assert_eq!(visit.events(), ["LeithOn the Forth"]);
 }
+
+#[test]
+fn a_search_that_knows_only_the_first_word_of_an_option_is_given_that() {
+    let visit =
+        with_list(INPUT, &format!("{SEARCHES} OPTION = (name) => `<div role=option>${{name}} north quay</div>`"));
+    visit.act("select", "\"Port\"", &["Leith north quay"]);
+    assert_eq!(visit.events(), ["Leith north quay"]);
+}

@@ -41,7 +41,7 @@ fn controls(snapshot: &Snapshot) -> HashMap<(&str, String), usize> {
             let below = snapshot.descendants(position).filter(|_| node.name.is_empty());
             let parts = [position].into_iter().chain(below).flat_map(|part| snapshot.nodes[part].name.chars());
             let letters = parts.filter(|c| c.is_alphanumeric()).take(COMPARED_LETTERS).collect();
-            *counts.entry((&*node.role, letters)).or_default() += 1;
+            *counts.entry((node.role_name(), letters)).or_default() += 1;
         }
     }
     counts

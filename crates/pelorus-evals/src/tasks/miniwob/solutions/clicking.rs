@@ -30,7 +30,7 @@ pub fn boxes(hands: &Hands, task: &str) -> Result<()> {
 
 pub fn options(hands: &Hands, task: &str) -> Result<()> {
     let [names] = read(task, "Select (.*) from the")?;
-    let list = nth(hands.controls(|node| ["combobox", "listbox"].contains(&&*node.role))?, 0)?;
+    let list = nth(hands.controls(|node| ["combobox", "listbox"].contains(&node.role_name()))?, 0)?;
     hands.on("select", &list, &if list.role == "listbox" { names.split(", ").collect() } else { vec![&*names] })?;
     hands.submit()
 }

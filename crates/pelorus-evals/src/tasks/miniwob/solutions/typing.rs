@@ -6,7 +6,7 @@ use crate::run::Hands;
 
 /// Fills the last text field, and submits.
 fn answer(hands: &Hands, text: &str) -> Result<()> {
-    let fields = hands.controls(|node| ["textbox", "spinbutton"].contains(&&*node.role))?;
+    let fields = hands.controls(|node| ["textbox", "spinbutton"].contains(&node.role_name()))?;
     hands.on("fill", &nth(fields.iter().rev(), 0)?.clone(), &[text])?;
     hands.submit()
 }
