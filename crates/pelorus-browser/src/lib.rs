@@ -31,5 +31,5 @@ pub use launch::{
     BrowserVersion, FailedStart, InstallError, InstallOptions, Installed, LaunchError, OLDEST_CHROME, Release,
     StartError, install_browser,
 };
-pub use options::{BrowserOptions, ContextOptions, SiteAccess};
+pub use options::{BrowserOptions, ContextOptions, HttpLogin, SiteAccess};
 pub use page::BrowserPage;

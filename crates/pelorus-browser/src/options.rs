@@ -1,7 +1,8 @@
 //! How a browser is started, and how its tabs behave.
 
-use std::{path::PathBuf, time::Duration};
+use std::{path::PathBuf, sync::Arc, time::Duration};
 
+use futures::future::BoxFuture;
 use pelorus_core::Emulation;
 use url::{Position, Url};
 
@@ -41,6 +42,8 @@ pub struct ContextOptions {
     pub answer_dialogs: bool,
     /// How long a server may take to answer a navigation; 30 seconds if unset.
     pub navigation_timeout: Option<Duration>,
+    /// Let pages make passkeys, in a virtual authenticator that takes the place of the machine's own.
+    pub creates_passkeys: bool,
     /// Where downloads are saved. Unset, they are refused.
     pub downloads: Option<PathBuf>,
     /// How many bytes they may have in all.
@@ -61,5 +64,8 @@ pub struct SiteAccess {
     /// Names and values, added to each request.
     pub headers: Vec<(String, String)>,
     /// A user name and password, given once when the site asks for HTTP authentication.
-    pub basic_auth: Option<(String, String)>,
+    pub basic_auth: Option<HttpLogin>,
 }
+
+/// Gives a user name and a password. It is called only when a site asks, since they may have to be fetched.
+pub type HttpLogin = Arc<dyn Fn() -> BoxFuture<'static, Option<(String, String)>> + Send + Sync>;

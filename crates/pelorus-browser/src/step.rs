@@ -38,6 +38,7 @@ impl BrowserPage {
             state.tabs_of(self.number).for_each(TabState::begin_step);
         }
         self.tab.with(|tab| tab.secret_filter.clone_from(&self.secret_filter));
+        self.tab.with(|tab| tab.secret_requests.is_submitting = bound.may_submit_login);
         let _intercepting = OptionFuture::from(
             bound.without_resending.then(|| Intercepting::begin(&self.tab, InterceptAll::DropRepeats)),
         )

@@ -82,7 +82,8 @@ fn check_config(config: &Config) -> Result<String, Failure> {
     let settings = pelorus::Settings { model: None, ..config.settings()? };
     let given = [
         settings.username.is_some().then_some("a user name"),
-        settings.password.is_some().then_some("a password"),
+        (settings.password.is_some() || settings.secret_commands.contains_key(pelorus_core::PASSWORD))
+            .then_some("a password"),
         settings.totp_secret.is_some().then_some("a TOTP secret"),
     ];
     Pelorus::new(settings)?;

@@ -20,6 +20,8 @@ pub struct BoundAction {
     pub under_cover: bool,
     /// A request that repeats an earlier one with a secret in it is held back.
     pub without_resending: bool,
+    /// It may submit a login form, so the requests that it makes are remembered as a login's.
+    pub may_submit_login: bool,
 }
 
 impl BoundAction {
@@ -31,7 +33,15 @@ impl BoundAction {
     fn with(action: Action, target: impl Fn(Ref) -> Option<Target>) -> Result<Self, PageError> {
         let look_up = |reference: Ref| target(reference).ok_or(PageError::StaleRef(reference));
         let targets = action.refs().into_iter().map(look_up).collect::<Result<_, _>>()?;
-        Ok(Self { action, targets, secret: None, points: Vec::new(), under_cover: false, without_resending: false })
+        Ok(Self {
+            action,
+            targets,
+            secret: None,
+            points: Vec::new(),
+            under_cover: false,
+            without_resending: false,
+            may_submit_login: false,
+        })
     }
 
     /// The action as it was asked for, placeholders and all.
@@ -74,6 +84,7 @@ impl BoundAction {
             points: Vec::new(),
             under_cover: false,
             without_resending: false,
+            may_submit_login: false,
         }
     }
 

@@ -100,6 +100,8 @@ pub enum Code {
     CredentialsMissing,
     /// The login asks for a one-time code, and there is none.
     CodeMissing,
+    /// The login sends a code or a link by mail, and there is no inbox, or no such message came.
+    MailMissing,
     /// The one-time code has been submitted already.
     CodeSpent,
     /// The login asks for something besides the credentials.
@@ -175,6 +177,12 @@ pub enum Code {
     /// The key for one-time codes is not one.
     #[strum(props(fault = true))]
     TotpKeyInvalid,
+    /// The command for a secret failed, or printed nothing.
+    #[strum(props(fault = true))]
+    SecretCommandFailed,
+    /// The inbox can't be reached or read.
+    #[strum(props(fault = true))]
+    InboxUnreadable,
     /// The JSON schema is not valid.
     #[strum(props(fault = true))]
     InvalidSchema,

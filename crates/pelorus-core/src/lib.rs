@@ -21,6 +21,7 @@ mod net_error;
 mod own_site;
 mod page;
 mod page_error;
+mod passkey;
 mod pending;
 mod planner;
 mod problem;
@@ -54,14 +55,15 @@ pub use net_error::NetError;
 pub use own_site::OwnSite;
 pub use page::{Effects, Location, Page, PageLog, TabInfo};
 pub use page_error::PageError;
+pub use passkey::Passkey;
 pub use pending::Pending;
 pub use planner::{Decision, Goal, Plan, PlanError, Planner, Query, Situation, Stop, StopKind, Usage};
 pub use problem::{Problem, ProblemKind};
 pub use reaction::{Notice, Reaction};
 pub use remedy::{LibraryTerms, Remedy, Term, Vocabulary};
 pub use secrets::{
-    PASSWORD, PageText, Raw, Scope, SecretError, SecretFilter, Site, TOTP, USERNAME, Vault, has_placeholder,
-    is_password_name, is_placeholder, is_token_name, names_code, placeholder, placeholder_names,
+    PASSWORD, PageText, Raw, Scope, SecretError, SecretFilter, SecretSource, Site, TOTP, USERNAME, Vault,
+    has_placeholder, is_password_name, is_placeholder, is_token_name, names_code, placeholder, placeholder_names,
 };
 pub use sign_in::{Attempt, LoginStep, Observation, Outage, SignIn};
 pub use sign_in_form::{Account, SignInForm};

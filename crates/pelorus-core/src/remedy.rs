@@ -34,6 +34,7 @@ pub enum Term {
     Grid,
     Headed,
     Ignore,
+    Inbox,
     Knowledge,
     MaxSteps,
     Model,
@@ -44,11 +45,13 @@ pub enum Term {
     NoSandbox,
     PromptTokens,
     Scope,
+    SecretCommand,
     Session,
     Timeout,
     TokenLimit,
     TrustHost,
     Url,
+    Via,
 }
 
 impl Term {
@@ -97,6 +100,8 @@ pub enum Remedy {
     Allow(Term, Option<String>),
     /// Let a model decide.
     NameModel,
+    /// Name one of several ways to log in.
+    ChooseLogin,
     /// Read the page again.
     TakeSnapshot,
     /// Read less of the page.
@@ -136,6 +141,7 @@ impl Remedy {
             Self::Allow(term, None) => format!("if that is right, allow it with {}", name(term)?),
             Self::Allow(term, Some(value)) => format!("if that is right, allow it with {} {value}", name(term)?),
             Self::NameModel => format!("name a model with {}", name(&Term::Model)?),
+            Self::ChooseLogin => format!("choose one with {}", name(&Term::Via)?),
             Self::TakeSnapshot => format!("take {} to see the page as it is now", name(&Term::Snapshot)?),
             Self::ReadPart => format!("read a part of it with {}", name(&Term::Scope)?),
             Self::AnswerDialog => format!("answer it with {}", name(&Term::Dialog)?),

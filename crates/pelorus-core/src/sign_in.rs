@@ -24,6 +24,8 @@ pub enum Outage {
     Status(u16),
     /// It did not answer.
     NoAnswer,
+    /// It has taken the request, and has not answered yet.
+    Unfinished,
 }
 
 impl fmt::Display for Outage {
@@ -31,6 +33,7 @@ impl fmt::Display for Outage {
         match self {
             Self::Status(status) => write!(f, "was answered with HTTP {status}"),
             Self::NoAnswer => f.write_str("got no answer"),
+            Self::Unfinished => f.write_str("was not answered in time"),
         }
     }
 }

@@ -12,6 +12,7 @@ pub struct SignInForm {
     /// Changes with each submission and each choice, so that a planner can tell a new round on the same form.
     pub round: u32,
     /// The control to click in place of filling in a form: a provider, a method, or the button of a consent page.
+    /// If it needs the user name first, [`name`](Self::name) and [`account`](Self::account) are set too.
     pub choice: Option<Ref>,
     /// The field for the user name.
     pub name: Option<Ref>,

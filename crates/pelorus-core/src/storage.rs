@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, error::Category, value::RawValue};
 use url::Url;
 
+use crate::passkey::Passkey;
+
 /// Cookies and per-origin storage. It has no `Debug`, because all of it is secret.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct StorageState {
@@ -18,6 +20,9 @@ pub struct StorageState {
     /// The tokens that the application's scripts last sent, for tools that run no script.
     #[serde(default, rename = "requestHeaders", skip_serializing_if = "Vec::is_empty")]
     pub request_headers: Vec<RequestHeader>,
+    /// The passkeys.
+    #[serde(default, rename = "credentials", skip_serializing_if = "Vec::is_empty")]
+    pub passkeys: Vec<Passkey>,
     /// The keys that pelorus does not know, which other tools may need.
     #[serde(flatten)]
     pub unknown: Map<String, Value>,
@@ -31,7 +36,7 @@ pub enum InvalidSession {
     Syntax { line: usize, column: usize },
     #[error("it is JSON, but not an object with `cookies` or `origins`")]
     OtherJson,
-    #[error("a cookie or origin lacks a field, or has one of the wrong type, at line {line}, column {column}")]
+    #[error("a cookie, origin or passkey lacks a field, or has one of the wrong type, at line {line}, column {column}")]
     Shape { line: usize, column: usize },
 }
 
@@ -42,7 +47,7 @@ impl StorageState {
             Category::Data => InvalidSession::OtherJson,
             _ => InvalidSession::Syntax { line: error.line(), column: error.column() },
         })?;
-        if !keys.is_empty() && !keys.contains_key("cookies") && !keys.contains_key("origins") {
+        if !keys.is_empty() && ["cookies", "origins", "credentials"].iter().all(|key| !keys.contains_key(*key)) {
             return Err(InvalidSession::OtherJson);
         }
         serde_json::from_str(text).map_err(|error| InvalidSession::Shape { line: error.line(), column: error.column() })
@@ -58,6 +63,11 @@ impl StorageState {
             ..OriginState::default()
         };
         Self { origins: origins.map(part).collect(), ..Self::default() }
+    }
+
+    /// Takes over the passkeys of `other` too. One that is lost can't be made again.
+    pub fn add_passkeys_of(&mut self, other: &Self) {
+        other.passkeys.iter().cloned().for_each(|passkey| passkey.add_to(&mut self.passkeys));
     }
 
     /// Takes over the unknown keys of `old`, and those of each of its origins and of the cookies that are still there.

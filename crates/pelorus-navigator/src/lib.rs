@@ -9,6 +9,7 @@ mod fixtures;
 mod guard;
 mod health;
 mod knowledge;
+mod mail;
 mod navigator;
 mod target;
 
@@ -17,5 +18,6 @@ pub use crawl::{CrawlRules, Frontier};
 pub use guard::{Attempts, Bounds, Refusal};
 pub use health::HealthRules;
 pub use knowledge::{Knowledge, KnowledgeError, KnowledgeSources};
+pub use mail::{Inbox, Mail, MailLink, MailWatch};
 pub use navigator::{CrawlRole, Ending, Job, Limits, LoginRules, Navigator, Need, Rules};
 pub use target::{InvalidPattern, UrlPattern};

@@ -65,12 +65,6 @@ pub(crate) fn same_page(one: &Url, other: &Url) -> bool {
         && route(one) == route(other)
 }
 
-/// Whether two addresses are on one host or on sibling subdomains, whatever their ports.
-pub(crate) fn is_same_party(one: &Url, other: &Url) -> bool {
-    let domain = |url: &Url| url.domain().map(|name| name.rsplit('.').take(2).map(str::to_owned).collect::<Vec<_>>());
-    one.host() == other.host() || (domain(one).is_some() && domain(one) == domain(other))
-}
-
 /// Whether a fragment is the `wanted` one. A query inside a hash route may gain parameters, as any other query may.
 fn same_route(fragment: &str, wanted: &str) -> bool {
     fn parts(fragment: &str) -> (&str, Vec<&str>) {

@@ -21,6 +21,7 @@
 
 mod django;
 mod log;
+mod mail;
 mod model;
 mod process;
 mod refs;
@@ -32,6 +33,7 @@ mod visit;
 
 pub use django::Django;
 pub use log::HANG_GUARD;
+pub use mail::{Dovecot, MailServer, Mailpit, message};
 pub use model::{Model, Prompt, Reply};
 pub use process::{BrowserWatch, Process};
 pub use refs::{find_ref, refs_on_lines_with};

@@ -24,6 +24,8 @@ pub enum Error {
     NothingToExport { path: PathBuf, lacks: String },
     #[error("the browser is not logged in, so the login in {} stays; log in, or remove that file", path.display())]
     LoggedOut { path: PathBuf },
+    #[error("the inbox {0}")]
+    Inbox(&'static str),
     #[error("extract needs a model")]
     NoModel,
     #[error(transparent)]
@@ -56,6 +58,7 @@ impl Error {
             Self::Session { .. } | Self::SessionRefused { .. } => Code::SessionInvalid,
             Self::NothingToExport { .. } => Code::NothingToExport,
             Self::LoggedOut { .. } => Code::NothingToSave,
+            Self::Inbox(_) => Code::Config,
             Self::NoModel => Code::NoModel,
             Self::Secret(error) => error.code(),
             Self::Knowledge(_) => Code::KnowledgeInvalid,

@@ -22,6 +22,7 @@
 
 mod browsers;
 mod error;
+mod inbox;
 mod jobs;
 mod runtime;
 mod session;
@@ -45,10 +46,11 @@ pub use pelorus_core::{
     Account, ActError, Action, Body, BoundAction, Code, ColorScheme, ConsoleMessage, Cookie, CrawlSummary, Decision,
     Device, Dialog, DialogAnswer, Driver, Emulation, Event, EventSink, Exchange, Failure, FileError, Finding, Goal,
     InvalidEmulation, InvalidSession, Level, LibraryTerms, Location, Locator, Mock, MockAnswer, Modifier, MouseButton,
-    NetRequest, Notice, OriginState, Outcome, PageError, PageLog, PictureArea, Plan, PlanError, Planner, Point,
-    Problem, ProblemKind, Query, Raw, Reaction, Realm, Remedy, RequestGlob, RequestHeader, RequestState, ResourceKind,
-    Scroll, SecretError, SignInForm, Since, Situation, SkipReason, SkippedLink, SocketMessage, SourceLocation, Step,
-    Stop, StopKind, StorageItem, StorageState, TabInfo, Term, Usage, Vault, Verdict, Viewport, Vocabulary, findings,
+    NetRequest, Notice, OriginState, Outcome, PageError, PageLog, Passkey, PictureArea, Plan, PlanError, Planner,
+    Point, Problem, ProblemKind, Query, Raw, Reaction, Realm, Remedy, RequestGlob, RequestHeader, RequestState,
+    ResourceKind, Scroll, SecretError, SignInForm, Since, Situation, SkipReason, SkippedLink, SocketMessage,
+    SourceLocation, Step, Stop, StopKind, StorageItem, StorageState, TabInfo, Term, Usage, Vault, Verdict, Viewport,
+    Vocabulary, findings,
 };
 pub use pelorus_navigator::{CrawlRules, InvalidPattern, KnowledgeError, KnowledgeSources, Refusal, UrlPattern};
 pub use pelorus_plan::{ExtractError, ModelSettings, Recipe, RecipeError};

@@ -40,6 +40,13 @@ pub struct Settings {
     pub totp_secret: Option<SecretString>,
     /// Other values that a planner may type as `{{NAME}}`.
     pub secrets: BTreeMap<String, SecretString>,
+    /// Shell commands by the name of a secret, which may be `username`, `password` or `totp`. Each is run when its
+    /// secret is first needed, and the first line that it prints is the value.
+    pub secret_commands: BTreeMap<String, String>,
+    /// A text in the caption of the provider or method to log in with, where a page has several.
+    pub via: Option<String>,
+    /// Where mailed codes and links arrive: `imaps://USER:PASSWORD@HOST/FOLDER`, or the address of Mailpit.
+    pub inbox: Option<Url>,
     /// The user name and password for HTTP authentication. Unset, the two above answer a challenge.
     pub basic_auth: Option<(String, SecretString)>,
     /// Headers for the requests to the credentials' origin.
@@ -121,6 +128,9 @@ impl Default for Settings {
             password: None,
             totp_secret: None,
             secrets: BTreeMap::new(),
+            secret_commands: BTreeMap::new(),
+            via: None,
+            inbox: None,
             basic_auth: None,
             headers: Vec::new(),
             session: None,

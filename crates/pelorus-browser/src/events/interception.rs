@@ -39,10 +39,17 @@ struct Held {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct HeldRequest {
+    method: String,
     url: String,
     #[serde(default)]
     post_data: String,
     headers: BTreeMap<String, String>,
+}
+
+impl HeldRequest {
+    fn outgoing(&self) -> crate::state::Outgoing<'_> {
+        crate::state::Outgoing { method: &self.method, url: &self.url, body: &self.post_data }
+    }
 }
 
 #[derive(Deserialize)]
@@ -115,7 +122,8 @@ pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Opt
     }
     let Some(challenge) = auth_challenge else {
         if tab.intercept_all == Some(InterceptAll::DropRepeats)
-            && tab.secret_requests.has(&request.url, &request.post_data)
+            && let Some(filter) = &tab.secret_filter
+            && tab.secret_requests.has(filter.as_ref(), request.outgoing())
         {
             event.session.post(FailRequestParams::new(request_id, ErrorReason::Aborted));
             tab.add_notice(Notice::request_lost(
@@ -146,23 +154,32 @@ pub(super) fn apply(shared: &Shared, state: &mut State, event: &Incoming) -> Opt
     let refused = tab.authenticated.contains(&attempt);
     tab.authenticated.push_front(attempt);
     tab.authenticated.truncate(REMEMBERED_CHALLENGES);
-    let login = if challenge.source == "Proxy" {
-        if refused { None } else { proxy_login(shared) }
-    } else {
-        let login = site_for(&tab.options, &challenge.origin).and_then(|site| site.basic_auth.clone());
-        let context = tab.context.clone();
-        let context = state.contexts.get_mut(&context)?;
-        context.auth_refused |= refused;
-        if context.auth_refused { None } else { login }
-    };
+    if challenge.source == "Proxy" {
+        answer_challenge(&event.session, request_id, if refused { None } else { proxy_login(shared) });
+        return Some(());
+    }
+    let login = site_for(&tab.options, &challenge.origin).and_then(|site| site.basic_auth.clone());
+    let context = tab.context.clone();
+    let context = state.contexts.get_mut(&context)?;
+    context.auth_refused |= refused;
+    match login {
+        Some(login) if !context.auth_refused => {
+            let session = event.session.clone();
+            tokio::spawn(async move { answer_challenge(&session, request_id, login().await) });
+        }
+        _ => answer_challenge(&event.session, request_id, None),
+    }
+    Some(())
+}
+
+fn answer_challenge(session: &crate::cdp::Session, request_id: String, login: Option<(String, String)>) {
     let response = if login.is_some() {
         AuthChallengeResponseResponse::ProvideCredentials
     } else {
         AuthChallengeResponseResponse::CancelAuth
     };
     let (username, password) = login.unzip();
-    event.session.post(ContinueWithAuthParams::new(request_id, AuthChallengeResponse { response, username, password }));
-    Some(())
+    session.post(ContinueWithAuthParams::new(request_id, AuthChallengeResponse { response, username, password }));
 }
 
 fn site_for<'a>(options: &'a ContextOptions, url: &str) -> Option<&'a SiteAccess> {

@@ -13,6 +13,7 @@ mod input;
 mod interception;
 mod mocks;
 mod network;
+mod passkeys;
 mod sent_tokens;
 mod targets;
 mod tokens;
@@ -59,6 +60,7 @@ fn apply(shared: &Shared, event: &Incoming) -> Option<()> {
     }
     match event.method.split_once('.')? {
         ("Target" | "Inspector", _) => targets::apply(shared, &mut state, event),
+        ("WebAuthn", "credentialAdded" | "credentialAsserted") => passkeys::apply(&mut state, event),
         ("Browser", _) => downloads::apply(&mut state, event),
         ("Fetch", _) => interception::apply(shared, &mut state, event),
         ("Network", "dataReceived") => None,

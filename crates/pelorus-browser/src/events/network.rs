@@ -135,7 +135,9 @@ fn sent(tab: &mut TabState, sent: Sent, session: &Session) -> Option<()> {
     let Content { url, method, post_data } = request;
     // A request that is being held may be reported before it is judged, and must not pass for its own repeat.
     if let (None, Some(filter)) = (tab.intercept_all, &tab.secret_filter) {
-        tab.secret_requests.note(filter.as_ref(), &url, &post_data);
+        let is_from_form = tab.step.commits == 0 && kind_of(&r#type) != ResourceKind::Beacon;
+        let request = crate::state::Outgoing { method: &method, url: &url, body: &post_data };
+        tab.secret_requests.note(filter.as_ref(), request, is_from_form);
     }
     if let Some((head, earlier_hop)) = redirect_response.zip(tab.requests.get_mut(&request_id)) {
         earlier_hop.summary.status = Some(head.status);

@@ -122,6 +122,8 @@ fn adopt_tab(shared: &Shared, state: &mut State, session: &Session, info: Target
     session.post(emulation::SetFocusEmulationEnabledParams::new(true));
     prepare(shared, session, &tab);
     state.tabs.push(tab);
+    let tab = state.tabs.last()?;
+    super::passkeys::equip(tab, state.contexts.get(&tab.context)?);
     Some(())
 }
 

@@ -5,6 +5,7 @@ mod details;
 mod download_budget;
 mod frame;
 mod long_polls;
+mod passkeys;
 mod request_log;
 mod resending;
 mod shared;
@@ -15,8 +16,9 @@ pub(crate) use self::{
     details::{Details, Direction, Headers, WireHeaders},
     frame::{Answer, Navigation, Progress},
     long_polls::SILENCE,
+    passkeys::Reported,
     request_log::{LoggedRequest, milliseconds_since},
-    resending::LONGEST_BODY,
+    resending::{LONGEST_BODY, Outgoing},
     shared::{ContextState, Shared, State},
     tab_state::{AnnouncedPopup, FileChooser, InterceptAll, MOST_TABS, Overrides, TabState},
 };

@@ -7,7 +7,7 @@ use std::{
 };
 
 use chromiumoxide::cdp::browser_protocol::browser::GetVersionParams;
-use pelorus_core::{PageError, RequestHeader};
+use pelorus_core::{PageError, Passkey, RequestHeader};
 use rustc_hash::FxHashMap;
 use serde::de::IgnoredAny;
 use tokio::sync::Notify;
@@ -69,6 +69,7 @@ pub(crate) struct ContextState {
     pub last_actor: Option<u32>,
     /// The site has turned the HTTP credentials down, so they are not sent again.
     pub auth_refused: bool,
+    pub passkeys: Vec<Passkey>,
 }
 
 impl ContextState {
@@ -82,6 +83,7 @@ impl ContextState {
             request_headers: Vec::new(),
             last_actor: None,
             auth_refused: false,
+            passkeys: Vec::new(),
         }
     }
 }

@@ -13,6 +13,7 @@ use super::{
     console_log::ConsoleLog,
     frame::{ANNOUNCEMENT_TIMEOUT, Frame, Progress},
     long_polls::LongPolls,
+    passkeys::Authenticator,
     request_log::{Epoch, RequestLog},
     resending::SecretRequests,
 };
@@ -71,6 +72,7 @@ pub(crate) struct TabState {
     /// That of the page that owns it.
     pub secret_filter: Option<Arc<dyn SecretFilter>>,
     pub secret_requests: SecretRequests,
+    pub authenticator: Authenticator,
     pub step: StepState,
     pub opened: Instant,
     pub epoch: Epoch,
@@ -149,6 +151,7 @@ impl TabState {
             intercept_all: None,
             secret_filter: None,
             secret_requests: SecretRequests::default(),
+            authenticator: Authenticator::default(),
             step: StepState::default(),
             opened: Instant::now(),
             epoch: Epoch::default(),

@@ -2,6 +2,7 @@
 
 mod cookies;
 mod origins;
+mod passkeys;
 
 use pelorus_core::{PageError, StorageState};
 
@@ -17,10 +18,17 @@ pub(crate) async fn read(page: &BrowserPage) -> Result<StorageState, PageError> 
     let cookies = cookies::read(&page.context).await?;
     let context = &page.context.0;
     let sent = context.shared.state().contexts.get(&context.id).map(|context| context.request_headers.clone());
-    Ok(StorageState { cookies, origins, request_headers: sent.unwrap_or_default(), ..StorageState::default() })
+    Ok(StorageState {
+        cookies,
+        origins,
+        passkeys: passkeys::read(page),
+        request_headers: sent.unwrap_or_default(),
+        ..StorageState::default()
+    })
 }
 
 pub(crate) async fn write(page: &mut BrowserPage, state: &StorageState) -> Result<(), PageError> {
     cookies::write(&page.context, &state.cookies).await?;
+    passkeys::write(page, &state.passkeys).await?;
     origins::write(page, &state.origins).await
 }

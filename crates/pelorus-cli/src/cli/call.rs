@@ -44,8 +44,10 @@ impl Command {
                 Request::Run { task: job.task.unwrap_or_default(), url: job.url, expect: job.expectations.into() }
             }
             // Only a flag loads the session again, since that undoes newer cookies.
-            Self::Open { url } if trust == Trust::User => Request::Open { url, session: config.flags.session.clone() },
-            Self::Open { url } => Request::open(url),
+            Self::Open { url, sign_in } => {
+                let session = if trust == Trust::User { config.flags.session.clone() } else { None };
+                Request::Open { url, session, sign_in }
+            }
             Self::Snapshot { from: Some(_), .. } => return Err(Trust::refusal("name a file")),
             Self::Snapshot { from: None, flags } => {
                 let mut options = flags.apply(config.snapshot());

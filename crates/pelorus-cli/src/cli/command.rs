@@ -31,7 +31,12 @@ Examples:
     Run(TaskJob),
     /// Go to a URL in a browser that stays open for the next commands
     #[command(after_help = "Example:\n  pelorus open https://app.example.com --session auth.json")]
-    Open { url: String },
+    Open {
+        url: String,
+        /// Log in on the way, as navigate does
+        #[arg(long)]
+        sign_in: bool,
+    },
     /// Print the page, with a ref on whatever can be acted on
     #[command(
         after_help = "Examples:\n  pelorus snapshot --interactive\n  pelorus snapshot --scope main --format json"

@@ -35,6 +35,16 @@ declare_options! {
     /// Another host where secrets may be typed, such as a sign-in provider (repeatable)
     #[arg(long = "trust-host", global = true, value_name = "HOST", value_delimiter = ',', help_heading = "Signing in")]
     trust_hosts: Vec<String> = NAMED_FILE,
+    /// Take a secret from a command's output; NAME may be username, password or totp (repeatable)
+    #[arg(long = "secret-command", global = true, value_name = "NAME=COMMAND", help_heading = "Signing in")]
+    secret_commands: Vec<String> = NAMED_FILE.private(),
+    /// Which of several providers or methods to take, by a part of its caption
+    #[arg(long, global = true, value_name = "TEXT", help_heading = "Signing in")]
+    via: Option<String> = ANY_FILE,
+    /// Where mailed codes and links arrive: imaps://… or Mailpit's http://…; safer as PELORUS_INBOX
+    #[arg(long, global = true, value_name = "URL", help_heading = "Signing in")]
+    #[expect(clippy::doc_markdown, reason = "help texts are not Markdown")]
+    inbox: Option<String> = NAMED_FILE.private(),
     /// HTTP authentication for the target; safer as PELORUS_BASIC_AUTH
     #[arg(long, global = true, value_name = "USER:PASSWORD", help_heading = "Signing in", hide_short_help = true)]
     #[expect(clippy::doc_markdown, reason = "help texts are not Markdown")]

@@ -5,6 +5,7 @@ use std::{collections::BTreeMap, num::NonZero, path, time::Duration};
 use pelorus::{
     BrowserOptions, KnowledgeSources, ModelSettings, Pelorus, Request, SecretString, Settings, SnapshotOptions,
 };
+use pelorus_core::{PASSWORD, TOTP, USERNAME, parse_address};
 use pelorus_plan::{ADDRESS_VARIABLES, KEY_VARIABLES};
 use url::Url;
 
@@ -45,6 +46,13 @@ impl Config {
             password: secret("PELORUS_PASSWORD"),
             totp_secret: secret("PELORUS_TOTP_SECRET"),
             secrets: options.secrets.into_iter().map(named_secret).collect::<Result<_, _>>()?,
+            secret_commands: options
+                .secret_commands
+                .iter()
+                .map(|line| secret_command(line))
+                .collect::<Result<_, _>>()?,
+            via: options.via,
+            inbox: options.inbox.as_deref().map(inbox).transpose()?,
             basic_auth: options.basic_auth.as_deref().map(basic_auth).transpose()?,
             headers: options.headers.iter().map(|line| header(line)).collect::<Result<_, _>>()?,
             session: options.session,
@@ -149,6 +157,25 @@ impl Config {
             config,
         }
     }
+}
+
+fn secret_command(line: &str) -> Result<(String, String), ConfigError> {
+    let is_name = |name: &str| !name.is_empty() && name.chars().all(|letter| letter.is_alphanumeric() || letter == '_');
+    match line.split_once('=').map(|(name, command)| (name.trim(), command.trim())) {
+        Some((name, command)) if is_name(name) && !command.is_empty() => {
+            let credential = [USERNAME, PASSWORD, TOTP].into_iter().find(|known| known.eq_ignore_ascii_case(name));
+            Ok((credential.unwrap_or(name).to_owned(), command.to_owned()))
+        }
+        _ => Err(ConfigError::value("--secret-command", "write it as NAME=COMMAND, such as 'password=pass show app'")),
+    }
+}
+
+/// The error does not quote the address, which may hold a password.
+fn inbox(text: &str) -> Result<Url, ConfigError> {
+    let advice = "write it as imaps://USER:PASSWORD@HOST, with any / ? # in the password percent-encoded, or as http://HOST:PORT";
+    let text = text.trim();
+    let url = if text.contains("://") { Url::parse(text) } else { parse_address(text) };
+    url.map_err(|_| ConfigError::value("--inbox", advice))
 }
 
 fn basic_auth(text: &str) -> Result<(String, SecretString), ConfigError> {

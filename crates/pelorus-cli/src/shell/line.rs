@@ -76,7 +76,7 @@ fn looks_like_command(text: &str) -> bool {
 fn is_sentence(command: &Command) -> bool {
     let is_word = |text: &str| !text.contains(['.', ':', '/']) && text != "localhost";
     match command {
-        Command::Open { url } | Command::Action(Action::Open { url }) => is_word(url),
+        Command::Open { url, .. } | Command::Action(Action::Open { url }) => is_word(url),
         Command::Navigate(job) => job.urls.iter().any(|url| is_word(url)),
         Command::Save { file } | Command::Pdf { file } => is_word(&file.to_string_lossy()),
         _ => false,

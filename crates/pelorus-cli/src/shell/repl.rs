@@ -49,7 +49,7 @@ impl Shell {
                 .plain(Stream::Err, "Type a command, or say what to do in plain words. `help` lists the commands.");
         }
         let mut worst = match url {
-            Some(url) => self.execute(Command::Open { url }, None).await,
+            Some(url) => self.execute(Command::Open { url, sign_in: false }, None).await,
             None => Exit::Done,
         };
         loop {
@@ -123,7 +123,7 @@ fn may_hold_secret(command: &Command, page: &Snapshot) -> bool {
             !is_placeholder(text) && is_password
         }
         Command::Action(Action::Dialog { text, .. }) => text.is_some(),
-        Command::Open { url } => has_user_info(url),
+        Command::Open { url, .. } => has_user_info(url),
         Command::Navigate(job) => job.urls.iter().any(has_user_info),
         Command::Run(job) => job.url.iter().any(has_user_info) || asks_password(),
         Command::Act { .. } | Command::Js { .. } => asks_password(),

@@ -79,3 +79,10 @@ fn wait_up_outlasts_a_closed_port_and_then_a_503() {
     let _site = Site::builder().router(Router::new().route("/", get(answer))).port(port).start();
     running.finish().exits(0);
 }
+
+#[test]
+fn wait_up_does_not_wait_for_a_fault_that_no_start_up_mends() {
+    let site = Site::builder().redirect("/", "/").start();
+    let output = Pelorus::new().run(&["navigate", &site.url("/"), "--wait-up", "1000"]);
+    output.exits(1).says("redirect loop").never_says("to come up");
+}

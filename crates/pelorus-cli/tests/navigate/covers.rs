@@ -62,6 +62,6 @@ fn terms_that_can_only_be_agreed_to_are_left_to_the_user() {
     let gate = Gate::showing(
         &modal(&format!("Terms of use. {}", button("I agree"))).replace("id=notice", "id=notice closedby=none"),
     );
-    member().run(&["navigate", &gate.url("/private")]).exits(1).says("sign-in wall");
+    member().run(&["navigate", &gate.url("/private")]).exits(1).says("is a login page");
     assert_eq!((gate.events().len(), posts(&gate).len()), (0, 0));
 }

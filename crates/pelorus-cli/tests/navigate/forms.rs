@@ -140,3 +140,58 @@ fn a_captcha_or_an_unknown_required_field_stops_before_anything_is_submitted() {
         assert_eq!(posts(&gate), [""; 0]);
     }
 }
+
+#[test]
+fn a_password_field_that_only_appears_on_focus_is_found() {
+    let stand_in = "<input value=Wachtwoord onfocus='this.hidden = true; form.b.hidden = false; form.b.focus()'><input hidden name=b";
+    signs_in_once(&Gate::showing(&form_to("/in").replace("<input name=b", stand_in)));
+}
+
+#[test]
+fn a_button_that_waits_for_the_field_to_be_left_or_for_the_server_is_waited_for() {
+    let form = form_to("/in").replace("<button", "<a href=/reset>Vergeten?</a><button id=go disabled");
+    for enabling in ["go.disabled = false", "fetch('/_delay/3500').then(() => go.disabled = false)"] {
+        signs_in_once(&Gate::showing(&form.replace("name=b", &format!("name=b onblur=\"{enabling}\""))));
+    }
+}
+
+#[test]
+fn a_form_that_its_script_empties_is_filled_again() {
+    let script = "<script>addEventListener('input', () => fetch('/_delay/50').then(() => document.forms[0].reset()), { once: true })</script>";
+    signs_in_once(&Gate::showing(&(form_to("/in") + script)));
+}
+
+#[test]
+fn a_welcome_that_counts_down_beside_the_form_is_no_refusal() {
+    let script = "fetch('/api', { method: 'POST', body: a.value + b.value }).then(() => setTimeout(() => location = '/private', 3000)); return false";
+    signs_in_once(&Gate::showing(&format!("<form onsubmit=\"{script}\">{FIELDS}<button>Verder</button></form>")));
+}
+
+#[test]
+fn an_outage_is_not_blamed_on_the_credentials_of_any_url() {
+    let by_script = format!(
+        "<form onsubmit=\"fetch('/down', {{ method: 'POST' }}); return false\">{FIELDS}<button>Verder</button></form>"
+    );
+    for (status, page) in [(500, form_to("/down")), (429, by_script)] {
+        let gate = Gate::on(Site::builder().status("/down", status, "<h1>Later</h1>"), &page);
+        let output =
+            member().run(&["navigate", &gate.url("/private"), &gate.url("/private?page=2"), "--json"]).exits(1);
+        for verdict in output.json_lines() {
+            assert_eq!([&verdict["code"], &verdict["kind"]], ["sign-in-unavailable", "blocked"], "{verdict}");
+        }
+        assert_eq!(posts(&gate).len(), 1);
+    }
+}
+
+#[test]
+fn open_signs_in_on_the_way_if_it_is_asked_to() {
+    let (gate, pelorus) = (Gate::plain(), member());
+    pelorus.run(&["open", &gate.url("/private")]).exits(0).says("Welkom");
+    pelorus.run(&["open", &gate.url("/private"), "--sign-in"]).exits(0).says("tide tables are inside");
+    pelorus.run(&["reload"]).exits(0).never_says("Welkom");
+    pelorus.run(&["open", &gate.url("/missing"), "--sign-in"]).exits(0).says("404");
+    let refused = impostor();
+    refused.run(&["open", &gate.url("/private"), "--sign-in"]).exits(1).says("did not get in");
+    refused.run(&["snapshot"]).exits(0).says("Nope");
+    assert_eq!(posts(&gate).len(), 2);
+}

@@ -167,3 +167,31 @@ fn a_caller_may_repeat_a_sign_in_that_got_in() {
         submit_by_hand(&pelorus, &gate).exits(0).says("inside");
     }
 }
+
+#[test]
+fn not_by_a_button_that_hashes_the_password_and_adds_a_nonce() {
+    let gate = Gate::showing(&format!(
+        "<form onsubmit='hash = b.value.length * 7919; post(); this.outerHTML = `<button onclick=post()>Opnieuw</button>`; return false'>
+        {FIELDS}<button>Verder</button></form>
+        <script>post = () => fetch('/api', {{ method: 'POST', body: JSON.stringify({{ hash, nonce: Math.random() }}) }})</script>"
+    ));
+    let model = Model::start(|prompt| prompt.click(r#"button "Opnieuw""#));
+    impostor().model(&model).run(&["navigate", &gate.url("/private")]).exits(1);
+    assert!(model.prompts()[1].text().contains("held back"));
+    assert_eq!(posts(&gate).len(), 1);
+}
+
+#[test]
+fn the_dialog_that_reports_a_refusal_may_be_closed() {
+    let script =
+        "fetch('/api', { method: 'POST', body: a.value + b.value }).then(() => error.showModal()); return false";
+    let gate = Gate::showing(&format!(
+        "<form onsubmit=\"{script}\">{FIELDS}<button>Verder</button></form>
+        <dialog id=error>Fout<button onclick='report(`closed`); error.close()'>Begrepen</button></dialog>"
+    ));
+    let pelorus = impostor();
+    submit_by_hand(&pelorus, &gate).exits(0).says("Fout");
+    pelorus.ok(&["click", &pelorus.find_ref("Begrepen")]);
+    pelorus.run(&["click", &pelorus.find_ref(BUTTON)]).exits(1).says("lock accounts");
+    assert_eq!((gate.events(), posts(&gate).len()), (vec!["closed".to_owned()], 1));
+}

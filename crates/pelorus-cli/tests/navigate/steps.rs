@@ -1,5 +1,7 @@
 //! Sign-ins of several steps: a name, a password, a code, and whatever a model has to judge.
 
+use std::sync::{Arc, Mutex};
+
 use axum::{
     Router,
     http::{HeaderMap, header},
@@ -145,4 +147,48 @@ fn a_models_stop_ends_the_run_and_its_word_never_makes_a_target_reached() {
     let verdict = Pelorus::new().model(&stops).run(&["navigate", &gate.url("/private"), "--json"]).exits(1).json();
     assert_eq!((&verdict["outcome"], &verdict["reason"]), (&"stopped".into(), &"Nobody gave me an account".into()));
     Pelorus::new().model(&Model::replies([Reply::done("I am in")])).run(&["navigate", &gate.url("/private")]).exits(1);
+}
+
+#[test]
+fn a_code_that_the_site_has_seen_is_followed_by_the_next() {
+    let seen = Arc::new(Mutex::new(None));
+    let page = format!("<form method=post action=/code>{ONE_FIELD}</form>");
+    let again = page.clone();
+    let check = async move |body: String| {
+        if *seen.lock().unwrap().get_or_insert(body.clone()) == body {
+            html(&again).into_response()
+        } else {
+            admit(Redirect::to("/private"))
+        }
+    };
+    let routes = Router::new().route("/first", post(async move || html(&page))).route("/code", post(check));
+    let gate = Gate::on(Site::builder().router(routes), &form_to("/first"));
+    with_key(&WRONG_KEY.replace("MFRGGZDFMZTWQ2LK", KEY)).ok(&["navigate", &gate.url("/private")]);
+    assert_eq!((gate.count("POST", "/first"), gate.count("POST", "/code")), (1, 2));
+}
+
+#[test]
+fn a_command_may_give_the_key_or_the_code() {
+    let totp = Builder::new().with_secret(Secret::try_from_base32(KEY).unwrap()).build().unwrap();
+    for output in [KEY.to_owned(), totp.generate_current().to_string()] {
+        let gate = with_code(ONE_FIELD);
+        member().ok(&["navigate", &gate.url("/private"), "--secret-command", &format!("totp=echo {output}")]);
+    }
+}
+
+#[test]
+fn a_password_is_confirmed_straight_after_the_login() {
+    let confirm = "<a href=/logout>Log out</a><h1>Confirm your password</h1><form method=post action=/sure><input type=password name=p><button>Confirm</button></form>";
+    let keys = async |headers: HeaderMap| match [has_cookie(&headers, "pass=1"), has_cookie(&headers, "sure=1")] {
+        [true, true] => html("<h1>The keys to the harbour are here</h1>").into_response(),
+        [true, false] => Redirect::to("/again").into_response(),
+        _ => Redirect::to("/gate").into_response(),
+    };
+    let sure = async || ([(header::SET_COOKIE, "sure=1")], Redirect::to("/keys"));
+    let site = Site::builder()
+        .page("/again", confirm)
+        .router(Router::new().route("/keys", get(keys)).route("/sure", post(sure)));
+    let gate = Gate::on(site, &form_to("/in"));
+    member().ok(&["navigate", &gate.url("/keys")]);
+    assert_eq!(posts(&gate)[1..], [format!("p={PASSWORD}")]);
 }

@@ -111,7 +111,7 @@ fn a_root_that_leads_to_a_page_of_providers_is_not_reached() {
         .redirect("/", "/login")
         .page("/login", "<h1>Welkom</h1><button>Verder met de werkgever</button>")
         .start();
-    member().run(&["navigate", &site.url("/")]).exits(1).says("sign-in wall");
+    member().run(&["navigate", &site.url("/")]).exits(1).says("is a login page");
 }
 
 #[test]
@@ -119,7 +119,7 @@ fn a_wall_at_the_target_is_reached_only_by_someone_who_asked_for_it() {
     let gate = Gate::on(Site::builder().page("/login", &form_to("/in")), &form_to("/in"));
     let pelorus = Pelorus::new();
     pelorus.run(&["navigate", &gate.url("/gate"), "-v"]).exits(1).says("PELORUS_PASSWORD").says("those of a login");
-    pelorus.run(&["navigate", &gate.url("/login")]).exits(0).says("asks to sign in");
+    pelorus.run(&["navigate", &gate.url("/login")]).exits(0).says("asks to log in");
     pelorus.ok(&["navigate", &gate.url("/gate"), "--expect-text", "Welkom"]);
     pelorus.ok(&["navigate", &gate.url("/private"), "--expect-url", "**/gate"]);
     pelorus.run(&["navigate", &gate.url("/private"), "--expect-url", "**"]).exits(1);
@@ -207,6 +207,23 @@ fn a_page_that_only_points_to_the_sign_in_is_followed_by_whoever_means_to_get_in
 }
 
 #[test]
+fn a_refusal_that_answers_200_is_passed_by_its_link() {
+    for page in ["<p>You must log in to see this page.", "<h1>Members only</h1>"] {
+        let site = pointing_away(StatusCode::OK, format!("{page}<a href='/account?do=enter'>Log in</a>").leak());
+        member().ok(&["navigate", &site.url("/reports")]);
+        assert_eq!(posts(&site).len(), 1, "{page}");
+    }
+}
+
+#[test]
+fn the_reasons_for_a_verdict_are_in_the_verbose_output_and_the_report() {
+    let (gate, pelorus, reason) = (Gate::plain(), Pelorus::new(), "is a login in the way");
+    pelorus.run(&["navigate", &gate.url("/private"), "-v"]).exits(1).says(reason);
+    pelorus.ok(&["report", "--output", "report.html"]);
+    assert!(pelorus.read("report.html").contains(reason));
+}
+
+#[test]
 fn a_public_page_with_a_link_to_the_sign_in_is_left_as_it_is() {
     let site = pointing_away(StatusCode::OK, "<h1>Reports</h1><p><a href='/account?do=enter'>Log in</a> to comment.");
     member().ok(&["navigate", &site.url("/reports")]);
@@ -231,7 +248,7 @@ fn a_page_about_signing_in_and_a_refusal_of_a_member_are_no_walls() {
 #[test]
 fn a_notice_with_only_a_button_is_not_reached_by_someone_who_means_to_get_in() {
     let site = Site::page("<h1>Please sign in</h1><button>Use the harbour's account</button>");
-    member().run(&["navigate", &site.url("/")]).exits(1).says("sign-in wall");
+    member().run(&["navigate", &site.url("/")]).exits(1).says("is a login page");
 }
 
 #[test]
@@ -260,5 +277,13 @@ fn the_bare_frame_of_an_application_is_given_time_for_its_sign_in() {
     let site = Site::page(&format!(
         "<a href=#m>Skip</a><header><button>Menu</button></header><main id=m><iframe title=Cookies></iframe></main>{late}"
     ));
-    Pelorus::new().run(&["navigate", &site.url("/"), "--session", "s.json"]).exits(1).says("sign-in wall");
+    Pelorus::new().run(&["navigate", &site.url("/"), "--session", "s.json"]).exits(1).says("is a login page");
+}
+
+#[test]
+fn a_password_alone_that_anyone_is_asked_for_is_a_wall_in_any_language() {
+    let site = in_place(StatusCode::OK, "<h1>Eneo la wanachama</h1><input type=password name=p aria-label=Nenosiri>");
+    Pelorus::new().run(&["navigate", &site.url("/reports")]).exits(1).says("PELORUS_PASSWORD");
+    member().ok(&["navigate", &site.url("/reports"), "--expect-text", "tide tables"]);
+    assert_eq!(posts(&site).len(), 1);
 }

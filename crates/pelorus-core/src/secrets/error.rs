@@ -21,6 +21,8 @@ pub enum SecretError {
     CodeSpent,
     #[error("the key for one-time codes is neither a base32 key nor an otpauth:// URL; it is the key, not a code")]
     BadTotpKey,
+    #[error("the command for {{{{{name}}}}} gave no secret: {cause}")]
+    NotFetched { name: String, cause: String },
     #[error("{0:?} is not a host; give a name such as sso.example.com")]
     BadHost(String),
 }
@@ -35,6 +37,7 @@ impl SecretError {
             Self::NotPasswordField { .. } => Code::SecretWrongField,
             Self::CodeSpent => Code::CodeSpent,
             Self::BadTotpKey => Code::TotpKeyInvalid,
+            Self::NotFetched { .. } => Code::SecretCommandFailed,
             Self::BadHost(_) => Code::HostInvalid,
         }
     }
@@ -45,6 +48,7 @@ impl From<SecretError> for Failure {
         let remedy = match &error {
             SecretError::Unknown(name) => Some(Remedy::set(Term::Secret(name.clone()))),
             SecretError::ForeignOrigin { host, .. } => Some(Remedy::Allow(Term::TrustHost, Some(host.clone()))),
+            SecretError::NotFetched { .. } => Some(Remedy::Check(vec![Term::SecretCommand])),
             SecretError::BadTotpKey => Some(Remedy::Check(vec![Term::Secret(TOTP.to_owned())])),
             _ => None,
         };

@@ -1,6 +1,7 @@
 //! Keeps secrets: values that a planner may use by name and never sees, and tokens that a site issues.
 
 mod error;
+mod fetching;
 mod issued;
 mod mask;
 mod names;
@@ -9,6 +10,7 @@ mod placeholder;
 mod raw;
 mod redactor;
 mod scope;
+mod source;
 mod spelt;
 mod store;
 mod tokens;
@@ -23,4 +25,5 @@ pub use raw::{PageText, Raw};
 pub(crate) use redactor::Redactor;
 pub use redactor::SecretFilter;
 pub use scope::{Scope, Site};
+pub use source::SecretSource;
 pub use vault::Vault;

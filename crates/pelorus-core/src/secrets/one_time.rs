@@ -45,6 +45,10 @@ impl OneTimeCodes {
         self.given.is_some()
     }
 
+    pub fn is_given_spent(&self) -> bool {
+        self.given.as_ref().is_some_and(|code| self.spent.contains(code))
+    }
+
     pub fn is_available(&self) -> bool {
         self.generator.is_some() || self.given.is_some()
     }

@@ -15,6 +15,7 @@ use super::{
     mask::{Mask, replace},
     one_time::OneTimeCodes,
     placeholder::{PASSWORD, placeholder},
+    source::SharedSource,
     tokens,
 };
 
@@ -40,6 +41,12 @@ pub(super) struct Value {
 pub(super) struct Store {
     pub values: BTreeMap<String, Value>,
     pub codes: OneTimeCodes,
+    /// Where values come from that are fetched when they are first needed.
+    pub sources: BTreeMap<String, SharedSource>,
+    /// The domains that the session has a passkey for.
+    pub passkey_domains: HashSet<String>,
+    /// Whether the user name and the password have answered a challenge for HTTP authentication.
+    pub has_answered_challenge: bool,
     /// Longest first, since one secret may hold another. A replaced value stays here.
     pub masks: Vec<Mask>,
     pub issued: Issued,
@@ -66,6 +73,14 @@ impl Store {
             }
         }
         self.values.insert(name.to_owned(), value);
+    }
+
+    /// A value from another source is dropped.
+    pub fn set_source(&mut self, name: &str, source: SharedSource) {
+        if self.sources.get(name).is_none_or(|known| known.id() != source.id()) {
+            self.values.remove(name);
+            self.sources.insert(name.to_owned(), source);
+        }
     }
 
     pub fn add_mask(&mut self, mut mask: Mask) {

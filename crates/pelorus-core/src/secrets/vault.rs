@@ -1,6 +1,7 @@
 //! The one store of secrets, which all tabs, jobs and outputs share.
 
 use std::{
+    collections::BTreeSet,
     fmt,
     sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard},
     time::Duration,
@@ -94,6 +95,9 @@ impl Vault {
 
     /// Masks the cookies and the stored tokens of a session.
     pub fn note_session(&self, session: &StorageState) {
+        for passkey in &session.passkeys {
+            self.write().passkey_domains.insert(passkey.rp_id.to_lowercase());
+        }
         for cookie in &session.cookies {
             self.note_cookie(&cookie.name, &cookie.value, cookie.http_only);
         }
@@ -119,6 +123,7 @@ impl Vault {
         newer.masks.iter().for_each(|mask| store.add_mask(mask.clone()));
         newer.issued.all().for_each(|token| store.add_token(token));
         store.codes.take_key(&newer.codes);
+        newer.sources.iter().for_each(|(name, source)| store.set_source(name, Arc::clone(source)));
     }
 }
 
@@ -198,13 +203,23 @@ impl Vault {
     /// The names that have a value.
     pub fn names(&self) -> Vec<String> {
         let store = self.read();
-        store.values.keys().cloned().chain(store.codes.is_available().then(|| TOTP.to_owned())).collect()
+        let known = store.values.keys().chain(store.sources.keys()).cloned();
+        known.chain(store.codes.is_available().then(|| TOTP.to_owned())).collect::<BTreeSet<_>>().into_iter().collect()
     }
 
     /// Whether `{{name}}` has a value.
     pub fn has(&self, name: &str) -> bool {
         let store = self.read();
-        store.values.contains_key(name) || (name == TOTP && store.codes.is_available())
+        store.values.contains_key(name)
+            || store.sources.contains_key(name)
+            || (name == TOTP && store.codes.is_available())
+    }
+
+    /// Whether a session has brought a passkey that this host may ask for.
+    pub fn has_passkey_for(&self, host: &str) -> bool {
+        let covers =
+            |domain: &String| host.strip_suffix(domain).is_some_and(|rest| rest.is_empty() || rest.ends_with('.'));
+        self.read().passkey_domains.iter().any(covers)
     }
 
     /// Whether `{{name}}` stands for a secret, even one that no planner may type.
@@ -244,7 +259,7 @@ impl Vault {
     /// How long to wait before typing `text`, so that the code that it begins does not expire on its way.
     pub fn code_wait(&self, text: &str) -> Duration {
         let begins_code = sole_name(text).and_then(code_position).is_some_and(|position| position <= 1);
-        if begins_code { self.read().codes.wait() } else { Duration::ZERO }
+        if begins_code { self.wait_for_source().unwrap_or_else(|| self.read().codes.wait()) } else { Duration::ZERO }
     }
 
     /// Records that the code last typed has been submitted. It is never typed again.

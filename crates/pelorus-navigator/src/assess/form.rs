@@ -115,6 +115,12 @@ impl Form {
         numbered(snapshot, self.span.clone())
     }
 
+    /// Whether the control at this position belongs to the same `<form>` as its fields.
+    pub fn holds(&self, snapshot: &Snapshot, position: usize) -> bool {
+        let owner = |at: usize| snapshot.nodes.get(at)?.field.as_ref()?.form;
+        owner(position).is_some() && owner(position) == owner(self.span.start)
+    }
+
     /// The positions of its name, password and code.
     pub fn fields(&self) -> impl Iterator<Item = usize> {
         self.name.into_iter().chain(self.password).chain(self.code.iter().copied())

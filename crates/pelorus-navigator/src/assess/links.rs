@@ -5,7 +5,7 @@ use url::Url;
 
 use super::{
     buttons::{caption, is_button, submits},
-    layout::content,
+    layout::{content, is_short},
     vocabulary::Topic,
     words::{LOGIN, Mark, Words, is_logout_address},
 };
@@ -119,6 +119,11 @@ pub(super) fn only_control(snapshot: &Snapshot) -> Option<usize> {
         ([(only, ..)], _) | ([], [(only, ..)]) if !has_fields => Some(*only),
         _ => None,
     }
+}
+
+/// The same, if that is a button on a short page.
+pub(crate) fn only_button(snapshot: &Snapshot) -> Option<usize> {
+    only_control(snapshot).filter(|position| is_button(&snapshot.nodes[*position]) && is_short(snapshot))
 }
 
 /// The controls whose caption holds `text`, whatever its case. Those that start a login go before the others, and

@@ -11,6 +11,7 @@ mod fields;
 mod form;
 mod layout;
 mod links;
+mod notices;
 mod parts;
 mod purpose;
 mod reason;
@@ -27,10 +28,12 @@ pub(crate) use form::{Form, PastForm};
 pub(crate) use layout::{
     A_FEW_LINES, A_SENTENCE, A_SIDE_PANEL, LoadState, asks_something, content, holds_less_than, is_short,
 };
-pub(crate) use links::{choose_login_link, controls_named, passkey_control};
+pub(crate) use links::{choose_login_link, controls_named, only_button, passkey_control};
+pub(crate) use notices::{Mention, mention_of_mail, postponing_control};
 pub(crate) use parts::Shape;
 pub(crate) use purpose::Purpose;
+pub(crate) use vocabulary::Topic;
 pub(crate) use wall::Wall;
-pub(crate) use words::is_login_address;
 pub use words::is_logout_address;
+pub(crate) use words::{Words, is_login_address, says_only_log_in};
 pub(crate) use words::{is_login_page_address, names_logout, split_words};

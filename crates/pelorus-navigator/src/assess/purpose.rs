@@ -124,7 +124,8 @@ impl Purpose {
         if sets_password || (signs_up && parts.password.is_some() && !is_current) {
             return Self::Other;
         }
-        if labels.names_login() && own_mark != Some(Mark::AccountPage) {
+        let remembers = parts.shape == Shape::NameAndPassword && nodes.iter().any(is_remember_me);
+        if (labels.names_login() || remembers) && own_mark != Some(Mark::AccountPage) {
             return Self::SignIn;
         }
         let is_declared = match parts.shape {
@@ -144,6 +145,11 @@ impl Purpose {
             _ => Self::Possible,
         }
     }
+}
+
+/// Whether the node is the box that keeps someone logged in, which only login forms have.
+fn is_remember_me(node: &Node) -> bool {
+    node.role == Role::Checkbox && Words::of_control(node).mentions("remember")
 }
 
 /// Whether the node is a control that sign-up forms have and login forms don't.

@@ -33,6 +33,7 @@ pub(crate) enum FormRule {
     Confirms,
     SaysSo,
     BuiltSo,
+    OnLoginPage,
     AtRoot,
     /// It counts only if a fresh context is shown it too.
     IfShownToAnyone,
@@ -59,6 +60,7 @@ pub(crate) enum FormlessRule {
     Refusal(u16),
     Notice,
     OnlyProviders,
+    OnlyWayIn,
 }
 
 impl fmt::Display for Reason {
@@ -86,10 +88,11 @@ impl fmt::Display for Reason {
             Self::Formless(FormlessRule::Refusal(status)) => {
                 write!(f, "it answered {status}, and offers a way to log in")
             }
-            Self::Formless(FormlessRule::Notice) => f.write_str("it is a short notice whose heading asks to log in"),
+            Self::Formless(FormlessRule::Notice) => f.write_str("it is a short notice that asks to log in"),
             Self::Formless(FormlessRule::OnlyProviders) => {
                 f.write_str("it offers a login by a provider, and little else")
             }
+            Self::Formless(FormlessRule::OnlyWayIn) => f.write_str("it offers a way to log in, and little else"),
             Self::Providers(names) => write!(f, "its ways to log in are {names:?}"),
             Self::Consent(button) => write!(f, "it asks for consent, which the button {button:?} gives"),
         }
@@ -104,6 +107,7 @@ fn explain(rule: FormRule, purpose: Purpose) -> &'static str {
         FormRule::Confirms => "it asks to confirm the password",
         FormRule::SaysSo => "its button, heading or address says so",
         FormRule::BuiltSo => "its fields are those of a login",
+        FormRule::OnLoginPage => "the page's title, or a provider's button beside it, speaks of logging in",
         FormRule::AtRoot => "it is all that the site's root shows",
         FormRule::IfShownToAnyone => "it is shown to someone whom the site does not know",
         FormRule::OtherBusiness => "it signs up, changes a password, deletes something or the like",

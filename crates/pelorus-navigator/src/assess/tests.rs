@@ -4,7 +4,10 @@
 use pelorus_aria::Snapshot;
 use pelorus_core::LoginStep;
 
-use super::{Arrival, Assessment, LoadState, PastForm, Visitor, assess, caption, controls_named, is_login_address};
+use super::{
+    Arrival, Assessment, LoadState, Mention, PastForm, Visitor, assess, caption, controls_named, is_login_address,
+    mention_of_mail, postponing_control,
+};
 use crate::{
     fixtures::{page, url},
     target::Place,
@@ -192,6 +195,37 @@ fn a_page_with_no_form_may_stand_in_for_the_login() {
         ("provider-unknown-language", IN_PLACE, "none"),
         ("providers", SENT_TO_LOGIN, "Acme, Globex"),
     ]);
+}
+
+#[test]
+fn a_login_that_stands_in_the_targets_place_is_known_by_its_surroundings() {
+    let signed_in = Visit { visitor: Visitor::SignedIn, ..IN_PLACE };
+    assert_walls(&[
+        ("name-beside-provider", IN_PLACE, "name, Continue"),
+        ("remember-me", IN_PLACE, "name, password, Verder, in doubt"),
+        ("code-marked", IN_PLACE, "code, Verder"),
+        ("code-marked", signed_in, "none"),
+        ("code-set-up", IN_PLACE, "none"),
+        ("asks-in-words", IN_PLACE, "link to /konto"),
+        ("asks-in-words", Visit { target: "/logout", at: "/logout", ..IN_PLACE }, "none"),
+        ("asks-in-sentence", IN_PLACE, "link to /konto"),
+        ("lone-button", IN_PLACE, "Log in"),
+        ("lone-link", IN_PLACE, "link to /konto"),
+        ("public-without-landmarks", IN_PLACE, "none"),
+    ]);
+}
+
+#[test]
+fn a_notice_may_tell_of_a_mail_or_offer_something_that_can_wait() {
+    let page = |name| page(name, &url("/next"));
+    for (name, mention) in
+        [("mail-sent", Mention::Word), ("mail-address", Mention::Address), ("mail-refused", Mention::None)]
+    {
+        assert_eq!(mention_of_mail(&page(name)), mention, "{name}");
+    }
+    let offer = page("offer");
+    assert_eq!(postponing_control(&offer).map(|at| caption(&offer, at)), Some("Not now"));
+    assert_eq!(postponing_control(&page("terms")), None);
 }
 
 #[test]

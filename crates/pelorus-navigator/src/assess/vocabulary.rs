@@ -8,7 +8,7 @@ use std::{collections::HashMap, sync::LazyLock};
 
 /// What a word is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Topic {
+pub(crate) enum Topic {
     /// Logging in, in English.
     Login,
     /// Logging in, in other languages. Some of these also mean signing up, so a form's structure outweighs them.
@@ -50,6 +50,12 @@ pub(super) enum Topic {
     Terms,
     Passkey,
     Mail,
+    /// What a mailed link that logs someone in is called, or does.
+    MagicLink,
+    /// Telling a site that a login was someone else's.
+    Report,
+    /// Putting an offer off, such as that of a second factor.
+    Later,
 }
 
 const WORDS: &[(Topic, &str)] = &[
@@ -143,7 +149,17 @@ const WORDS: &[(Topic, &str)] = &[
          условия 利用規約 条款 약관",
     ),
     (Topic::Passkey, "passkey passkeys webauthn securitykey fido パスキー 通行密钥"),
-    (Topic::Mail, "email emailed mail inbox mailbox courriel correo posta почту почта メール 邮件 邮箱 이메일"),
+    (
+        Topic::Mail,
+        "email emailed mail mailed inbox mailbox postfach posteingang postvak courriel correo posta почту почта メール 邮件 邮箱 이메일",
+    ),
+    (Topic::MagicLink, "magic magiclink passwordless callback verification"),
+    (Topic::Report, "report notme notyou wasnt didnt didnot lock block revoke secure"),
+    (
+        Topic::Later,
+        "skip later notnow nothanks überspringen später overslaan ignorer plustard omitir mástarde ahorano pular \
+         agoranão salta pomiń później пропустить позже スキップ 後で 跳过 稍后 나중에",
+    ),
 ];
 
 /// The words that turn an offer down, besides those of [`Topic::Decline`]. They are whole captions.

@@ -6,14 +6,14 @@ use url::Url;
 
 use super::{
     arrival::{Arrival, Visitor},
-    buttons::submits,
+    buttons::{is_button, submits},
     form::Form,
-    layout::{self, A_FEW_LINES, A_SIDE_PANEL},
-    links,
+    layout::{self, A_FEW_LINES, A_SENTENCE},
+    links, notices,
     parts::Shape,
     purpose::Purpose,
     reason::{FormRule, FormlessRule},
-    words::{LOGIN, Words, is_login_address},
+    words::{LOGIN, Words, is_login_address, is_login_page_address, is_logout_address},
 };
 use crate::target::{Place, is_root};
 
@@ -75,6 +75,7 @@ impl WallRules<'_> {
             (Purpose::Other | Purpose::Doubtful, _) => FormRule::OtherSubject,
             // On the target itself, a code is asked for in order to set up a second factor.
             (purpose, Shape::Code) if purpose >= Purpose::Likely && arrival.was_sent() => FormRule::SentThere,
+            (purpose, Shape::Code) if purpose >= Purpose::Likely && self.asks_only_for_code() => FormRule::BuiltSo,
             (_, Shape::Code) => FormRule::NotAskedFor,
             (Purpose::SignIn, _) if arrival.place != Place::Target || !self.has_logout => FormRule::SaysSo,
             // A layout may always have its way to log out, and an application may draw itself under its login.
@@ -85,11 +86,29 @@ impl WallRules<'_> {
         }
     }
 
+    /// Whether the page has too little beside its form to be setting up a second factor, which takes a key or a QR code.
+    fn asks_only_for_code(&self) -> bool {
+        let has_picture = layout::content(self.snapshot).any(|(_, node)| node.role == Role::Img);
+        self.arrival.visitor != Visitor::SignedIn
+            && self.arrival.target.is_some()
+            && !(self.has_logout || has_picture)
+            && layout::holds_less_than(self.snapshot, A_FEW_LINES)
+    }
+
+    /// Whether the page's title, or a provider's button beside the form, shows that it is a login page.
+    fn is_login_page(&self) -> bool {
+        let title = Words::of(&self.snapshot.title);
+        let providers = || links::providers(self.snapshot, self.arrival.url);
+        layout::is_short(self.snapshot)
+            && (title.has_any(LOGIN) || links::offers_provider_by_name(self.snapshot, &providers()))
+    }
+
     /// The rule for a form that is built like a login, and says nothing of itself.
     fn unmarked_form_rule(&self, form: &Form) -> FormRule {
         let arrival = self.arrival;
         match form.shape {
             _ if arrival.last_form.is_some() => FormRule::NotAskedFor,
+            _ if self.is_login_page() => FormRule::OnLoginPage,
             Shape::Name if arrival.was_sent() && arrival.place == Place::Elsewhere => FormRule::SentThere,
             Shape::Name => FormRule::NotAskedFor,
             // A password alone may confirm a deletion, which only a member is asked to do.
@@ -128,25 +147,30 @@ impl WallRules<'_> {
     pub fn formless(&self) -> Option<(Wall, FormlessRule)> {
         let (snapshot, arrival) = (self.snapshot, self.arrival);
         let is_short = layout::is_short(snapshot);
-        if self.has_logout || arrival.target.is_none() || !(is_short || arrival.may_need_login()) {
+        let is_at_login = arrival.was_sent() && is_login_page_address(arrival.url);
+        if self.has_logout || arrival.target.is_none() || !(is_short || is_at_login || arrival.may_need_login()) {
             return None;
         }
-        let mut providers = if is_short { links::providers(snapshot, arrival.url) } else { Vec::new() };
+        let mut providers = if is_short || is_at_login { links::providers(snapshot, arrival.url) } else { Vec::new() };
         let only_control = if providers.is_empty() && is_short { links::only_control(snapshot) } else { None };
         let is_sent_to_login =
             is_login_address(arrival.url) || (arrival.notes_return_address() && !providers.is_empty());
-        if arrival.was_sent() && is_short && is_sent_to_login {
+        if is_at_login || (arrival.was_sent() && is_short && is_sent_to_login) {
             providers.extend(only_control);
             return Some((Wall { providers, ..Wall::default() }, FormlessRule::SentThere));
         }
-        let is_notice = self.is_notice();
-        let offers_by_name = links::offers_provider_by_name(snapshot, &providers);
-        if !(is_notice || offers_by_name || arrival.may_need_login()) {
+        let is_headed_so = notices::is_headed_log_in(snapshot);
+        let may_be_notice =
+            layout::holds_less_than(snapshot, A_FEW_LINES) && arrival.status.is_none_or(|status| status < 400);
+        if !(is_headed_so || may_be_notice || arrival.may_need_login()) {
             return None;
         }
         let login_link = links::login_link(snapshot, arrival.url);
+        let has_way_in = login_link.is_some() || notices::login_controls(snapshot).next().is_some();
+        // The page that follows a logout rightly offers to log in again.
+        let may_ask = may_be_notice && has_way_in && !arrival.target.is_some_and(is_logout_address);
         let rule = match arrival.status {
-            _ if is_notice => {
+            _ if is_headed_so || (may_ask && notices::speaks_of_login(snapshot)) => {
                 providers.extend(only_control);
                 FormlessRule::Notice
             }
@@ -160,18 +184,24 @@ impl WallRules<'_> {
                 }
                 FormlessRule::Refusal(status)
             }
-            _ if arrival.status.is_none_or(|status| status < 400) && layout::holds_less_than(snapshot, A_FEW_LINES) => {
-                FormlessRule::OnlyProviders
-            }
+            _ if may_be_notice && links::offers_provider_by_name(snapshot, &providers) => FormlessRule::OnlyProviders,
+            _ if may_ask && self.is_only_way_in() => FormlessRule::OnlyWayIn,
             _ => return None,
         };
         Some((Wall { login_link, providers, ..Wall::default() }, rule))
     }
 
-    /// Whether the page is a few sentences under a heading that does nothing but ask to log in.
-    fn is_notice(&self) -> bool {
-        let heading = layout::content(self.snapshot).find(|(_, node)| node.role == Role::Heading);
-        heading.is_some_and(|(_, heading)| Words::of(&heading.name).says_only(LOGIN))
-            && layout::holds_less_than(self.snapshot, A_SIDE_PANEL)
+    /// Whether the page's content is a "Log in" and little else. Any public page may have a link like that, so a link
+    /// counts only at the end of a single sentence, and only if there is a password to try.
+    fn is_only_way_in(&self) -> bool {
+        let (snapshot, arrival) = (self.snapshot, self.arrival);
+        let may_try = arrival.has_password && arrival.visitor != Visitor::SignedIn;
+        let last = layout::content(snapshot).last().map_or(0, |(position, _)| position);
+        let link_counts = |position| {
+            may_try && snapshot.descendants(position).end > last && layout::holds_less_than(snapshot, A_SENTENCE)
+        };
+        notices::offers_only_login(snapshot)
+            && notices::login_controls(snapshot)
+                .any(|position| is_button(&snapshot.nodes[position]) || link_counts(position))
     }
 }

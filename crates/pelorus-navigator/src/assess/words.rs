@@ -17,7 +17,7 @@ pub(super) const LOGIN: &[Topic] = &[Topic::Login, Topic::LocalLogin];
 
 /// What some words say that a form is for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mark {
+pub(crate) enum Mark {
     SignIn,
     AccountPage,
     OtherBusiness,
@@ -32,7 +32,7 @@ struct Match {
 }
 
 /// The lower-case words of an identifier, a path or a phrase, and their topics.
-pub(super) struct Words {
+pub(crate) struct Words {
     words: Vec<String>,
     matches: Vec<Match>,
 }
@@ -171,6 +171,11 @@ pub(crate) fn is_login_address(url: &Url) -> bool {
 /// The same, for the plain words alone: `/admin/auth` may be any page.
 pub(crate) fn is_login_page_address(url: &Url) -> bool {
     Words::of_address(url).ends_in(LOGIN)
+}
+
+/// Whether a caption is a plain "Log in", which names no provider.
+pub(crate) fn says_only_log_in(caption: &str) -> bool {
+    Words::of(caption).says_only(LOGIN)
 }
 
 /// Whether a caption or an identifier has a word for logging out.

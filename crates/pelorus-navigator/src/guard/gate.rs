@@ -1,7 +1,7 @@
 //! Every action passes here, and is refused if it would repeat a login that did not get in.
 
 use pelorus_aria::{NodeId, Snapshot};
-use pelorus_core::{Action, BoundAction, Driver, Observation, Reaction, Since, Vault, names_code};
+use pelorus_core::{ActError, Action, BoundAction, Driver, Observation, Reaction, Since, Vault, names_code};
 use secrecy::ExposeSecret;
 use url::Url;
 
@@ -46,6 +46,9 @@ impl Attempts {
         action: &BoundAction,
         who: Authority<'_>,
     ) -> Result<Reaction, Refusal> {
+        if let Action::Fill { text, .. } | Action::Type { text, .. } = action.action() {
+            driver.vault().fetch(text).await.map_err(ActError::Secret)?;
+        }
         match action.action() {
             Action::Reload if self.reload_resends && self.has_refusal() => return Err(Refusal::Unchanged),
             // A form sent by GET is sent again by a step through the history.
@@ -166,9 +169,12 @@ impl Attempts {
         // It is on record before it is made, in case the action is cancelled half way.
         let with_code = submission.with_code;
         self.pending.push(submission);
-        let reaction = driver.act(action).await;
+        let mut action = action.clone();
+        action.may_submit_login = intent == Intent::Send;
+        let reaction = driver.act(&action).await;
         let has_reacted = reaction.as_ref().is_ok_and(|reaction| reaction.sent || !reaction.is_empty());
-        let after = if has_reacted { driver.current().await.ok() } else { None };
+        // The driver has just read the page, for the reaction.
+        let after = (has_reacted && driver.dialog().is_none()).then(|| driver.last_snapshot());
         let is_sent = match &reaction {
             Ok(reaction) => was_sent(intent, reaction, form, before, after.as_deref()),
             Err(error) => intent == Intent::Send && may_follow_input(error),

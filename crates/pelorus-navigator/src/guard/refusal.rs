@@ -8,13 +8,13 @@ use pelorus_core::{ActError, Code, Failure, PageError, Remedy, Term};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[expect(missing_docs, reason = "each message says what its variant means")]
 pub enum Refusal {
-    #[error("this sign-in did not get in, and is not submitted again unchanged, since retries lock accounts")]
+    #[error("this login did not get in, and is not submitted again unchanged, since retries lock accounts")]
     Unchanged,
-    #[error("two sign-ins did not get in, and no more are submitted in this browser, since retries lock accounts")]
+    #[error("two logins did not get in, and no more are submitted in this browser, since retries lock accounts")]
     TooManyTries,
     #[error("only a password or code that the user supplied may be entered; write its placeholder")]
     Guess,
-    #[error("this password field is not part of a sign-in that stands in the way, so it is left alone")]
+    #[error("this password field is not part of a login that stands in the way, so it is left alone")]
     NoSignIn,
     #[error("only http and https addresses may be opened, and {0:?} is not one")]
     NotWeb(String),

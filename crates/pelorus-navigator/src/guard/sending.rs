@@ -3,11 +3,13 @@
 use std::collections::HashSet;
 
 use pelorus_aria::{Node, Snapshot};
-use pelorus_core::{ActError, NetError, NetRequest, Notice, Outage, PageError, Reaction, Realm, ResourceKind};
+use pelorus_core::{
+    ActError, NetError, NetRequest, Notice, Outage, PageError, Reaction, Realm, RequestState, ResourceKind,
+};
 use url::Url;
 
 use super::intent::Intent;
-use crate::{assess::Form, target::is_same_party};
+use crate::{assess::Form, health::OwnSite};
 
 pub(super) fn node_at(snapshot: &Snapshot, position: Option<usize>) -> Option<&Node> {
     snapshot.nodes.get(position?)
@@ -68,20 +70,26 @@ pub(super) fn may_follow_input(error: &ActError) -> bool {
 
 /// How the server failed on the `requests` of a submission from `page`, if it did.
 ///
-/// Only a page and the site's own writes count: a tracker that is down is no outage. A 4xx among them is the server's
-/// judgement of the credentials, whatever else failed.
+/// The requests that most likely carried the login decide: pages and the site's own writes, or else writes to another
+/// site, such as a hosted login service, or else the site's own reads. So a tracker that is down is no outage. A 4xx
+/// among them is the server's judgement of the credentials, whatever else failed.
 pub(super) fn outage(requests: &[NetRequest], page: &Url) -> Option<Outage> {
-    let is_own_write = |request: &NetRequest| {
-        matches!(request.kind, ResourceKind::Fetch)
-            && request.method != "GET"
-            && Url::parse(&request.url).is_ok_and(|url| is_same_party(&url, page))
+    let site = OwnSite::of([page]);
+    let rank = |request: &NetRequest| match (request.kind, request.method != "GET", site.contains(&request.url)) {
+        (ResourceKind::Document, is_write, _) => (is_write || request.realm == Realm::Page).then_some(0),
+        (ResourceKind::Fetch, true, true) => Some(0),
+        // With no answer at all, it is more likely a tracker that this network blocks.
+        (ResourceKind::Fetch, true, false) => request.status.map(|_| 1),
+        (ResourceKind::Fetch, false, true) => Some(2),
+        _ => None,
     };
-    let is_page = |request: &NetRequest| {
-        request.kind == ResourceKind::Document && (request.realm == Realm::Page || request.method != "GET")
-    };
-    let relevant = || requests.iter().filter(|request| is_page(request) || is_own_write(request));
+    let likeliest = requests.iter().filter_map(rank).min()?;
+    let relevant = || requests.iter().filter(|request| rank(request) == Some(likeliest));
     if relevant().any(|request| matches!(request.status, Some(400..=428 | 430..=499))) {
         return None;
+    }
+    if likeliest == 0 && relevant().all(|request| request.state == RequestState::Pending && request.status.is_none()) {
+        return Some(Outage::Unfinished);
     }
     relevant().find_map(|request| match request.status {
         Some(status @ (429 | 500..)) => Some(Outage::Status(status)),

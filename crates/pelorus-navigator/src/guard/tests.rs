@@ -162,13 +162,20 @@ fn an_outage_is_a_failure_of_the_sites_own_server() {
         state: if status.is_some() { RequestState::Done } else { RequestState::Failed(NetError::ConnectionRefused) },
         ..NetRequest::default()
     };
+    let get = |address, status| NetRequest { method: "GET".to_owned(), ..post(address, status) };
+    let pending = |address| NetRequest { state: RequestState::Pending, ..post(address, None) };
     let cases = [
         (vec![post("/api", Some(500))], Some(Outage::Status(500))),
         (vec![post("http://api.site.test:81/in", Some(429))], Some(Outage::Status(429))),
         (vec![post("/api", None)], Some(Outage::NoAnswer)),
         (vec![post("/api", Some(200)), post("http://tracker.example/", None)], None),
         (vec![post("/log", Some(500)), post("/api", Some(401))], None),
-        (vec![NetRequest { method: "GET".to_owned(), ..post("/news", Some(500)) }], None),
+        (vec![post("/api", Some(200)), get("/news", Some(500))], None),
+        (vec![get("/token", Some(503))], Some(Outage::Status(503))),
+        (vec![post("http://id.example/token", Some(503))], Some(Outage::Status(503))),
+        (vec![post("http://tracker.example/", None)], None),
+        (vec![pending("/api")], Some(Outage::Unfinished)),
+        (vec![post("/api", Some(200)), pending("/poll")], None),
     ];
     for (requests, expected) in cases {
         assert_eq!(outage(&requests, &url("/gate")), expected, "{requests:?}");

@@ -5,6 +5,7 @@
 mod appearance;
 mod not_found;
 mod requests;
+mod retry_after;
 mod rules;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,6 @@ pub(crate) use appearance::{Appearance, has_content};
 pub(crate) use not_found::{Likeness, MadeUpPage, Route, may_be_missing};
 pub(crate) use pelorus_core::OwnSite;
 pub(crate) use requests::{failed_writes, is_made_good};
+pub(crate) use retry_after::retry_after;
 pub use rules::HealthRules;
-pub(crate) use throttle::retry_after;
 pub(crate) use verdict::{Condition, Facts, Health, Span, health};

@@ -1,10 +1,11 @@
 //! The moves that the loop makes by itself on the way to the job's URL, before any planner is asked.
 
-use pelorus_core::{Event, Observation, Raw, TOTP};
+use pelorus_core::{Event, Observation, Outage, Raw, TOTP};
 use url::Url;
 
 use super::{
     ending::Ending,
+    route::MailState,
     state::Navigator,
     view::{Shortfall, View},
 };
@@ -31,14 +32,17 @@ impl Navigator<'_> {
             if let Some(link) = self.login_link(&view).await {
                 // A site that remembers the browser lets it in with no form, and may send it anywhere.
                 self.attempts.observe(Observation::LetThrough);
-                view = self.open(&Raw::new(link)).await?;
+                view = self.open(&link).await?;
+            } else if self.awaits_mail(&view) {
+                view = self.receive_mail(view).await?;
             } else if self.must_request_target(&view) {
+                self.check_way_in(&view)?;
                 view = self.request_target_again(view).await?;
             } else {
                 break;
             }
         }
-        if self.driver.vault().has(TOTP) && self.attempts.renew_code() {
+        if self.driver.vault().has(TOTP) && self.route.mail != MailState::GaveCode && self.attempts.renew_code() {
             // Sites refuse a code that they have seen, as from another run in the same half minute.
             self.emit(&Event::Note { text: "the one-time code was refused; trying the next one".to_owned() });
         }
@@ -69,11 +73,25 @@ impl Navigator<'_> {
         }
     }
 
-    fn must_request_target(&self, view: &View) -> bool {
+    pub(super) fn must_request_target(&self, view: &View) -> bool {
         // The planners see a further step of the login first.
         let is_for_planners =
             self.choice(view).is_some() || (self.goal.ends_on_arrival() && self.route.is_further_step(view));
         !is_for_planners && self.route.must_request_target(self.attempts.state(), view, self.goal.is_destination(view))
+    }
+
+    /// Stops if a link or a provider's button has led to no login page, since its server is down or has refused the
+    /// credentials as HTTP authentication. To request the target again would hide that.
+    fn check_way_in(&self, view: &View) -> Result<(), Ending> {
+        if view.place == Place::Target || self.attempts.state().attempt().is_none_or(|attempt| attempt.step.is_some()) {
+            return Ok(());
+        }
+        match view.status {
+            _ if self.driver.location().error.is_some() => Err(self.explain(view).stop_for_outage(Outage::NoAnswer)),
+            Some(status @ (429 | 500..)) => Err(self.explain(view).stop_for_outage(Outage::Status(status))),
+            Some(401) if self.driver.vault().has_answered_challenge() => Err(self.explain(view).stop_at_challenge()),
+            _ => Ok(()),
+        }
     }
 
     async fn request_target(&mut self) -> Result<Option<View>, Ending> {
@@ -107,7 +125,7 @@ impl Navigator<'_> {
     }
 
     /// The link to the login, on a page that only points to it. It is followed once.
-    async fn login_link(&mut self, view: &View) -> Option<Url> {
+    async fn login_link(&mut self, view: &View) -> Option<Raw<Url>> {
         let is_untried = !self.route.has_tried_login_link && self.attempts.state().attempt().is_none();
         if !is_untried || !self.route.is_heading_for_target || view.login_form().is_some() {
             return None;
@@ -124,9 +142,9 @@ impl Navigator<'_> {
             return None;
         }
         self.route.has_tried_login_link = true;
-        if shown.is_some() || view.wall().is_some_and(|wall| !wall.providers.is_empty()) {
-            return shown;
+        if shown.is_none() && view.wall().is_some_and(|wall| !wall.providers.is_empty()) {
+            return None;
         }
-        self.hidden_login_link(view).await
+        self.find_login_link(view, shown).await
     }
 }

@@ -22,16 +22,6 @@ use crate::{
 const CRAWL_PATIENCE: Duration = Duration::from_mins(2);
 const MOST_RETRIES: u32 = 5;
 
-/// The further loads that the job's page has had.
-#[derive(Default)]
-pub(super) struct Retries {
-    /// Whether it was loaded once more because it was broken.
-    has_reloaded: bool,
-    /// How often it was requested again after a `Retry-After`, and how long those were in all.
-    count: u32,
-    time: Duration,
-}
-
 /// A page, and whether it works.
 pub(super) struct Checkup {
     pub view: View,

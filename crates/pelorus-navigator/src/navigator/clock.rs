@@ -22,14 +22,23 @@ impl Clock {
 
     /// Waits without using up any of the time.
     pub async fn pause(&self, time: Duration) {
-        self.0.send_modify(|deadline| *deadline += time);
-        tokio::time::sleep(time).await;
+        self.stopped_for(tokio::time::sleep(time)).await;
+    }
+
+    /// Does `work` without using up any of the time. It needs a limit of its own.
+    pub async fn stopped_for<T>(&self, work: impl Future<Output = T>) -> T {
+        let left = self.left();
+        self.0.send_replace(Instant::now() + LONGEST);
+        let done = work.await;
+        self.0.send_replace(Instant::now() + left);
+        done
     }
 
     /// Returns when the time is used up.
     pub async fn run_out(&self) {
+        let mut deadline = self.0.subscribe();
         while !self.left().is_zero() {
-            tokio::time::sleep(self.left()).await;
+            tokio::time::timeout(self.left(), deadline.changed()).await.ok();
         }
     }
 }

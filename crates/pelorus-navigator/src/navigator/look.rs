@@ -31,7 +31,7 @@ impl Navigator<'_> {
             Ok(snapshot) => self.sight.snapshot = snapshot,
             Err(PageError::DialogOpen(_)) => {}
             Err(PageError::TooLarge { .. }) if self.goal.can_do_without_tree() => {
-                let nodes = vec![Node::text("(too large a page to be a sign-in form)", 0)];
+                let nodes = vec![Node::text("(too large a page to be a login form)", 0)];
                 self.sight.snapshot = Arc::new(Snapshot { nodes, ..Snapshot::default() });
             }
             Err(error) => return Err(error.into()),
@@ -107,7 +107,7 @@ impl Navigator<'_> {
             place: if target.is_some() { place } else { Place::Target },
             last_form: self.route.last_form.as_ref(),
             visitor,
-            has_password: status == Some(404) && !has_typed && self.account_at(&[url], snapshot).password.is_some(),
+            has_password: !has_typed && self.account_at(&[url], snapshot).password.is_some(),
             is_private: self.route.check == Some(FreshCheck { document: document_of(snapshot), is_public: false }),
         }
     }

@@ -12,6 +12,7 @@ mod existence;
 mod fresh_context;
 mod goal;
 mod look;
+mod mail;
 mod obstacle;
 mod opening;
 mod patience;

@@ -17,13 +17,22 @@ pub(super) enum Obstacle {
 }
 
 impl Obstacle {
-    pub fn of(form: &Form, snapshot: &Snapshot, account: &Account, attempts: &Attempts, vault: &Vault) -> Option<Self> {
+    /// `has_other_proof` says that a mail or a passkey may take the place of a password.
+    pub fn of(
+        form: &Form,
+        snapshot: &Snapshot,
+        account: &Account,
+        attempts: &Attempts,
+        vault: &Vault,
+        has_other_proof: bool,
+    ) -> Option<Self> {
         let node = |position: Option<usize>| snapshot.nodes.get(position?);
         let needs_name = node(form.name).is_some_and(|node| node.field.as_ref().is_some_and(|field| !field.filled));
         let needs_code =
             node(form.code.first().copied()).is_some_and(|node| form.password.is_none() || node.states.required);
         // A name is not sent without a password to follow it, since that may send the user an email for nothing.
-        let needs_password = form.password.is_some() || form.code.is_empty();
+        let needs_password =
+            form.password.is_some() || (form.code.is_empty() && (account.password.is_some() || !has_other_proof));
 
         let with_code = !form.code.is_empty() && account.code.is_some();
         let password = account.password.as_deref().and_then(|name| vault.value(name));

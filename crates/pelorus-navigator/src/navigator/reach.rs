@@ -32,7 +32,7 @@ impl Navigator<'_> {
             }
             let Some(shortfall) = view.shortfall.clone() else {
                 if view.wall().is_some() {
-                    self.transcript.notes.push("the page asks to sign in".to_owned());
+                    self.transcript.notes.push("the page asks to log in".to_owned());
                 }
                 return Ok(());
             };
@@ -41,7 +41,7 @@ impl Navigator<'_> {
             }
             if self.has_logged_in_to_download() {
                 self.confirm_sign_in(true);
-                return Err(Ending::failed(Code::NoPage, "the sign-in led to a download, and not to a page"));
+                return Err(Ending::failed(Code::NoPage, "the login led to a download, and not to a page"));
             }
             self.could_be_helped = true;
             let remark = self.driver.vault().masked(self.explain(&view).fact(&shortfall));

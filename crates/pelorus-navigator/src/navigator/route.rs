@@ -1,11 +1,15 @@
 //! What the browser has passed on its way to the job's URL, and the rules for where to go next.
 
-use pelorus_core::SignIn;
+use pelorus_core::{Attempt, LoginStep, SignIn};
 use url::Url;
 
 use super::view::View;
 use crate::{
-    assess::{PastForm, asks_something, caption, controls_named, is_login_address, passkey_control},
+    assess::{
+        Mention, PastForm, asks_something, caption, controls_named, is_login_address, mention_of_mail, only_button,
+        passkey_control, postponing_control, says_only_log_in,
+    },
+    mail::MailWatch,
     target::{Place, same_page},
 };
 
@@ -28,6 +32,22 @@ pub(super) struct Route {
     pub is_covered: bool,
     /// What a fresh context has shown of a form that was in doubt.
     pub check: Option<FreshCheck>,
+    pub mail: MailState,
+    /// The mail that has come since the login began.
+    pub mail_watch: Option<Box<dyn MailWatch>>,
+}
+
+/// What has come of a login's mail.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) enum MailState {
+    #[default]
+    NotAwaited,
+    /// The page has told of a mail, and there is no inbox.
+    NoInbox,
+    NeverCame,
+    GaveCode,
+    /// The link, masked.
+    GaveLink(Url),
 }
 
 /// Whether a document's form is shown to anyone.
@@ -52,6 +72,10 @@ pub(super) enum ChoiceKind {
     OnlyProvider,
     Passkey,
     Consent,
+    /// The button on the page of a mailed link, which is there so that mail scanners don't use the link up.
+    MailedLink,
+    /// "Not now", on a page that offers something after the password.
+    Postponement,
 }
 
 /// What the user has given that decides between the ways in.
@@ -91,8 +115,11 @@ impl Route {
         if !is_target || view.wall().is_some() {
             true
         } else if attempt.in_place {
-            // A script that has logged in leaves the status of the login page in place.
-            view.error_status().is_some()
+            // A script may have replaced the form with the news of a mail. One that has logged in leaves the status of
+            // the login page in place.
+            let may_be_halfway =
+                attempt.step == Some(LoginStep::Name) || mention_of_mail(&view.snapshot) == Mention::Word;
+            view.error_status().is_some() || (may_be_halfway && !is_logged_in)
         } else {
             // A refusal may be a page with no form, on the very address where the form was.
             self.is_at_login(view) && !is_logged_in
@@ -108,39 +135,67 @@ impl Route {
             && asks_something(&view.snapshot)
     }
 
-    /// The control to click on this login page, if that is the way on.
+    /// The control to click on this page, if that is the way on.
     pub fn choice(&self, state: SignIn, view: &View, means: Means) -> Option<Choice> {
-        let wall = view.wall()?;
         if self.choices.len() >= MOST_CHOICES || !state.is_under_way() || matches!(state, SignIn::Refused(_)) {
             return None;
         }
-        let has_taken = |kind| self.choices.iter().any(|(_, taken)| taken.kind == kind);
-        let only = |positions: &[usize]| if let [only] = positions { Some(*only) } else { None };
-        let is_outside_form = |position: &usize| wall.form.as_ref().is_none_or(|form| form.button() != Some(*position));
-        let (position, kind) = if let Some(button) = view.assessment.consent {
-            // Only the consent that follows a login of ours is ours to give.
-            if state.attempt().is_none() || !means.is_trusted {
-                return None;
-            }
-            (button, ChoiceKind::Consent)
-        } else if let Some(via) = means.via
-            && !has_taken(ChoiceKind::Named)
-        {
-            (only(&controls_named(&view.snapshot, &view.url, via)).filter(is_outside_form)?, ChoiceKind::Named)
-        } else if means.has_passkey
-            && !has_taken(ChoiceKind::Passkey)
-            && let Some(button) = passkey_control(&view.snapshot)
-        {
-            (button, ChoiceKind::Passkey)
-        } else if state.attempt().is_some_and(pelorus_core::Attempt::had_secret) {
-            // After a password, a lone button may be "try again" or "trust this device".
-            return None;
-        } else {
-            (only(&wall.providers)?, ChoiceKind::OnlyProvider)
-        };
+        let (position, kind) = self.way_past(state, view, means).or_else(|| self.way_in(state, view, means))?;
         let choice = Choice { position, kind, caption: caption(&view.snapshot, position).to_owned() };
         let is_repeat =
             self.choices.iter().any(|(url, taken)| taken.caption == choice.caption && same_page(url, &view.url));
         (!is_repeat).then_some(choice)
+    }
+
+    /// The control that ends a page which stands between a login of ours and the target. Only there, and only at a
+    /// trusted host, is consent ours to give.
+    fn way_past(&self, state: SignIn, view: &View, means: Means) -> Option<(usize, ChoiceKind)> {
+        let attempt = state.attempt().filter(|_| means.is_trusted && view.login_form().is_none())?;
+        if let Some(button) = view.assessment.consent {
+            return Some((button, ChoiceKind::Consent));
+        }
+        if !self.is_heading_for_target || view.place == Place::Target {
+            return None;
+        }
+        match &self.mail {
+            MailState::GaveLink(link) if same_page(link, &view.url) && !view.assessment.is_logged_in => {
+                Some((only_button(&view.snapshot)?, ChoiceKind::MailedLink))
+            }
+            _ if attempt.had_secret() && (view.place == Place::Elsewhere || view.wall().is_some()) => {
+                Some((postponing_control(&view.snapshot)?, ChoiceKind::Postponement))
+            }
+            _ => None,
+        }
+    }
+
+    /// The provider or method to take on a login page.
+    fn way_in(&self, state: SignIn, view: &View, means: Means) -> Option<(usize, ChoiceKind)> {
+        let wall = view.wall().filter(|_| view.assessment.consent.is_none())?;
+        let is_open = |kind| self.choices.iter().all(|(_, taken)| taken.kind != kind);
+        let only = |positions: &[usize]| if let [only] = positions { Some(*only) } else { None };
+        if let Some(via) = means.via.filter(|_| is_open(ChoiceKind::Named)) {
+            let named = controls_named(&view.snapshot, &view.url, via);
+            let is_forms_own =
+                |position: &usize| wall.form.as_ref().is_some_and(|form| form.button() == Some(*position));
+            // A page that leads to the choice, such as one with a lone "Log in", is passed as it is without a name.
+            let leads_to_choice =
+                named.is_empty() && wall.providers.iter().all(|at| says_only_log_in(caption(&view.snapshot, *at)));
+            if !leads_to_choice {
+                return only(&named)
+                    .filter(|position| !is_forms_own(position))
+                    .map(|position| (position, ChoiceKind::Named));
+            }
+        }
+        if means.has_passkey
+            && is_open(ChoiceKind::Passkey)
+            && let Some(button) = passkey_control(&view.snapshot)
+        {
+            return Some((button, ChoiceKind::Passkey));
+        }
+        // After a password, a lone button may be "try again" or "trust this device".
+        if state.attempt().is_some_and(Attempt::had_secret) {
+            return None;
+        }
+        Some((only(&wall.providers)?, ChoiceKind::OnlyProvider))
     }
 }

@@ -1,11 +1,11 @@
 //! What a navigator is given.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use pelorus_core::{EventSink, Goal, Planner, WordMatcher};
 use url::Url;
 
-use crate::{guard::Bounds, health::HealthRules, knowledge::Knowledge, target::UrlPattern};
+use crate::{guard::Bounds, health::HealthRules, knowledge::Knowledge, mail::Inbox, target::UrlPattern};
 
 /// What one URL or task may spend.
 #[derive(Clone, Copy, Debug)]
@@ -25,8 +25,8 @@ pub struct Limits {
 pub struct LoginRules {
     /// A text in the caption of the provider or method to take.
     pub via: Option<String>,
-    /// Whether the session holds a passkey.
-    pub has_passkey: bool,
+    /// Where mailed codes and links arrive.
+    pub inbox: Option<Arc<dyn Inbox>>,
 }
 
 /// What holds for every URL or task of a run.

@@ -1,16 +1,13 @@
 //! The steps of a task that broke the page, met a server error, or only threw. It is not done while one stands.
 
-use pelorus_core::{Code, Failure, Goal, NetRequest, Problem, Raw, Since, Step};
+use pelorus_core::{Code, Failure, Goal, Since, Step};
 
-use super::{ending::Ending, state::Navigator, view::View};
+use super::{
+    ending::Ending,
+    state::{Navigator, Setback},
+    view::View,
+};
 use crate::health::{Span, failed_writes, is_made_good};
-
-pub(super) struct Setback {
-    failure: Failure,
-    problems: Vec<Problem>,
-    /// The requests that should have changed something on the server. No other step makes up for them.
-    writes: Raw<Vec<NetRequest>>,
-}
 
 impl Navigator<'_> {
     /// Gives a step an error if the page failed over it, so that planners learn of it. Returns the page after it.

@@ -1,12 +1,12 @@
 //! What the user has to log in with, and how a login page is put to planners.
 
 use pelorus_aria::Snapshot;
-use pelorus_core::{Account, Observation, SignInForm};
+use pelorus_core::{Account, Observation, Raw, SignInForm};
 use url::Url;
 
 use super::{
     obstacle::Obstacle,
-    route::{Choice, Means},
+    route::{Choice, ChoiceKind, Means},
     state::Navigator,
     stops::Explanation,
     view::View,
@@ -15,10 +15,6 @@ use crate::{
     assess::{choose_login_link, dismiss_buttons, is_logout_address},
     target::Place,
 };
-
-/// Every link of the document with its text, whether or not it is shown.
-const ALL_LINKS: &str =
-    "Array.from(document.links, (link) => [link.textContent.trim().slice(0, 60), link.href]).slice(0, 2000)";
 
 impl Navigator<'_> {
     /// The addresses whose notes apply: the page's, and on the way in also the target's and the last login form's.
@@ -44,17 +40,23 @@ impl Navigator<'_> {
     }
 
     fn obstacle(&self, view: &View) -> Option<Obstacle> {
-        Obstacle::of(view.login_form()?, &view.snapshot, &self.account(view), self.attempts, self.driver.vault())
+        let (form, vault) = (view.login_form()?, self.driver.vault());
+        let has_other_proof = self.rules.login.inbox.is_some() || self.has_passkey(view);
+        Obstacle::of(form, &view.snapshot, &self.account(view), self.attempts, vault, has_other_proof)
+    }
+
+    fn has_passkey(&self, view: &View) -> bool {
+        view.url.host_str().is_some_and(|host| self.driver.vault().has_passkey_for(host))
     }
 
     /// The provider, method or consent to click on this page.
     pub(super) fn choice(&self, view: &View) -> Option<Choice> {
-        if view.wall().is_none() || !self.wants_in(view) {
+        if !self.attempts.state().is_under_way() || !self.wants_in(view) {
             return None;
         }
         let means = Means {
             via: self.rules.login.via.as_deref(),
-            has_passkey: self.rules.login.has_passkey,
+            has_passkey: self.has_passkey(view),
             is_trusted: view.address.judge(|address| self.driver.scope().contains(address)),
         };
         self.route.choice(self.attempts.state(), view, means)
@@ -63,30 +65,49 @@ impl Navigator<'_> {
     /// The login page as planners see it.
     pub(super) fn sign_in_form(&self, view: &View) -> Option<SignInForm> {
         let reference = |position: usize| view.snapshot.nodes.get(position)?.reference;
-        let choice = self.choice(view).map(|choice| choice.position);
-        let page = if let Some(form) = view.login_form() {
-            let account = self.obstacle(view).is_none().then(|| self.account(view));
-            SignInForm { account, ..form.describe(&view.snapshot) }
-        } else {
-            let closers = dismiss_buttons(&view.snapshot, choice?..choice? + 1);
-            SignInForm { closers: closers.into_iter().filter_map(reference).collect(), ..SignInForm::default() }
+        let choice = self.choice(view);
+        let page = match (view.login_form(), &choice) {
+            (Some(form), None) => {
+                let account = self.obstacle(view).is_none().then(|| self.account(view));
+                SignInForm { account, ..form.describe(&view.snapshot) }
+            }
+            // A passkey, or a method that the form itself offers, may need to know whose account it is.
+            (Some(form), Some(choice)) => {
+                let needs_name = choice.kind == ChoiceKind::Passkey || form.holds(&view.snapshot, choice.position);
+                let account =
+                    needs_name.then(|| Account { username: self.account(view).username, ..Account::default() });
+                SignInForm { account, ..form.describe(&view.snapshot) }
+            }
+            (None, Some(choice)) => {
+                let closers = dismiss_buttons(&view.snapshot, choice.position..choice.position + 1);
+                SignInForm { closers: closers.into_iter().filter_map(reference).collect(), ..SignInForm::default() }
+            }
+            (None, None) => return None,
         };
         let choices = u32::try_from(self.route.choices.len()).unwrap_or(0);
         let round = self.attempts.submissions() + choices;
-        Some(SignInForm { state: self.attempts.state(), round, choice: choice.and_then(reference), ..page })
+        let choice = choice.and_then(|choice| reference(choice.position));
+        Some(SignInForm { state: self.attempts.state(), round, choice, ..page })
     }
 
-    /// A link to the login that the page does not show, as in a closed menu. A link to log out there overrules it.
-    pub(super) async fn hidden_login_link(&mut self, view: &View) -> Option<Url> {
-        let found = self.driver.evaluate(ALL_LINKS).await.ok()?;
-        let links =
-            found.as_array()?.iter().filter_map(|link| Some((link[0].as_str()?, Url::parse(link[1].as_str()?).ok()?)));
-        let links: Vec<(&str, Url)> =
-            links.filter(|(_, address)| matches!(address.scheme(), "http" | "https")).collect();
-        if links.iter().any(|(_, address)| is_logout_address(address)) {
-            return None;
-        }
-        choose_login_link(&links, &view.url)
+    /// The exact address of the link to the login that the page has `shown`. With none, it is a link that the page
+    /// does not show, as in a closed menu, unless a link to log out there overrules it.
+    pub(super) async fn find_login_link(&mut self, view: &View, shown: Option<Url>) -> Option<Raw<Url>> {
+        let (links, vault) = (self.driver.links().await.ok()?, self.driver.vault());
+        let found = links.map(|links| {
+            let links: Vec<(&str, Url)> =
+                links.iter().filter_map(|link| Some((link.text.as_str(), Url::parse(&link.url).ok()?))).collect();
+            let mut addresses = links.iter().map(|(_, address)| address);
+            match shown {
+                Some(shown) => {
+                    let is_shown = |address: &&Url| Url::parse(&vault.masked(address.as_str())).as_ref() == Ok(&shown);
+                    Some(addresses.find(is_shown).unwrap_or(&shown).clone())
+                }
+                None if addresses.any(is_logout_address) => None,
+                None => choose_login_link(&links, &view.url),
+            }
+        });
+        found.transpose()
     }
 
     /// Takes the page as proof that the login got in, if one is under way.

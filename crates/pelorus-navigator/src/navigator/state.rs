@@ -4,19 +4,18 @@ use std::{sync::Arc, time::Duration};
 
 use pelorus_aria::Snapshot;
 use pelorus_core::{
-    Decision, Driver, Event, Location, Observation, Problem, Raw, SignIn, Site, Step, Usage, placeholder,
+    Decision, Driver, Event, Failure, Location, NetRequest, Observation, Problem, Raw, SignIn, Site, Step, Usage,
+    placeholder,
 };
 use secrecy::SecretString;
 use url::Url;
 
 use super::{
-    checkup::Retries,
     clock::Clock,
     goal::{Goal, Reach, Task},
     repetition::Repetition,
     route::Route,
     rules::{Job, Rules},
-    setbacks::Setback,
     view::View,
 };
 use crate::guard::Attempts;
@@ -64,6 +63,24 @@ pub(super) struct Sight {
     pub waiting: Waiting,
     /// The text that a step is waiting for.
     pub awaited: Option<String>,
+}
+
+/// The further loads that the job's page has had.
+#[derive(Default)]
+pub(super) struct Retries {
+    /// Whether it was loaded once more because it was broken.
+    pub has_reloaded: bool,
+    /// How often it was requested again after a `Retry-After`, and how long those were in all.
+    pub count: u32,
+    pub time: Duration,
+}
+
+/// A step of a task that broke the page, met a server error, or only threw.
+pub(super) struct Setback {
+    pub failure: Failure,
+    pub problems: Vec<Problem>,
+    /// The requests that should have changed something on the server. No other step makes up for them.
+    pub writes: Raw<Vec<NetRequest>>,
 }
 
 /// The part that a URL plays in a crawl.

@@ -46,10 +46,13 @@ impl Navigator<'_> {
         let mut refusal = None;
         self.sight.awaited = if let Ok(Action::Wait { text }) = &asked { Some(text.clone()) } else { None };
         match asked {
-            Ok(action) => match self.perform(action, before, &mut step).await {
-                Ok(reaction) => step.reaction = reaction,
-                Err(refused) => step.error = Some(refusal.insert(refused).clone().into()),
-            },
+            Ok(action) => {
+                self.watch_inbox(&action, before).await?;
+                match self.perform(action, before, &mut step).await {
+                    Ok(reaction) => step.reaction = reaction,
+                    Err(refused) => step.error = Some(refusal.insert(refused).clone().into()),
+                }
+            }
             Err(Unusable { line, failure }) => (step.line, step.error) = (line, Some(failure)),
         }
         self.sight.awaited = None;
@@ -113,6 +116,8 @@ impl Navigator<'_> {
                 return Err(Refusal::NoSignIn);
             }
             enters_login = page.login_form().zip(position).is_some_and(|(form, at)| form.span.contains(&at));
+            // A password manager may wait for its user.
+            self.clock.stopped_for(self.driver.vault().fetch(text)).await.map_err(ActError::Secret)?;
             self.wait_for_fresh_code(text).await;
             // A note may give a fixed code in its prose.
             if !target.node().is_password() {
@@ -169,6 +174,7 @@ impl Navigator<'_> {
             Refusal::Act(ActError::Secret(SecretError::Unknown(name))) => {
                 is_last.then(|| stop_for(StopKind::MissingKnowledge, vec![name.clone()]))
             }
+            Refusal::Act(ActError::Secret(error)) if code.is_fault() => Some(Ending::Failed(error.clone().into())),
             Refusal::Act(ActError::Secret(_)) => stop(StopKind::Blocked),
             Refusal::Act(ActError::Page(error))
                 if code.is_fault() || matches!(error, PageError::Crashed | PageError::Unresponsive) =>

@@ -69,7 +69,8 @@ impl Navigator<'_> {
         // A task may be meant to start on a login form.
         let starts_at_form =
             view.place == Place::Target && view.login_form().is_some() && self.transcript.steps.is_empty();
-        if self.route.is_heading_for_target && (view.wall().is_none() || starts_at_form) {
+        let is_past_login = view.wall().is_none() && self.choice(view).is_none();
+        if self.route.is_heading_for_target && (is_past_login || starts_at_form) {
             self.route.is_heading_for_target = false;
             self.confirm_sign_in(true);
         }

@@ -44,6 +44,9 @@ struct FormProgress {
     was_hindered: bool,
 }
 
+/// A field has gone, or does not keep its value.
+struct Unfillable;
+
 /// What was last proposed.
 #[derive(Clone, Copy)]
 enum Proposal {
@@ -93,7 +96,8 @@ impl SignInPlanner {
             self.form = FormProgress { round: form.round, ..FormProgress::default() };
         }
         if let Some(choice) = form.choice {
-            return self.send([Action::click(choice)]).or_else(|| self.dismiss(form, false));
+            let entry = form.account.as_ref().and_then(|account| self.fill(form, account, snapshot).ok().flatten());
+            return entry.or_else(|| self.send([Action::click(choice)])).or_else(|| self.dismiss(form, false));
         }
         let account = form.account.as_ref()?;
         if !form.state.awaits_credentials() {
@@ -102,29 +106,34 @@ impl SignInPlanner {
         if form.is_out_of_reach() || self.form.is_abandoned {
             return self.dismiss(form, form.is_out_of_reach());
         }
-        self.fill_or_send(form, account, snapshot).or_else(|| self.dismiss(form, false))
+        let next = match self.fill(form, account, snapshot) {
+            Ok(entry) => entry.or_else(|| self.send(ways_to_send(form, snapshot))),
+            Err(Unfillable) => None,
+        };
+        next.or_else(|| self.dismiss(form, false))
     }
 
-    fn fill_or_send(
+    /// The entry of the next value that the form lacks, if it lacks one.
+    fn fill(
         &mut self,
         form: &SignInForm,
         account: &Account,
         snapshot: &Snapshot,
-    ) -> Option<(Proposal, Action)> {
+    ) -> Result<Option<(Proposal, Action)>, Unfillable> {
         for (reference, text) in values(form, account) {
-            let field = node(snapshot, reference)?;
+            let field = node(snapshot, reference).ok_or(Unfillable)?;
             let fills = self.form.fills.get(&field.id).copied().unwrap_or(0);
             let is_filled = field.field.as_ref().is_some_and(|field| field.filled);
             if is_filled && (fills > 0 || self.name_field == Some(field.id)) {
                 continue;
             }
             if fills >= MOST_FILLS {
-                return None;
+                return Err(Unfillable);
             }
             self.form.tried.clear();
-            return Some((Proposal::Entry, self.enter(form, field, reference, text)));
+            return Ok(Some((Proposal::Entry, self.enter(form, field, reference, text))));
         }
-        self.send(ways_to_send(form, snapshot))
+        Ok(None)
     }
 
     fn enter(&mut self, form: &SignInForm, field: &Node, r#ref: Ref, text: String) -> Action {

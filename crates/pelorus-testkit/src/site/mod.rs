@@ -8,3 +8,4 @@ mod tls;
 pub use builder::{SiteBuilder, html};
 pub use request::Request;
 pub use server::{Site, free_port};
+pub(crate) use tls::Authority;

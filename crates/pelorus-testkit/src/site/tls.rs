@@ -12,13 +12,16 @@ use tokio_rustls::rustls::pki_types::PrivatePkcs8KeyDer;
 use tokio_rustls::server::TlsStream;
 
 /// A private authority, and a server certificate that it issued for both loopback names.
-pub(super) struct Authority {
-    pub(super) pem: String,
+pub(crate) struct Authority {
+    pub(crate) pem: String,
+    /// The server's certificate and its key, for a server that is not ours.
+    pub(crate) leaf_pem: String,
+    pub(crate) key_pem: String,
     acceptor: TlsAcceptor,
 }
 
 impl Authority {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self::generate().expect("a test certificate")
     }
 
@@ -35,7 +38,12 @@ impl Authority {
             .with_safe_default_protocol_versions()?
             .with_no_client_auth()
             .with_single_cert(chain, PrivatePkcs8KeyDer::from(key.serialize_der()).into())?;
-        Ok(Self { pem: authority.pem(), acceptor: Arc::new(config).into() })
+        Ok(Self {
+            pem: authority.pem(),
+            leaf_pem: leaf.pem(),
+            key_pem: key.serialize_pem(),
+            acceptor: Arc::new(config).into(),
+        })
     }
 }
 

@@ -217,7 +217,9 @@ impl Runner {
 
     /// Makes a verdict final.
     pub fn publish(&self, spec: &JobSpec, mut verdict: Verdict) -> Verdict {
-        let is_unused = self.pelorus.vault().has(PASSWORD) && !self.tabs.vault.has_been_typed();
+        let vault = &self.tabs.vault;
+        let is_unused =
+            self.pelorus.vault().has(PASSWORD) && !vault.has_been_typed() && !vault.has_answered_challenge();
         if is_unused && spec.url.is_some() && verdict.exit_code() == 0 {
             verdict.notes.push("the credentials went unused by any sign-in form".to_owned());
         }

@@ -67,7 +67,7 @@ async fn ask_for_help(
 }
 
 /// Whether the browser in use has a window already, or is someone else's to show.
-fn is_visible(pelorus: &Pelorus) -> bool {
+pub(super) fn is_visible(pelorus: &Pelorus) -> bool {
     let browser = &pelorus.settings().browser;
     browser.headed || browser.attach || browser.cdp_url.is_some() || pelorus.settings().grid.is_some()
 }
@@ -92,7 +92,7 @@ async fn hand_over(
     let (session, address) = (navigator.driver().storage_state().await?, navigator.driver().address());
     let browser = start_visible(&pelorus.settings().browser).await?;
     let in_window = async {
-        let options = ContextOptions { answer_dialogs: false, ..tabs.options.clone() };
+        let options = ContextOptions { answer_dialogs: false, creates_passkeys: false, ..tabs.options.clone() };
         let (_context, mut driver) =
             TabFactory { options, ..tabs.clone() }.in_new_context(&browser, Some(&session)).await?;
         // The page that answered a submission may not be there for the asking.

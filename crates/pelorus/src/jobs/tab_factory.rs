@@ -3,12 +3,12 @@
 use std::sync::Arc;
 
 use pelorus_aria::SnapshotOptions;
-use pelorus_browser::{Browser, Context, ContextOptions, SiteAccess};
-use pelorus_core::{Driver, HarFile, PageError, Scope, StorageState, Vault};
+use pelorus_browser::{Browser, Context, ContextOptions, HttpLogin, SiteAccess};
+use pelorus_core::{Driver, HarFile, PASSWORD, PageError, Scope, StorageState, USERNAME, Vault};
 use secrecy::ExposeSecret;
 use url::Url;
 
-use crate::Pelorus;
+use crate::{Pelorus, Settings};
 
 /// What every tab of one job or open browser has in common.
 #[derive(Clone)]
@@ -26,6 +26,8 @@ impl TabFactory {
         let settings = pelorus.settings();
         let options = ContextOptions {
             answer_dialogs: false,
+            // A person at a window has passkeys of their own, which a virtual authenticator would hide.
+            creates_passkeys: !super::stops::is_visible(pelorus),
             navigation_timeout: settings.timeout,
             downloads: settings.downloads.clone(),
             download_limit: settings.download_limit,
@@ -49,7 +51,12 @@ impl TabFactory {
     /// For probes, whose verdicts must not depend on what a snapshot is set to leave out.
     pub fn for_probes(self) -> Self {
         Self {
-            options: ContextOptions { answer_dialogs: true, keep_details: false, ..self.options },
+            options: ContextOptions {
+                answer_dialogs: true,
+                creates_passkeys: false,
+                keep_details: false,
+                ..self.options
+            },
             snapshot: SnapshotOptions::default(),
             ..self
         }
@@ -61,8 +68,7 @@ impl TabFactory {
         self.vault.note_home(url);
         self.vault.note_address(url);
         let settings = pelorus.settings();
-        let login = settings.basic_auth.clone().or_else(|| settings.username.clone().zip(settings.password.clone()));
-        let basic_auth = login.map(|(name, password)| (name, password.expose_secret().to_owned()));
+        let basic_auth = http_login(settings, &self.vault);
         let headers: Vec<_> =
             settings.headers.iter().map(|(name, value)| (name.clone(), value.expose_secret().to_owned())).collect();
         if let Some(home) = self.scope.home()
@@ -106,4 +112,28 @@ impl TabFactory {
         }
         Ok(driver)
     }
+}
+
+/// What answers a challenge for HTTP authentication: the login that is set for that, or else the user's credentials.
+fn http_login(settings: &Settings, vault: &Vault) -> Option<HttpLogin> {
+    if let Some((name, password)) = &settings.basic_auth {
+        let login = (name.clone(), password.expose_secret().to_owned());
+        return Some(Arc::new(move || Box::pin(std::future::ready(Some(login.clone())))));
+    }
+    // The vault also has the credentials of knowledge files, which are only for the pages that those name.
+    let has_command = |name| settings.secret_commands.contains_key(name);
+    if !((settings.username.is_some() || has_command(USERNAME))
+        && (settings.password.is_some() || has_command(PASSWORD)))
+    {
+        return None;
+    }
+    let vault = vault.clone();
+    Some(Arc::new(move || {
+        let vault = vault.clone();
+        Box::pin(async move {
+            let (name, password) =
+                vault.answer_challenge().await.inspect_err(|error| tracing::warn!("{error}")).ok()?;
+            Some((name.expose_secret().to_owned(), password.expose_secret().to_owned()))
+        })
+    }))
 }

@@ -3,5 +3,6 @@
 mod address;
 mod pelorus;
 mod prepare;
+mod secret_command;
 
 pub use self::pelorus::Pelorus;

@@ -3,7 +3,9 @@
 use std::{path::Path, time::Duration};
 
 use pelorus_aria::{Diff, Format, Snapshot, SnapshotOptions};
-use pelorus_core::{Action, Code, Failure, Location, Locator, PageError, Remedy, Since, Term, locating};
+use pelorus_core::{
+    Action, Code, Failure, Location, Locator, Notice, Outcome, PageError, Remedy, Since, Term, locating,
+};
 
 use pelorus_plan::locate;
 
@@ -48,7 +50,8 @@ struct Command<'a> {
 impl Command<'_> {
     async fn dispatch(mut self, request: Request) -> Result<Response, Failure> {
         Ok(match request {
-            Request::Open { url, session } => self.open(&url, session.as_deref()).await?,
+            Request::Open { url, sign_in: true, .. } => self.open_logged_in(&url).await?,
+            Request::Open { url, session, .. } => self.open(&url, session.as_deref()).await?,
             Request::Action(Action::Open { url }) => self.open(&url, None).await?,
             Request::Action(action) => self.perform(action).await?,
             Request::Navigate { urls, .. } => self.navigate(&urls).await?,
@@ -107,8 +110,27 @@ impl Command<'_> {
     async fn open(&mut self, url: &str, session: Option<&Path>) -> Result<Response, Failure> {
         let seen = self.browser.driver().await?.last_snapshot();
         let notices = self.browser.open(url, session).await?.notices;
+        self.opened(&seen, notices).await
+    }
+
+    /// As with a plain `open`, a page that is missing or broken is shown. Only a login that did not get in is an error.
+    async fn open_logged_in(&mut self, url: &str) -> Result<Response, Failure> {
+        let seen = self.browser.driver().await?.last_snapshot();
+        let verdict = self.browser.navigate(url).await?;
+        let has_page = |code| {
+            use Code::{HttpStatus, NotFound, PageBroken, Redirected, UnexpectedUrl};
+            verdict.outcome != Outcome::Stopped
+                && matches!(code, HttpStatus | NotFound | PageBroken | Redirected | UnexpectedUrl)
+        };
+        if let Some(code) = verdict.code.filter(|code| !has_page(*code)) {
+            return Err(Failure::new(code, verdict.reason.unwrap_or_default()).with_remedy(verdict.remedy));
+        }
+        self.opened(&seen, vec![Notice::Navigated { url: verdict.final_url, status: verdict.status }]).await
+    }
+
+    async fn opened(&mut self, seen: &Snapshot, notices: Vec<Notice>) -> Result<Response, Failure> {
         // All of the page is new, so it reads better than its diff. A notice tells of a dialog that hides it.
-        let page = match self.page(Some(&seen)).await {
+        let page = match self.page(Some(seen)).await {
             Err(failure) if failure.code == Code::DialogOpen => String::new(),
             page => page?,
         };

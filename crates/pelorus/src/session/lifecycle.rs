@@ -55,7 +55,8 @@ impl Session {
     /// Dropping the future cancels the request, and leaves the browser open.
     pub async fn execute(&mut self, request: Request, trust: Trust) -> Result<Response, Failure> {
         // A browser that was killed a moment ago may not be known to be dead yet, and opening twice does no harm.
-        let again = (self.is_open() && matches!(request, Request::Open { .. })).then(|| request.clone());
+        let again =
+            (self.is_open() && matches!(request, Request::Open { sign_in: false, .. })).then(|| request.clone());
         let mut result = self.attempt(request, trust).await;
         if let Some(request) = again
             && result.is_err()

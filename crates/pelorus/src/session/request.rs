@@ -19,6 +19,9 @@ pub enum Request {
         url: String,
         /// A session file to load first, if it exists.
         session: Option<PathBuf>,
+        /// Log in on the way, if a login page is in it.
+        #[serde(default)]
+        sign_in: bool,
     },
     /// Reaches each URL in turn, logging in where needed.
     Navigate {
@@ -196,7 +199,7 @@ impl Expectations {
 impl Request {
     /// Goes to a URL.
     pub fn open(url: impl Into<String>) -> Self {
-        Self::Open { url: url.into(), session: None }
+        Self::Open { url: url.into(), session: None, sign_in: false }
     }
 
     /// The URLs that it goes to, as they were typed.
@@ -211,7 +214,14 @@ impl Request {
 
     /// Whether planners take part, so that the model and the knowledge files matter.
     pub fn is_planned(&self) -> bool {
-        matches!(self, Self::Navigate { .. } | Self::Run { .. } | Self::Act { .. } | Self::Extract { .. })
+        matches!(
+            self,
+            Self::Open { sign_in: true, .. }
+                | Self::Navigate { .. }
+                | Self::Run { .. }
+                | Self::Act { .. }
+                | Self::Extract { .. }
+        )
     }
 
     /// Whether it may run the caller's code in a page. A mock's body may be a script, or markup that holds one.

@@ -41,6 +41,7 @@ pub(crate) fn write(
     let unwritten = |cause| FileError::Write { path: path.to_owned(), cause };
     if let Some(old) = old {
         state.inherit_unknown_keys(old);
+        state.add_passkeys_of(old);
     }
     let text = serde_json::to_string_pretty(&state).map_err(|error| unwritten(error.into()))?;
     if text.len() as u64 >= LARGEST_FILE {

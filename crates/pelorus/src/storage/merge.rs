@@ -32,6 +32,7 @@ pub(super) fn while_logged_in(known: &StorageState, mut now: StorageState, time:
 /// For a browser that may have been logged out: `known`, with only the tokens that the site has replaced since.
 pub(super) fn while_in_doubt(known: &StorageState, now: &StorageState) -> StorageState {
     let (old, mut kept) = (tokens(known), known.clone());
+    kept.add_passkeys_of(now);
     for (slot, new) in tokens(now) {
         if old.get(&slot).is_some_and(|old| !new.is_subset(old)) {
             copy(&slot, now, &mut kept);
