@@ -195,3 +195,24 @@ fn open_signs_in_on_the_way_if_it_is_asked_to() {
     refused.run(&["snapshot"]).exits(0).says("Nope");
     assert_eq!(posts(&gate).len(), 2);
 }
+
+#[test]
+fn a_notice_that_takes_the_place_of_the_form_is_not_the_target() {
+    for notice in ["<h1>Approve the request on your phone</h1>", "<h1>Account gesperrt</h1><button>Back</button>"] {
+        let script = format!(
+            "fetch('/api', {{ method: 'POST' }}).then(() => document.body.innerHTML = '{notice}'); return false"
+        );
+        let page = format!("<form onsubmit=\"{script}\">{FIELDS}<button>Log in</button></form>");
+        let site = Site::builder().page("/reports", &page).page("/api", "").start();
+        member().run(&["navigate", &site.url("/reports")]).exits(1).says("did not get in");
+        assert_eq!(posts(&site).len(), 1);
+    }
+}
+
+#[test]
+fn the_sites_own_form_goes_before_its_one_provider() {
+    let choices = "<h1>Log in</h1><button onclick='own.hidden = false'>Use a password</button><a href=/sso>Continue with Acme</a>";
+    let gate = Gate::showing(&format!("{choices}<div id=own hidden>{}</div>", form_to("/in")));
+    signs_in_once(&gate);
+    assert_eq!(gate.count("GET", "/sso"), 0);
+}

@@ -151,3 +151,11 @@ pub(crate) fn passkey_control(snapshot: &Snapshot) -> Option<usize> {
         })
         .map(|(position, ..)| position)
 }
+
+/// The control that brings up the site's own form, such as "Use a password" or "Continue with email".
+pub(crate) fn password_control(snapshot: &Snapshot) -> Option<usize> {
+    let saying =
+        |topic| candidates(snapshot).filter(move |(_, _, said)| said.has(topic)).map(|(position, ..)| position);
+    let is_address = |position: &usize| caption(snapshot, *position).contains('@');
+    saying(Topic::Password).chain(saying(Topic::Mail)).find(|position| !is_address(position))
+}

@@ -28,8 +28,8 @@ pub(crate) use form::{Form, PastForm};
 pub(crate) use layout::{
     A_FEW_LINES, A_SENTENCE, A_SIDE_PANEL, LoadState, asks_something, content, holds_less_than, is_short,
 };
-pub(crate) use links::{choose_login_link, controls_named, only_button, passkey_control};
-pub(crate) use notices::{Mention, mention_of_mail, postponing_control};
+pub(crate) use links::{choose_login_link, controls_named, only_button, passkey_control, password_control};
+pub(crate) use notices::{Mention, may_be_part_of_login, mention_of_mail, postponing_control};
 pub(crate) use parts::Shape;
 pub(crate) use purpose::Purpose;
 pub(crate) use vocabulary::Topic;

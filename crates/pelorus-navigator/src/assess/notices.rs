@@ -73,6 +73,26 @@ pub(super) fn is_headed_log_in(snapshot: &Snapshot) -> bool {
         && holds_less_than(snapshot, A_SIDE_PANEL)
 }
 
+/// Whether the page's prose asks to log in, in so many words.
+pub(super) fn asks_to_log_in(snapshot: &Snapshot) -> bool {
+    prose(snapshot).map(Words::of).any(|words| words.asks_for(LOGIN) && !words.has(Topic::Help))
+}
+
+/// Whether the page is a short notice that may still be part of a login: it has an alert or a way back, or it speaks
+/// of a mail, an approval or the login itself. Only the target can tell whether such a login got in.
+pub(crate) fn may_be_part_of_login(snapshot: &Snapshot) -> bool {
+    use Topic::{Authentication, Confirm, Grant, LocalLogin, Login, Password, SideIssue};
+    let leads_back = |(position, node): (usize, &Node)| {
+        let said = Words::of(caption(snapshot, position));
+        node.role == Role::Alert
+            || (is_control(node) && (said.declines() || said.has_any(&[SideIssue, Login, LocalLogin])))
+    };
+    let is_on_topic = |text| Words::of(text).has_any(&[Login, LocalLogin, Authentication, Confirm, Grant, Password]);
+    mention_of_mail(snapshot) == Mention::Word
+        || (holds_less_than(snapshot, A_FEW_LINES)
+            && (content(snapshot).any(leads_back) || prose(snapshot).any(is_on_topic)))
+}
+
 /// Whether the page is a sentence or two that speak of logging in, as "Please log in to see this page" does.
 pub(super) fn speaks_of_login(snapshot: &Snapshot) -> bool {
     if !holds_less_than(snapshot, A_FEW_LINES) {

@@ -147,6 +147,12 @@ impl WallRules<'_> {
     pub fn formless(&self) -> Option<(Wall, FormlessRule)> {
         let (snapshot, arrival) = (self.snapshot, self.arrival);
         let is_short = layout::is_short(snapshot);
+        // A login page that is missing or down is a fault of the site, and no credentials would help.
+        if matches!(arrival.status, Some(429 | 500..))
+            || (arrival.status == Some(404) && is_login_page_address(arrival.url))
+        {
+            return None;
+        }
         let is_at_login = arrival.was_sent() && is_login_page_address(arrival.url);
         if self.has_logout || arrival.target.is_none() || !(is_short || is_at_login || arrival.may_need_login()) {
             return None;
@@ -168,9 +174,17 @@ impl WallRules<'_> {
         let login_link = links::login_link(snapshot, arrival.url);
         let has_way_in = login_link.is_some() || notices::login_controls(snapshot).next().is_some();
         // The page that follows a logout rightly offers to log in again.
-        let may_ask = may_be_notice && has_way_in && !arrival.target.is_some_and(is_logout_address);
+        let may_ask = may_be_notice && !arrival.target.is_some_and(is_logout_address);
+        let means_to_log_in = arrival.has_password || arrival.visitor != Visitor::Anonymous;
+        let asks = || {
+            if has_way_in {
+                notices::speaks_of_login(snapshot)
+            } else {
+                means_to_log_in && notices::asks_to_log_in(snapshot)
+            }
+        };
         let rule = match arrival.status {
-            _ if is_headed_so || (may_ask && notices::speaks_of_login(snapshot)) => {
+            _ if is_headed_so || (may_ask && asks()) => {
                 providers.extend(only_control);
                 FormlessRule::Notice
             }

@@ -117,6 +117,15 @@ impl Words {
         self.has_any(topics) && (0..self.len()).all(|position| self.matches.iter().any(|found| covers(found, position)))
     }
 
+    /// Whether it asks for this, as "Please sign in" and "Sign in to see this" do, and "Last login" does not.
+    pub fn asks_for(&self, topics: &[Topic]) -> bool {
+        let polite = || self.matches.iter().filter(|found| found.topic == Topic::Politeness);
+        let mut named = self.matches.iter().filter(|found| topics.contains(&found.topic));
+        named.any(|found| {
+            polite().any(|next| next.words.start == found.words.end || next.words.end == found.words.start)
+        })
+    }
+
     /// Whether any word has this inside it.
     pub fn mentions(&self, part: &str) -> bool {
         self.words.iter().any(|word| word.contains(part))

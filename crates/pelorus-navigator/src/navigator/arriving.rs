@@ -63,7 +63,10 @@ impl Navigator<'_> {
         self.attempts.note_progress(&view.assessment);
         self.attempts.observe(observation);
         // A task's own pages are reported by its steps.
-        if self.route.is_heading_for_target || view.wall().is_some() {
+        let is_being_filled = self.attempts.state().awaits_credentials()
+            && self.route.is_same_form(view)
+            && self.route.last_form.as_ref().is_some_and(|form| form.is_at(&view.url));
+        if (self.route.is_heading_for_target || view.wall().is_some()) && !is_being_filled {
             let reasons = view.assessment.reasons.iter().map(ToString::to_string).collect();
             let event = Event::Assessed { url: view.url.to_string(), reasons };
             if self.transcript.assessed.as_ref() != Some(&event) {

@@ -6,8 +6,8 @@ use url::Url;
 use super::view::View;
 use crate::{
     assess::{
-        Mention, PastForm, asks_something, caption, controls_named, is_login_address, mention_of_mail, only_button,
-        passkey_control, postponing_control, says_only_log_in,
+        PastForm, asks_something, caption, controls_named, is_login_address, may_be_part_of_login, only_button,
+        passkey_control, password_control, postponing_control, says_only_log_in,
     },
     mail::MailWatch,
     target::{Place, same_page},
@@ -71,6 +71,8 @@ pub(super) enum ChoiceKind {
     Named,
     OnlyProvider,
     Passkey,
+    /// The one that brings up the form for a password.
+    Password,
     Consent,
     /// The button on the page of a mailed link, which is there so that mail scanners don't use the link up.
     MailedLink,
@@ -83,6 +85,7 @@ pub(super) enum ChoiceKind {
 pub(super) struct Means<'a> {
     pub via: Option<&'a str>,
     pub has_passkey: bool,
+    pub has_password: bool,
     /// Whether the page's host may have the user's secrets.
     pub is_trusted: bool,
 }
@@ -115,10 +118,9 @@ impl Route {
         if !is_target || view.wall().is_some() {
             true
         } else if attempt.in_place {
-            // A script may have replaced the form with the news of a mail. One that has logged in leaves the status of
+            // A script may have replaced the form with a refusal or a notice. One that has logged in leaves the status of
             // the login page in place.
-            let may_be_halfway =
-                attempt.step == Some(LoginStep::Name) || mention_of_mail(&view.snapshot) == Mention::Word;
+            let may_be_halfway = attempt.step == Some(LoginStep::Name) || may_be_part_of_login(&view.snapshot);
             view.error_status().is_some() || (may_be_halfway && !is_logged_in)
         } else {
             // A refusal may be a page with no form, on the very address where the form was.
@@ -195,6 +197,13 @@ impl Route {
         // After a password, a lone button may be "try again" or "trust this device".
         if state.attempt().is_some_and(Attempt::had_secret) {
             return None;
+        }
+        if means.has_password
+            && wall.form.is_none()
+            && is_open(ChoiceKind::Password)
+            && let Some(button) = password_control(&view.snapshot)
+        {
+            return Some((button, ChoiceKind::Password));
         }
         Some((only(&wall.providers)?, ChoiceKind::OnlyProvider))
     }

@@ -57,6 +57,7 @@ impl Navigator<'_> {
         let means = Means {
             via: self.rules.login.via.as_deref(),
             has_passkey: self.has_passkey(view),
+            has_password: self.account(view).password.is_some(),
             is_trusted: view.address.judge(|address| self.driver.scope().contains(address)),
         };
         self.route.choice(self.attempts.state(), view, means)
