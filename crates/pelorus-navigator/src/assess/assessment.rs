@@ -11,8 +11,8 @@ use super::{
     form::{Form, forms},
     layout::LoadState,
     links::logout_control,
+    login_page::{LoginPage, LoginPageRules},
     reason::{FormRule, Reason},
-    wall::{Wall, WallRules},
 };
 
 /// How many of a page's forms are judged, the likeliest first.
@@ -29,7 +29,7 @@ pub(crate) struct Assessment {
     /// Whether it is shown to someone who is logged in: it has a way to log out, and no login form overrules that.
     pub is_logged_in: bool,
     /// The login that stands in the way.
-    pub wall: Option<Wall>,
+    pub login_page: Option<LoginPage>,
     /// The position of the button that gives consent, if it is a provider's consent page.
     pub consent: Option<usize>,
     pub reasons: Vec<Reason>,
@@ -50,44 +50,44 @@ pub(crate) fn assess(snapshot: &Snapshot, arrival: &Arrival) -> Assessment {
     let mut reasons = vec![Reason::Loaded(load_state)];
     reasons.extend(logout.map(|position| Reason::Logout(name(position))));
 
-    let rules = WallRules { snapshot, arrival, has_logout: logout.is_some() };
+    let rules = LoginPageRules { snapshot, arrival, has_logout: logout.is_some() };
     let mut forms = forms(snapshot, arrival.last_form);
     forms.sort_by_key(|form| (form.password.is_none(), Reverse(form.purpose), Reverse(form.title_score)));
-    let mut wall = None;
+    let mut login_page = None;
     for form in forms.iter().take(MOST_FORMS) {
         let rule = rules.form_rule(form);
         let button = form.button_name(snapshot).to_owned();
         reasons.push(Reason::Form { shape: form.shape, button, purpose: form.purpose, rule });
         if rule.is_login() {
             let is_in_doubt = rule == FormRule::IfShownToAnyone;
-            wall = Some(Wall { form: Some(form.clone()), is_in_doubt, ..Wall::default() });
+            login_page = Some(LoginPage { form: Some(form.clone()), is_in_doubt, ..LoginPage::default() });
             break;
         }
     }
 
     let mut consent = None;
-    if wall.is_none() {
+    if login_page.is_none() {
         consent = consent_button(snapshot, arrival, logout.is_some());
         if let Some(button) = consent {
             reasons.push(Reason::Consent(name(button)));
-            wall = Some(Wall::default());
+            login_page = Some(LoginPage::default());
         } else if let Some((formless, rule)) = rules.formless() {
             reasons.push(Reason::Formless(rule));
             if !formless.providers.is_empty() {
                 reasons.push(Reason::Providers(formless.providers.iter().copied().map(name).collect()));
             }
-            wall = Some(formless);
+            login_page = Some(formless);
         }
     }
 
-    let is_logged_in = logout.is_some() && wall.is_none();
+    let is_logged_in = logout.is_some() && login_page.is_none();
     let forms = forms.into_iter().map(|form| AssessedForm { is_login: rules.purpose_rule(&form).is_login(), form });
     Assessment {
         load_state,
         forms: forms.collect(),
         has_logout: logout.is_some(),
         is_logged_in,
-        wall,
+        login_page,
         consent,
         reasons,
     }

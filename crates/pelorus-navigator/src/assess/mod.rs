@@ -11,13 +11,13 @@ mod fields;
 mod form;
 mod layout;
 mod links;
+mod login_page;
 mod notices;
 mod parts;
 mod purpose;
 mod reason;
 mod tests;
 mod vocabulary;
-mod wall;
 mod words;
 
 pub(crate) use arrival::{Arrival, Visitor};
@@ -29,11 +29,11 @@ pub(crate) use layout::{
     A_FEW_LINES, A_SENTENCE, A_SIDE_PANEL, LoadState, asks_something, content, holds_less_than, is_short,
 };
 pub(crate) use links::{choose_login_link, controls_named, only_button, passkey_control, password_control};
+pub(crate) use login_page::LoginPage;
 pub(crate) use notices::{Mention, may_be_part_of_login, mention_of_mail, postponing_control};
 pub(crate) use parts::Shape;
 pub(crate) use purpose::Purpose;
 pub(crate) use vocabulary::Topic;
-pub(crate) use wall::Wall;
 pub use words::is_logout_address;
 pub(crate) use words::{Words, is_login_address, says_only_log_in};
 pub(crate) use words::{is_login_page_address, names_logout, split_words};

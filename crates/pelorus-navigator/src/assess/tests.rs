@@ -39,7 +39,7 @@ impl Visit {
         let (at, target) = (url(self.at), url(self.target));
         let last_form: Option<PastForm> = self.after.map(|name| {
             let (snapshot, assessment) = SENT.to(name);
-            assessment.wall.unwrap().form.unwrap().remember(&snapshot, &url(SENT.at))
+            assessment.login_page.unwrap().form.unwrap().remember(&snapshot, &url(SENT.at))
         });
         let arrival = Arrival {
             status: Some(self.status),
@@ -55,45 +55,47 @@ impl Visit {
         (snapshot, assessment)
     }
 
-    /// The wall in a few words: its fields and button, its link or its providers.
-    fn wall(self, name: &str) -> String {
+    /// The login page in a few words: its fields and button, its link or its providers.
+    fn login_page(self, name: &str) -> String {
         let (snapshot, assessment) = self.to(name);
-        let Some(wall) = &assessment.wall else { return "none".to_owned() };
+        let Some(login_page) = &assessment.login_page else { return "none".to_owned() };
         let name = |position: usize| caption(&snapshot, position).to_owned();
         let mut words = Vec::new();
-        if let Some(form) = &wall.form {
+        if let Some(form) = &login_page.form {
             let parts = [("name", form.name), ("password", form.password), ("code", form.code.first().copied())];
             words.extend(parts.iter().filter(|(_, field)| field.is_some()).map(|(part, _)| (*part).to_owned()));
             words.extend(form.button().map(name));
         }
-        words.extend(wall.is_in_doubt.then(|| "in doubt".to_owned()));
+        words.extend(login_page.is_in_doubt.then(|| "in doubt".to_owned()));
         words.extend(assessment.consent.map(|button| format!("consent by {}", name(button))));
-        match &wall.login_link {
+        match &login_page.login_link {
             Some(link) => words.push(format!("link to {}", link.path())),
-            None => words.extend(wall.providers.iter().copied().map(name)),
+            None => words.extend(login_page.providers.iter().copied().map(name)),
         }
         words.join(", ")
     }
 }
 
 #[track_caller]
-fn assert_walls(cases: &[(&str, Visit, &str)]) {
-    let wrong = cases.iter().filter(|(name, visit, wall)| visit.wall(name) != *wall).map(|(name, visit, wall)| {
-        format!(
-            "{name} at {} ({}): {:?}, not {wall:?}: {:?}",
-            visit.at,
-            visit.status,
-            visit.wall(name),
-            visit.to(name).1.reasons
-        )
-    });
+fn assert_login_pages(cases: &[(&str, Visit, &str)]) {
+    let wrong = cases.iter().filter(|(name, visit, login_page)| visit.login_page(name) != *login_page).map(
+        |(name, visit, login_page)| {
+            format!(
+                "{name} at {} ({}): {:?}, not {login_page:?}: {:?}",
+                visit.at,
+                visit.status,
+                visit.login_page(name),
+                visit.to(name).1.reasons
+            )
+        },
+    );
     assert_eq!(wrong.collect::<Vec<_>>().join("\n"), "");
 }
 
 #[test]
-fn a_login_form_is_a_wall_however_the_browser_came_to_it() {
+fn a_login_form_is_a_login_page_however_the_browser_came_to_it() {
     for visit in [IN_PLACE, AT_ROOT, SENT, SENT_TO_LOGIN, FORBIDDEN] {
-        assert_walls(&[
+        assert_login_pages(&[
             ("login", visit, "name, password, Verder"),
             ("login-japanese", visit, "name, password, 送信"),
             ("login-without-form", visit, "name, password, 続ける"),
@@ -106,11 +108,11 @@ fn a_login_form_is_a_wall_however_the_browser_came_to_it() {
 }
 
 #[test]
-fn a_form_with_other_business_is_no_wall() {
+fn a_form_with_other_business_is_no_login_page() {
     let never =
         ["sign-up", "sign-up-new-password", "sign-up-details", "change-password", "close-account", "delete-account"];
     for (name, visit) in never.iter().flat_map(|name| [IN_PLACE, AT_ROOT, SENT, FORBIDDEN].map(|visit| (name, visit))) {
-        assert!(visit.to(name).1.wall.is_none_or(|wall| wall.form.is_none()), "{name} {visit:?}");
+        assert!(visit.to(name).1.login_page.is_none_or(|login_page| login_page.form.is_none()), "{name} {visit:?}");
     }
     for name in [
         "change-address",
@@ -123,13 +125,13 @@ fn a_form_with_other_business_is_no_wall() {
         "public",
         "login-help",
     ] {
-        assert_walls(&[(name, IN_PLACE, "none")]);
+        assert_login_pages(&[(name, IN_PLACE, "none")]);
     }
 }
 
 #[test]
 fn the_way_there_decides_what_an_unmarked_form_is() {
-    assert_walls(&[
+    assert_login_pages(&[
         ("side-box", SENT, "name, password, Log in"),
         ("side-box", FORBIDDEN, "name, password, Log in"),
         ("name", IN_PLACE, "none"),
@@ -144,12 +146,12 @@ fn the_way_there_decides_what_an_unmarked_form_is() {
         ("password-confirm", AFTER_LOGIN, "password, Confirm"),
         ("password-confirm-deletion", AFTER_LOGIN, "none"),
     ]);
-    assert_eq!(AFTER_LOGIN.to("password-confirm").1.wall.unwrap().form.unwrap().step, LoginStep::Confirmation);
+    assert_eq!(AFTER_LOGIN.to("password-confirm").1.login_page.unwrap().form.unwrap().step, LoginStep::Confirmation);
 }
 
 #[test]
 fn a_form_that_a_member_might_also_be_shown_is_in_doubt() {
-    assert_walls(&[
+    assert_login_pages(&[
         ("password", SENT, "password, Verder, in doubt"),
         ("password-finnish", IN_PLACE, "password, Jatka, in doubt"),
         ("login-with-stale-logout", IN_PLACE, "name, password, Sign in, in doubt"),
@@ -165,18 +167,18 @@ fn the_fields_and_the_button_are_those_that_a_person_would_use() {
         ["decoys", "trap", "stand-in-password", "masked-name", "twins-by-legend", "twins-by-markup", "second-submit"]
     {
         let (snapshot, assessment) = SENT_TO_LOGIN.to(name);
-        let form = assessment.wall.and_then(|wall| wall.form).expect(name);
+        let form = assessment.login_page.and_then(|login_page| login_page.form).expect(name);
         let used: Vec<&str> = form.fields().chain(form.button()).map(|position| caption(&snapshot, position)).collect();
         assert_eq!(used, ["Name", "Password", "Verder"], "{name}");
         assert_eq!(form.describe(&snapshot).enter_submits, name != "second-submit", "{name}");
     }
-    assert_walls(&[("parked-password", SENT, "name, Verder")]);
+    assert_login_pages(&[("parked-password", SENT, "name, Verder")]);
 }
 
 #[test]
 fn a_page_with_no_form_may_stand_in_for_the_login() {
     let expired = Visit { visitor: Visitor::Returning, ..FORBIDDEN };
-    assert_walls(&[
+    assert_login_pages(&[
         ("notice", IN_PLACE, "link to /account"),
         ("denied", FORBIDDEN, "link to /konto"),
         ("denied", expired, "link to /konto"),
@@ -200,7 +202,7 @@ fn a_page_with_no_form_may_stand_in_for_the_login() {
 #[test]
 fn a_login_that_stands_in_the_targets_place_is_known_by_its_surroundings() {
     let signed_in = Visit { visitor: Visitor::SignedIn, ..IN_PLACE };
-    assert_walls(&[
+    assert_login_pages(&[
         ("name-beside-provider", IN_PLACE, "name, Continue"),
         ("remember-me", IN_PLACE, "name, password, Verder, in doubt"),
         ("code-marked", IN_PLACE, "code, Verder"),
@@ -233,7 +235,7 @@ fn a_notice_may_tell_of_a_mail_or_offer_something_that_can_wait() {
 
 #[test]
 fn a_consent_page_is_told_from_terms_of_use() {
-    assert_walls(&[
+    assert_login_pages(&[
         ("consent", AT_PROVIDER, "consent by Continue"),
         ("consent", Visit { at: "/authorize", ..AFTER_LOGIN }, "consent by Continue"),
         ("consent-deny-first", AFTER_LOGIN, "consent by Toestaan"),

@@ -62,7 +62,8 @@ impl Attempts {
             _ => {
                 let before = driver.current().await?;
                 if let Ok(url) = Url::parse(&before.url)
-                    && let Some(form) = self.form_at_stake(action, &before, &url, who.wall_field(), driver.vault())
+                    && let Some(form) =
+                        self.form_at_stake(action, &before, &url, who.login_page_field(), driver.vault())
                 {
                     return self.act_on(driver, action, who, &form, &before, &url).await;
                 }
@@ -84,7 +85,7 @@ impl Attempts {
         action: &BoundAction,
         snapshot: &Snapshot,
         url: &Url,
-        wall_field: Option<NodeId>,
+        login_page_field: Option<NodeId>,
         vault: &Vault,
     ) -> Option<Form> {
         // Most pages have no field that a login could use, and need not be assessed.
@@ -97,7 +98,7 @@ impl Attempts {
             Intent::Code(text) => names_code(text),
             _ => false,
         };
-        let known_fields = [self.typed.map(|typed| typed.field), self.code_field, wall_field];
+        let known_fields = [self.typed.map(|typed| typed.field), self.code_field, login_page_field];
         let is_known =
             |form: &Form| form.fields().any(|position| known_fields.contains(&Some(snapshot.nodes[position].id)));
         let may_be_login = |form: &Form| {

@@ -17,15 +17,15 @@ pub(crate) enum Authority<'a> {
     Planner {
         user_words: &'a str,
         /// A field of the form that the loop has found in its way.
-        wall_field: Option<NodeId>,
+        login_page_field: Option<NodeId>,
     },
 }
 
 impl Authority<'_> {
-    pub(super) fn wall_field(self) -> Option<NodeId> {
+    pub(super) fn login_page_field(self) -> Option<NodeId> {
         match self {
             Self::Caller => None,
-            Self::Planner { wall_field, .. } => wall_field,
+            Self::Planner { login_page_field, .. } => login_page_field,
         }
     }
 

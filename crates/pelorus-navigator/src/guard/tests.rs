@@ -18,7 +18,7 @@ use crate::{
     fixtures::{page, url},
 };
 
-const PLANNER: Authority = Authority::Planner { user_words: "the code is 4417", wall_field: None };
+const PLANNER: Authority = Authority::Planner { user_words: "the code is 4417", login_page_field: None };
 
 struct Login {
     snapshot: Snapshot,

@@ -7,7 +7,7 @@ use super::{
     ending::Ending,
     route::MailState,
     state::Navigator,
-    view::{Shortfall, View},
+    view::{UnmetGoal, View},
 };
 use crate::{assess::asks_something, target::Place};
 
@@ -15,12 +15,12 @@ impl Navigator<'_> {
     /// The page to judge: the job's URL at first, and again after a login that has landed elsewhere.
     pub(super) async fn arrive(&mut self) -> Result<View, Ending> {
         if self.needs_opening {
-            self.sight.view = self.request_target().await?;
+            self.page_state.view = self.request_target().await?;
             self.needs_opening = false;
         }
-        let mut view = match self.sight.view.take() {
+        let mut view = match self.page_state.view.take() {
             Some(view) => view,
-            None => self.glance().await?,
+            None => self.read_page().await?,
         };
         loop {
             if let Some(answer) = self.driver.dialog().and_then(|dialog| self.goal.answer_to(&dialog)) {
@@ -57,7 +57,7 @@ impl Navigator<'_> {
                 let is_new_origin = self.route.last_form.as_ref().is_some_and(|last| last.origin != origin);
                 Observation::LoginForm { step: form.step, is_new_origin }
             }
-            None if view.wall().is_some() && view.assessment.consent.is_none() => Observation::LoginPage,
+            None if view.login_page().is_some() && view.assessment.consent.is_none() => Observation::LoginPage,
             None => Observation::OtherPage,
         };
         self.attempts.note_progress(&view.assessment);
@@ -66,7 +66,7 @@ impl Navigator<'_> {
         let is_being_filled = self.attempts.state().awaits_credentials()
             && self.route.is_same_form(view)
             && self.route.last_form.as_ref().is_some_and(|form| form.is_at(&view.url));
-        if (self.route.is_heading_for_target || view.wall().is_some()) && !is_being_filled {
+        if (self.route.is_heading_for_target || view.login_page().is_some()) && !is_being_filled {
             let reasons = view.assessment.reasons.iter().map(ToString::to_string).collect();
             let event = Event::Assessed { url: view.url.to_string(), reasons };
             if self.transcript.assessed.as_ref() != Some(&event) {
@@ -116,14 +116,15 @@ impl Navigator<'_> {
         if was_at_form || self.route.landed_at.replace(landed.url.clone()).is_some() {
             return Ok(view);
         }
-        let is_turned_back = view.wall().is_some_and(|wall| wall.login_link.is_some() || view.place != Place::Target);
+        let is_turned_back =
+            view.login_page().is_some_and(|login_page| login_page.login_link.is_some() || view.place != Place::Target);
         if !is_turned_back || !asks_something(&landed.snapshot) || landed.assessment.is_logged_in {
             return Ok(view);
         }
         // That page was a step on the way in, such as terms to accept, of which the target knows nothing yet.
         let mut view = self.open(&landed.address).await?;
         // Even under a root, it is not the target.
-        view.shortfall.get_or_insert(Shortfall::Address);
+        view.unmet_goal.get_or_insert(UnmetGoal::Address);
         Ok(view)
     }
 
@@ -133,19 +134,19 @@ impl Navigator<'_> {
         if !is_untried || !self.route.is_heading_for_target || view.login_form().is_some() {
             return None;
         }
-        let is_expected = self.goal.ends_on_arrival() && view.shortfall.is_none();
+        let is_expected = self.goal.ends_on_arrival() && view.unmet_goal.is_none();
         let arrival = self.arrival(&view.url, view.status, None, view.place, &view.snapshot);
-        let may_have_link = match view.wall() {
+        let may_have_link = match view.login_page() {
             Some(_) => view.place == Place::Target && view.assessment.consent.is_none(),
             None => arrival.may_need_login() && !view.assessment.is_logged_in,
         };
-        let shown = view.wall().and_then(|wall| wall.login_link.clone());
+        let shown = view.login_page().and_then(|login_page| login_page.login_link.clone());
         let names_provider = self.rules.login.via.is_some() && self.choice(view).is_some();
         if is_expected || names_provider || !(may_have_link || shown.is_some()) || !self.wants_in(view) {
             return None;
         }
         self.route.has_tried_login_link = true;
-        if shown.is_none() && view.wall().is_some_and(|wall| !wall.providers.is_empty()) {
+        if shown.is_none() && view.login_page().is_some_and(|login_page| !login_page.providers.is_empty()) {
             return None;
         }
         self.find_login_link(view, shown).await

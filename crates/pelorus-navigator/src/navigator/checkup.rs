@@ -9,9 +9,9 @@ use tokio::time::{Instant, timeout};
 use super::{
     ending::Ending,
     look::join,
-    patience::{FOR_A_PUSH, POLLING_INTERVAL},
     state::{CrawlRole, Navigator},
     view::View,
+    waiting::{FOR_A_PUSH, POLLING_INTERVAL},
 };
 use crate::{
     assess::{LoadState, is_short},
@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// How long a crawl waits for one page, if the site asks it to.
-const CRAWL_PATIENCE: Duration = Duration::from_mins(2);
+const LONGEST_CRAWL_WAIT: Duration = Duration::from_mins(2);
 const MOST_RETRIES: u32 = 5;
 
 /// A page, and whether it works.
@@ -66,7 +66,7 @@ impl Navigator<'_> {
             self.examine_patiently(view, Span::Load, &mut Reaction::default()).await
         };
         // A site that keeps its token in memory shows its login now, which says nothing of the page.
-        let is_comparable = |second: &Checkup| second.view.wall().is_some() == first.view.wall().is_some();
+        let is_comparable = |second: &Checkup| second.view.login_page().is_some() == first.view.login_page().is_some();
         match timeout(time, again).await {
             Ok(Ok(second)) if is_comparable(&second) && second.view.error_status().is_none() => {
                 if let Some(failure) = second.health.failure() {
@@ -96,14 +96,14 @@ impl Navigator<'_> {
         if checkup.health.condition == Condition::ServerFailed {
             // With no timer running, this returns at once.
             join(reaction, self.driver.settle(deadline.saturating_duration_since(Instant::now())).await?);
-            let view = self.glance().await?;
+            let view = self.read_page().await?;
             checkup = self.examine(view, span).await?;
         }
-        let has_waited = self.sight.waited_on == checkup.view.document() || span != Span::Load;
+        let has_waited = self.page_state.waited_on == checkup.view.document() || span != Span::Load;
         while checkup.health.condition == Condition::NotDrawn && !has_waited && Instant::now() < deadline {
             tokio::time::sleep(POLLING_INTERVAL).await;
             if self.driver.has_changed().await {
-                let view = self.glance().await?;
+                let view = self.read_page().await?;
                 checkup = self.examine(view, span).await?;
             }
         }
@@ -176,11 +176,11 @@ impl Navigator<'_> {
         let site = self.own_site();
         let delay =
             self.driver.traffic(Since::Document).judge(|traffic| retry_after(traffic, &site, SystemTime::now()));
-        let patience = match self.role {
+        let wait_limit = match self.role {
             CrawlRole::Alone => self.clock.left() / 2,
-            _ => CRAWL_PATIENCE.saturating_sub(self.retries.time),
+            _ => LONGEST_CRAWL_WAIT.saturating_sub(self.retries.time),
         };
-        let Some(delay) = delay.filter(|delay| *delay <= patience && self.retries.count < MOST_RETRIES) else {
+        let Some(delay) = delay.filter(|delay| *delay <= wait_limit && self.retries.count < MOST_RETRIES) else {
             return false;
         };
         self.retries.count += 1;

@@ -44,15 +44,15 @@ impl Navigator<'_> {
     }
 
     fn timed_out(&self) -> Ending {
-        let awaited = self.sight.awaited.as_ref().map(|text| format!("the page to show {text:?}"));
-        let what = match self.sight.waiting {
+        let awaited = self.page_state.awaited.as_ref().map(|text| format!("the page to show {text:?}"));
+        let what = match self.page_state.waiting {
             Waiting::Server => "the server to answer and the page to load",
             Waiting::Page => awaited.as_deref().unwrap_or("the page to respond and settle"),
             Waiting::Planner => "the model to answer",
         };
         let seconds = self.rules.limits.timeout.as_secs_f64();
         // A model that has never answered is one that can't be used.
-        let is_unusable = self.sight.waiting == Waiting::Planner && self.transcript.usage.model_calls == 0;
+        let is_unusable = self.page_state.waiting == Waiting::Planner && self.transcript.usage.model_calls == 0;
         let code = if is_unusable { Code::ModelTimeout } else { Code::Timeout };
         Ending::failed(code, format!("timed out after {seconds} s waiting for {what}"))
             .with_remedy(Remedy::Raise(Term::Timeout))

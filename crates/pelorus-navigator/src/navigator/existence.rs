@@ -24,7 +24,7 @@ impl Navigator<'_> {
         if self.rules.health.is_for_proof
             || self.role == CrawlRole::LinksOnly
             || is_vouched_for
-            || view.wall().is_some()
+            || view.login_page().is_some()
             || surface.is_file
         {
             return Ok(());
@@ -96,7 +96,7 @@ impl Navigator<'_> {
             return None;
         }
         let page = self.load(route.url()).await?;
-        let has_stayed = Route::of(&page.view.url).as_ref() == Some(&route) && page.view.wall().is_none();
+        let has_stayed = Route::of(&page.view.url).as_ref() == Some(&route) && page.view.login_page().is_none();
         has_stayed.then(|| MadeUpPage { route, likeness: Likeness::of(&page.view.snapshot, page.surface.media) })
     }
 

@@ -5,9 +5,9 @@ use super::{ending::Ending, route::FreshCheck, rules::Job, state::Navigator, vie
 use crate::guard::Attempts;
 
 impl Navigator<'_> {
-    /// The view, without its wall if that is in doubt and a fresh context that asks for the target does not meet it.
+    /// The page, judged again if its form is in doubt, once a fresh context has asked for the target too.
     pub(super) async fn check_in_fresh_context(&mut self, view: View) -> Result<View, Ending> {
-        let is_in_doubt = view.wall().is_some_and(|wall| wall.is_in_doubt);
+        let is_in_doubt = view.login_page().is_some_and(|login_page| login_page.is_in_doubt);
         let is_checked = self.route.check.is_some_and(|check| check.document == view.document());
         if !is_in_doubt || is_checked || !self.wants_in(&view) {
             return Ok(view);
@@ -31,7 +31,7 @@ impl Navigator<'_> {
             None => false,
         };
         self.route.check = Some(FreshCheck { document: view.document(), is_public });
-        self.glance().await
+        self.read_page().await
     }
 }
 

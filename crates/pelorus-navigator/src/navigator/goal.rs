@@ -5,7 +5,7 @@ use url::Url;
 
 use super::{
     rules::Rules,
-    view::{Shortfall, View},
+    view::{UnmetGoal, View},
 };
 use crate::{
     assess::{Purpose, is_login_address},
@@ -15,7 +15,7 @@ use crate::{
 /// The rules of one kind of job.
 pub(super) trait Goal: Send + Sync {
     /// How the page falls short, if it does. `wants_in` says that the user means to be logged in.
-    fn shortfall(&self, view: &View, wants_in: bool) -> Option<Shortfall>;
+    fn unmet_goal(&self, view: &View, wants_in: bool) -> Option<UnmetGoal>;
 
     /// Whether the page that the job's URL leads to is the job's result, as against the place where its work begins.
     fn ends_on_arrival(&self) -> bool;
@@ -57,7 +57,7 @@ impl Reach {
     }
 
     /// Whether the login page is itself what the user asked for.
-    fn asks_for_wall(&self, view: &View, wants_in: bool) -> bool {
+    fn asks_for_login_page(&self, view: &View, wants_in: bool) -> bool {
         let shows_expected_text = self.expects_text && view.missing_text.is_none();
         if view.error_status().is_some() || view.is_at_expected_url == Some(false) {
             return false;
@@ -77,15 +77,15 @@ impl Reach {
 }
 
 impl Goal for Reach {
-    fn shortfall(&self, view: &View, wants_in: bool) -> Option<Shortfall> {
-        if view.wall().is_some() && !self.asks_for_wall(view, wants_in) {
-            Some(Shortfall::Wall)
+    fn unmet_goal(&self, view: &View, wants_in: bool) -> Option<UnmetGoal> {
+        if view.login_page().is_some() && !self.asks_for_login_page(view, wants_in) {
+            Some(UnmetGoal::LoginPage)
         } else if let Some(status) = view.error_status() {
-            Some(Shortfall::Status(status))
+            Some(UnmetGoal::Status(status))
         } else if !view.is_at_expected_url.unwrap_or(self.may_lead_anywhere || view.place != Place::Elsewhere) {
-            Some(Shortfall::Address)
+            Some(UnmetGoal::Address)
         } else {
-            view.missing_text.clone().map(Shortfall::Text)
+            view.missing_text.clone().map(UnmetGoal::Text)
         }
     }
 
@@ -109,17 +109,17 @@ impl Goal for Reach {
     fn admits_password(&self, view: &View, field: Option<usize>) -> bool {
         let mut forms = view.assessment.forms.iter().map(|assessed| &assessed.form);
         let form = forms.find(|form| field.is_some_and(|field| form.span.contains(&field)));
-        let is_barred = view.wall().is_some() || !matches!(view.shortfall, Some(Shortfall::Text(_)));
+        let is_barred = view.login_page().is_some() || !matches!(view.unmet_goal, Some(UnmetGoal::Text(_)));
         is_barred && form.is_none_or(|form| form.purpose != Purpose::Other)
     }
 }
 
 impl Goal for Task {
-    fn shortfall(&self, view: &View, _wants_in: bool) -> Option<Shortfall> {
+    fn unmet_goal(&self, view: &View, _wants_in: bool) -> Option<UnmetGoal> {
         if view.is_at_expected_url == Some(false) {
-            return Some(Shortfall::Address);
+            return Some(UnmetGoal::Address);
         }
-        view.missing_text.clone().map(Shortfall::Text)
+        view.missing_text.clone().map(UnmetGoal::Text)
     }
 
     fn ends_on_arrival(&self) -> bool {

@@ -9,10 +9,10 @@ use url::Url;
 
 use super::{
     ending::Ending,
-    patience::{After, POLLING_INTERVAL, Wait},
     route::FreshCheck,
     state::Navigator,
     view::{View, document_of},
+    waiting::{After, POLLING_INTERVAL, Wait},
 };
 use crate::{
     assess::{Arrival, Visitor, assess},
@@ -24,15 +24,15 @@ const SETTLING_SLICE: Duration = Duration::from_millis(500);
 
 impl Navigator<'_> {
     /// The page as it is now. This changes nothing about the login.
-    pub(super) async fn glance(&mut self) -> Result<View, Ending> {
+    pub(super) async fn read_page(&mut self) -> Result<View, Ending> {
         // This goes first, since the snapshot must be no older than the text that was found.
         let missing_text = self.missing_text().await?;
         match self.driver.current().await {
-            Ok(snapshot) => self.sight.snapshot = snapshot,
+            Ok(snapshot) => self.page_state.snapshot = snapshot,
             Err(PageError::DialogOpen(_)) => {}
             Err(PageError::TooLarge { .. }) if self.goal.can_do_without_tree() => {
                 let nodes = vec![Node::text("(too large a page to be a login form)", 0)];
-                self.sight.snapshot = Arc::new(Snapshot { nodes, ..Snapshot::default() });
+                self.page_state.snapshot = Arc::new(Snapshot { nodes, ..Snapshot::default() });
             }
             Err(error) => return Err(error.into()),
         }
@@ -47,7 +47,7 @@ impl Navigator<'_> {
         let address = self.driver.address().unwrap_or_else(|| Raw::new(blank.clone()));
         let url = Url::parse(&location.url).unwrap_or(blank);
         let place = address.judge(|address| self.place(address));
-        let snapshot = Arc::clone(&self.sight.snapshot);
+        let snapshot = Arc::clone(&self.page_state.snapshot);
         let target = self.masked_target();
         let assessment = assess(&snapshot, &self.arrival(&url, location.status, target.as_ref(), place, &snapshot));
         let mut view = View {
@@ -60,13 +60,13 @@ impl Navigator<'_> {
             missing_text,
             assessment: Arc::new(assessment),
             status: location.status,
-            shortfall: None,
+            unmet_goal: None,
             snapshot,
             url,
             address,
             place,
         };
-        view.shortfall = self.goal.shortfall(&view, view.wall().is_some() && self.wants_in(&view));
+        view.unmet_goal = self.goal.unmet_goal(&view, view.login_page().is_some() && self.wants_in(&view));
         Ok(view)
     }
 
@@ -115,7 +115,7 @@ impl Navigator<'_> {
     async fn missing_text(&mut self) -> Result<Option<String>, PageError> {
         for text in &self.rules.expect_text {
             let is_shown = match self.driver.shows_unmasked(text).await {
-                Err(PageError::DialogOpen(_)) => self.sight.snapshot.shows(text),
+                Err(PageError::DialogOpen(_)) => self.page_state.snapshot.shows(text),
                 is_shown => is_shown?,
             };
             if !is_shown {
@@ -128,7 +128,7 @@ impl Navigator<'_> {
     /// Looks at the page until there is no reason left to wait. What happens meanwhile joins `reaction`.
     pub(super) async fn look(&mut self, after: After, reaction: &mut Reaction) -> Result<View, Ending> {
         let (started, time_left) = (Instant::now(), self.clock.left());
-        let mut view = self.glance().await?;
+        let mut view = self.read_page().await?;
         let (mut has_settled_again, mut has_followed_timers) = (false, false);
         while self.driver.dialog().is_none() {
             let wait = Wait {
@@ -137,18 +137,18 @@ impl Navigator<'_> {
                 reaction,
                 time_left,
                 is_result: after == After::Finishing || (after != After::Acting && self.goal.ends_on_arrival()),
-                has_waited: self.sight.waited_on == view.document(),
+                has_waited: self.page_state.waited_on == view.document(),
                 awaits_server: self.awaits_server(reaction),
                 is_same_form: self.route.is_same_form(&view),
             };
-            let (patience, time_for_timers) = (wait.patience(), wait.time_for_timers());
+            let (wait_limit, time_for_timers) = (wait.wait_limit(), wait.time_for_timers());
             let ceiling = if !has_followed_timers && !time_for_timers.is_zero() {
                 // With no timer running, this returns at once.
                 has_followed_timers = true;
                 time_for_timers
-            } else if started.elapsed() >= patience {
-                if !patience.is_zero() {
-                    self.sight.waited_on = view.document();
+            } else if started.elapsed() >= wait_limit {
+                if !wait_limit.is_zero() {
+                    self.page_state.waited_on = view.document();
                 }
                 break;
             } else {
@@ -161,7 +161,7 @@ impl Navigator<'_> {
                 SETTLING_SLICE
             };
             join(reaction, self.driver.settle(ceiling).await?);
-            view = self.glance().await?;
+            view = self.read_page().await?;
         }
         Ok(view)
     }

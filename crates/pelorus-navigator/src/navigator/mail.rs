@@ -23,7 +23,7 @@ impl Navigator<'_> {
         let Some(inbox) = &self.rules.login.inbox else { return Ok(()) };
         let may_send = matches!(action, Action::Click { .. } | Action::Press { .. } | Action::Type { .. });
         let starts_login = page.login_form().is_some_and(|form| form.step < LoginStep::Code);
-        if !may_send || page.wall().is_none() {
+        if !may_send || page.login_page().is_none() {
             return Ok(());
         }
         match &mut self.route.mail_watch {
@@ -82,7 +82,7 @@ impl Navigator<'_> {
                 self.route.mail = MailState::GaveCode;
                 self.driver.vault().hide(TOTP, &code);
                 self.driver.vault().insert(TOTP, code.into());
-                self.glance().await
+                self.read_page().await
             }
             Some(Found::Link(url, tokens)) => {
                 for token in tokens {

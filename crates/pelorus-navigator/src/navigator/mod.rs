@@ -1,6 +1,6 @@
 //! The one loop behind `navigate`, `run` and `act`: look, plan, act, and judge.
 //!
-//! The rules are pure: `goal`, `patience`, `route`, `obstacle` and `stops`. The other files do what they say.
+//! The rules are pure: `goal`, `waiting`, `route`, `obstacle` and `stops`. The other files do what they say.
 
 mod arriving;
 mod checkup;
@@ -15,7 +15,6 @@ mod look;
 mod mail;
 mod obstacle;
 mod opening;
-mod patience;
 mod query;
 mod reach;
 mod repetition;
@@ -31,6 +30,7 @@ mod task;
 mod turn;
 mod unanswered;
 mod view;
+mod waiting;
 
 pub use ending::{Ending, Need};
 pub use rules::{Job, Limits, LoginRules, Rules};

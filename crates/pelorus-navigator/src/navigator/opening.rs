@@ -11,9 +11,9 @@ use url::{Position, Url};
 
 use super::{
     ending::Ending,
-    patience::After,
     state::{Navigator, Waiting},
     view::View,
+    waiting::After,
 };
 use crate::{
     assess::LoadState,
@@ -26,7 +26,7 @@ impl Navigator<'_> {
     /// Opens an address. That is the loop's own doing, and no step.
     pub(super) async fn open(&mut self, address: &Raw<Url>) -> Result<View, Ending> {
         self.await_throttle().await;
-        self.sight.waiting = Waiting::Server;
+        self.page_state.waiting = Waiting::Server;
         let notices = self.driver.open(address).await?;
         let (view, reaction) = self.look_after_loading(notices).await?;
         let has_arrived = reaction
@@ -103,7 +103,7 @@ impl Navigator<'_> {
     }
 
     async fn look_after_loading(&mut self, notices: Vec<Notice>) -> Result<(View, Reaction), Ending> {
-        self.sight.waiting = Waiting::Page;
+        self.page_state.waiting = Waiting::Page;
         let mut reaction = Reaction { notices, ..Reaction::default() };
         let view = self.look(After::Loading, &mut reaction).await?;
         Ok((view, reaction))

@@ -115,7 +115,7 @@ impl Route {
             Place::BelowRoot => is_logged_in || attempt.in_place,
             Place::Elsewhere => false,
         });
-        if !is_target || view.wall().is_some() {
+        if !is_target || view.login_page().is_some() {
             true
         } else if attempt.in_place {
             // A script may have replaced the form with a refusal or a notice. One that has logged in leaves the status of
@@ -163,7 +163,7 @@ impl Route {
             MailState::GaveLink(link) if same_page(link, &view.url) && !view.assessment.is_logged_in => {
                 Some((only_button(&view.snapshot)?, ChoiceKind::MailedLink))
             }
-            _ if attempt.had_secret() && (view.place == Place::Elsewhere || view.wall().is_some()) => {
+            _ if attempt.had_secret() && (view.place == Place::Elsewhere || view.login_page().is_some()) => {
                 Some((postponing_control(&view.snapshot)?, ChoiceKind::Postponement))
             }
             _ => None,
@@ -172,16 +172,16 @@ impl Route {
 
     /// The provider or method to take on a login page.
     fn way_in(&self, state: SignIn, view: &View, means: Means) -> Option<(usize, ChoiceKind)> {
-        let wall = view.wall().filter(|_| view.assessment.consent.is_none())?;
+        let login_page = view.login_page().filter(|_| view.assessment.consent.is_none())?;
         let is_open = |kind| self.choices.iter().all(|(_, taken)| taken.kind != kind);
         let only = |positions: &[usize]| if let [only] = positions { Some(*only) } else { None };
         if let Some(via) = means.via.filter(|_| is_open(ChoiceKind::Named)) {
             let named = controls_named(&view.snapshot, &view.url, via);
             let is_forms_own =
-                |position: &usize| wall.form.as_ref().is_some_and(|form| form.button() == Some(*position));
+                |position: &usize| login_page.form.as_ref().is_some_and(|form| form.button() == Some(*position));
             // A page that leads to the choice, such as one with a lone "Log in", is passed as it is without a name.
-            let leads_to_choice =
-                named.is_empty() && wall.providers.iter().all(|at| says_only_log_in(caption(&view.snapshot, *at)));
+            let leads_to_choice = named.is_empty()
+                && login_page.providers.iter().all(|at| says_only_log_in(caption(&view.snapshot, *at)));
             if !leads_to_choice {
                 return only(&named)
                     .filter(|position| !is_forms_own(position))
@@ -199,12 +199,12 @@ impl Route {
             return None;
         }
         if means.has_password
-            && wall.form.is_none()
+            && login_page.form.is_none()
             && is_open(ChoiceKind::Password)
             && let Some(button) = password_control(&view.snapshot)
         {
             return Some((button, ChoiceKind::Password));
         }
-        Some((only(&wall.providers)?, ChoiceKind::OnlyProvider))
+        Some((only(&login_page.providers)?, ChoiceKind::OnlyProvider))
     }
 }

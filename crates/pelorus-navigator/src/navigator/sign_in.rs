@@ -20,7 +20,7 @@ impl Navigator<'_> {
     /// The addresses whose notes apply: the page's, and on the way in also the target's and the last login form's.
     pub(super) fn pages_in_play<'v>(&'v self, view: &'v View) -> Vec<&'v Url> {
         let mut pages = vec![&view.url];
-        if self.route.is_heading_for_target || view.wall().is_some() {
+        if self.route.is_heading_for_target || view.login_page().is_some() {
             pages.extend(self.job.url.iter().chain(self.route.last_form.as_ref().map(|form| &form.url)));
         }
         pages

@@ -53,7 +53,7 @@ pub(super) struct Transcript {
 
 /// What is known of the page.
 #[derive(Default)]
-pub(super) struct Sight {
+pub(super) struct PageState {
     /// The page as last judged, until that is used.
     pub view: Option<View>,
     /// The last snapshot, which stands in while a dialog blocks the page.
@@ -117,7 +117,7 @@ pub struct Navigator<'a> {
     /// The sites that planners may open.
     pub(super) sites: Vec<Site>,
     pub(super) transcript: Transcript,
-    pub(super) sight: Sight,
+    pub(super) page_state: PageState,
     pub(super) route: Route,
     pub(super) repetition: Repetition,
     pub(super) role: CrawlRole,
@@ -126,7 +126,7 @@ pub struct Navigator<'a> {
     pub(super) clock: Clock,
     pub(super) needs_opening: bool,
     pub(super) waits_for_server: bool,
-    /// The last shortfall is one that acting on the page might mend.
+    /// The last unmet goal is one that acting on the page might mend.
     pub(super) could_be_helped: bool,
 }
 
@@ -148,7 +148,7 @@ impl<'a> Navigator<'a> {
             goal,
             sites,
             transcript: Transcript::default(),
-            sight: Sight::default(),
+            page_state: PageState::default(),
             route: Route { is_heading_for_target: job.url.is_some(), ..Route::default() },
             repetition: Repetition::default(),
             role: CrawlRole::Alone,
@@ -191,7 +191,7 @@ impl<'a> Navigator<'a> {
     pub fn hint(&mut self, hint: &str) {
         self.transcript.hints.push(self.driver.vault().masked(hint));
         self.attempts.observe(Observation::Retry);
-        self.sight.view = None;
+        self.page_state.view = None;
         self.repetition = Repetition::default();
     }
 
@@ -217,12 +217,12 @@ impl<'a> Navigator<'a> {
         matches!(self.sign_in(), SignIn::In { .. })
     }
 
-    /// Whether that was at a wall before the job's URL, and not in the course of a task.
+    /// Whether that was at a login page before the job's URL, and not in the course of a task.
     pub fn has_signed_in_for_target(&self) -> bool {
         self.sign_in() == SignIn::In { at_target: true }
     }
 
-    /// Whether it has come to rest at a wall, or half way through a login.
+    /// Whether it has come to rest at a login page, or half way through a login.
     pub fn is_at_sign_in(&self) -> bool {
         self.sign_in().is_under_way()
     }

@@ -10,7 +10,7 @@ use pelorus_core::{
 use tokio::time::Instant;
 
 use super::{
-    ending::Ending, patience::After, repetition::MOST_REPEATS, report::milliseconds, state::Navigator, view::View,
+    ending::Ending, repetition::MOST_REPEATS, report::milliseconds, state::Navigator, view::View, waiting::After,
 };
 use crate::guard::{Authority, Refusal};
 
@@ -44,7 +44,7 @@ impl Navigator<'_> {
         let started = Instant::now();
         let (submissions, choice) = (self.attempts.submissions(), self.choice(before));
         let mut refusal = None;
-        self.sight.awaited = if let Ok(Action::Wait { text }) = &asked { Some(text.clone()) } else { None };
+        self.page_state.awaited = if let Ok(Action::Wait { text }) = &asked { Some(text.clone()) } else { None };
         match asked {
             Ok(action) => {
                 self.watch_inbox(&action, before).await?;
@@ -55,7 +55,7 @@ impl Navigator<'_> {
             }
             Err(Unusable { line, failure }) => (step.line, step.error) = (line, Some(failure)),
         }
-        self.sight.awaited = None;
+        self.page_state.awaited = None;
         let was_submitted = self.attempts.submissions() > submissions;
         let was_done = step.error.is_none() || was_submitted;
         let clicked = choice.filter(|choice| was_done && clicks(&step, before, choice.position));
@@ -87,10 +87,10 @@ impl Navigator<'_> {
         let is_stuck = (by_model || step.error.is_some()) && self.repetition.is_stuck(&step, &before.snapshot);
         self.transcript.steps.push(step);
         let after = after?;
-        if is_stuck && !(self.goal.ends_on_arrival() && after.shortfall.is_none()) {
+        if is_stuck && !(self.goal.ends_on_arrival() && after.unmet_goal.is_none()) {
             return Err(self.stuck(&after));
         }
-        self.sight.view = Some(after.clone());
+        self.page_state.view = Some(after.clone());
         Ok(after)
     }
 
@@ -124,8 +124,9 @@ impl Navigator<'_> {
                 user_words += &self.rules.knowledge.text(&[&page.url], &page.snapshot, self.driver.vault());
             }
         }
-        let wall_field = page.login_form().and_then(|form| form.fields().next()).map(|at| page.snapshot.nodes[at].id);
-        let who = Authority::Planner { user_words: &user_words, wall_field };
+        let login_page_field =
+            page.login_form().and_then(|form| form.fields().next()).map(|at| page.snapshot.nodes[at].id);
+        let who = Authority::Planner { user_words: &user_words, login_page_field };
         loop {
             bound.under_cover = enters_login && self.route.is_covered;
             match self.attempts.act(self.driver, &bound, who).await {
@@ -187,7 +188,7 @@ impl Navigator<'_> {
 
     /// The ending for a planner that goes round in circles.
     pub(super) fn stuck(&self, page: &View) -> Ending {
-        if self.attempts.has_refusal() && page.wall().is_some() {
+        if self.attempts.has_refusal() && page.login_page().is_some() {
             return self.explain(page).stop_after_refusal();
         }
         let step = self.transcript.steps.last();
@@ -208,10 +209,11 @@ impl Navigator<'_> {
             |reference| before.snapshot.target(reference).is_some_and(|target| target.node().role == Role::Link);
         let sends_form = matches!(step.action, Some(Action::Click { .. } | Action::Press { .. }))
             && !step.action.iter().flat_map(Action::refs).any(is_link);
-        let was_at_gate = before.wall().is_some() || (self.goal.ends_on_arrival() && self.driver.has_typed_secret());
+        let was_at_gate =
+            before.login_page().is_some() || (self.goal.ends_on_arrival() && self.driver.has_typed_secret());
         let has_passed =
-            was_at_gate && after.wall().is_none() && ((has_moved && sends_form) || after.assessment.is_logged_in);
-        let is_let_through = has_passed || (was_chosen && (has_moved || after.wall().is_none()));
+            was_at_gate && after.login_page().is_none() && ((has_moved && sends_form) || after.assessment.is_logged_in);
+        let is_let_through = has_passed || (was_chosen && (has_moved || after.login_page().is_none()));
         if was_submitted {
             self.attempts.note_outage(self.driver);
         } else if is_let_through {

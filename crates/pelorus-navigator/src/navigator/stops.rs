@@ -7,7 +7,7 @@ use super::{
     obstacle::Obstacle,
     route::{MailState, Route},
     rules::Rules,
-    view::{Shortfall, View},
+    view::{UnmetGoal, View},
 };
 use crate::{
     assess::{Mention, caption, mention_of_mail},
@@ -30,41 +30,41 @@ pub(super) struct Explanation<'a> {
 
 impl Explanation<'_> {
     /// Why the goal does not hold, as a fact for planners and users.
-    pub fn fact(&self, shortfall: &Shortfall) -> String {
+    pub fn fact(&self, unmet_goal: &UnmetGoal) -> String {
         let url = &self.view.url;
-        match (shortfall, &self.rules.expect_url) {
-            (Shortfall::Wall, _) => format!("{url} is a login page"),
-            (Shortfall::Status(status), _) => format!("{url} answered with HTTP {status}"),
-            (Shortfall::Address, Some(pattern)) => {
+        match (unmet_goal, &self.rules.expect_url) {
+            (UnmetGoal::LoginPage, _) => format!("{url} is a login page"),
+            (UnmetGoal::Status(status), _) => format!("{url} answered with HTTP {status}"),
+            (UnmetGoal::Address, Some(pattern)) => {
                 format!("the page is at {url}, which does not match the expected {}", pattern.as_str())
             }
-            (Shortfall::Address, None) => format!("the page was redirected to {url}, which is not the target"),
-            (Shortfall::Text(text), _) => format!("the page does not show the expected text {text:?}"),
+            (UnmetGoal::Address, None) => format!("the page was redirected to {url}, which is not the target"),
+            (UnmetGoal::Text(text), _) => format!("the page does not show the expected text {text:?}"),
         }
     }
 
     /// The ending for a page that falls short, and that no planner can mend.
-    pub fn falls_short(&self, shortfall: &Shortfall) -> Ending {
-        let fact = self.fact(shortfall);
+    pub fn falls_short(&self, unmet_goal: &UnmetGoal) -> Ending {
+        let fact = self.fact(unmet_goal);
         let is_mid_login = self.attempts.state().attempt().is_some();
-        match shortfall {
-            Shortfall::Wall => self.stop_at_wall(),
-            Shortfall::Address if let Some(stop) = self.stop_for_mail() => stop,
-            Shortfall::Status(401) if !is_mid_login => {
+        match unmet_goal {
+            UnmetGoal::LoginPage => self.stop_at_login_page(),
+            UnmetGoal::Address if let Some(stop) = self.stop_for_mail() => stop,
+            UnmetGoal::Status(401) if !is_mid_login => {
                 Ending::failed(Code::HttpStatus, format!("{fact}, and may take HTTP authentication"))
                     .with_remedy(Remedy::Check(secrets(&[USERNAME, PASSWORD])))
             }
-            Shortfall::Status(_) => Ending::failed(Code::HttpStatus, fact),
-            Shortfall::Address if is_mid_login && !self.was_form_at_target && !self.view.assessment.is_logged_in => {
+            UnmetGoal::Status(_) => Ending::failed(Code::HttpStatus, fact),
+            UnmetGoal::Address if is_mid_login && !self.was_form_at_target && !self.view.assessment.is_logged_in => {
                 let remedies = vec![Remedy::NameModel, Remedy::SignInByHand, Remedy::Allow(Term::ExpectUrl, None)];
                 self.stop(StopKind::Blocked, Code::SignInUnfinished, format!("after the login {fact}"))
                     .with_remedy(Remedy::AnyOf(remedies))
             }
-            Shortfall::Address if self.rules.expect_url.is_some() => Ending::failed(Code::UnexpectedUrl, fact),
-            Shortfall::Address => {
+            UnmetGoal::Address if self.rules.expect_url.is_some() => Ending::failed(Code::UnexpectedUrl, fact),
+            UnmetGoal::Address => {
                 Ending::failed(Code::Redirected, fact).with_remedy(Remedy::Allow(Term::ExpectUrl, None))
             }
-            Shortfall::Text(_) => Ending::failed(Code::TextMissing, fact),
+            UnmetGoal::Text(_) => Ending::failed(Code::TextMissing, fact),
         }
     }
 
@@ -76,8 +76,8 @@ impl Explanation<'_> {
         Ending::stopped(kind, code, reason, self.worth_asking())
     }
 
-    /// Why no planner gets past this wall.
-    pub fn stop_at_wall(&self) -> Ending {
+    /// Why no planner gets past this login page.
+    pub fn stop_at_login_page(&self) -> Ending {
         let page = &self.view.url;
         if let Some(stop) = self.stop_for_mail() {
             return stop;
@@ -157,11 +157,11 @@ impl Explanation<'_> {
             .with_remedy(Remedy::AnyOf(vec![Remedy::Set(secrets(&names)), Remedy::set(Term::Session)]))
     }
 
-    /// The stop at a wall that has refused nothing, and that pelorus can't pass.
+    /// The stop at a login page that has refused nothing, and that pelorus can't pass.
     fn no_way_in(&self) -> Ending {
         let page = &self.view.url;
-        let providers = self.view.wall().map_or(&[][..], |wall| &wall.providers);
-        let has_link = self.view.wall().is_some_and(|wall| wall.login_link.is_some());
+        let providers = self.view.login_page().map_or(&[][..], |login_page| &login_page.providers);
+        let has_link = self.view.login_page().is_some_and(|login_page| login_page.login_link.is_some());
         if !self.wants_in && (has_link || !providers.is_empty()) {
             return self.credentials_missing(&[USERNAME, PASSWORD]);
         }
@@ -182,7 +182,7 @@ impl Explanation<'_> {
         self.stop(StopKind::Blocked, Code::SignInWall, reason).with_remedy(remedy)
     }
 
-    /// The stop at a wall whose login has been submitted, and did not get in.
+    /// The stop at a login page whose login has been submitted, and did not get in.
     pub fn stop_after_refusal(&self) -> Ending {
         if let Some(outage) = self.attempts.outage() {
             return unavailable("the login request", outage);
@@ -193,7 +193,7 @@ impl Explanation<'_> {
         }
         let stop = |reason| self.stop(StopKind::Credentials, Code::SignInRefused, reason);
         match &self.route.landed_at {
-            Some(landed) if self.was_form_at_target && self.view.wall().is_some() => stop(format!(
+            Some(landed) if self.was_form_at_target && self.view.login_page().is_some() => stop(format!(
                 "the login led to {landed}, and the target still asks to log in; if the target is the login page \
                  itself, name a page behind it"
             ))

@@ -2,7 +2,7 @@
 
 use pelorus_core::{Attempt, Code, Failure, Goal, Observation, Reaction, Remedy};
 
-use super::{ending::Ending, patience::After, state::Navigator, turn::Turn, view::View};
+use super::{ending::Ending, state::Navigator, turn::Turn, view::View, waiting::After};
 use crate::target::Place;
 
 impl Navigator<'_> {
@@ -24,7 +24,7 @@ impl Navigator<'_> {
                 Turn::Acted { all_done: true } if is_one_instruction => None,
                 Turn::Acted { .. } => continue,
                 Turn::Passed(reason) => {
-                    let is_judged = view.wall().is_some() || is_one_instruction;
+                    let is_judged = view.login_page().is_some() || is_one_instruction;
                     let breakage = if is_judged { None } else { self.breakage(view.clone()).await };
                     return Err(breakage
                         .map(Ending::Failed)
@@ -55,8 +55,8 @@ impl Navigator<'_> {
         }
         let view = self.look(After::Finishing, &mut Reaction::default()).await?;
         let explained = self.explain(&view);
-        let objection = view.shortfall.as_ref().map(|it| (explained.fact(it), explained.falls_short(it)));
-        self.sight.view = Some(view);
+        let objection = view.unmet_goal.as_ref().map(|it| (explained.fact(it), explained.falls_short(it)));
+        self.page_state.view = Some(view);
         Ok(objection)
     }
 
@@ -69,14 +69,14 @@ impl Navigator<'_> {
         // A task may be meant to start on a login form.
         let starts_at_form =
             view.place == Place::Target && view.login_form().is_some() && self.transcript.steps.is_empty();
-        let is_past_login = view.wall().is_none() && self.choice(view).is_none();
+        let is_past_login = view.login_page().is_none() && self.choice(view).is_none();
         if self.route.is_heading_for_target && (is_past_login || starts_at_form) {
             self.route.is_heading_for_target = false;
             self.confirm_sign_in(true);
         }
         // With no target to judge by, a button or a person counts as having got in. The guard judges a password.
         let was_let_through = matches!(self.attempts.state().attempt(), Some(Attempt { step: None, .. }));
-        if !self.route.is_heading_for_target && was_let_through && view.wall().is_none() {
+        if !self.route.is_heading_for_target && was_let_through && view.login_page().is_none() {
             self.confirm_sign_in(false);
         }
         if view.assessment.is_logged_in {
@@ -85,8 +85,10 @@ impl Navigator<'_> {
     }
 
     fn give_up(&self, view: &View, reason: Option<Failure>) -> Ending {
-        if view.wall().is_some() && (self.route.is_heading_for_target || self.attempts.state().attempt().is_some()) {
-            return self.explain(view).stop_at_wall();
+        if view.login_page().is_some()
+            && (self.route.is_heading_for_target || self.attempts.state().attempt().is_some())
+        {
+            return self.explain(view).stop_at_login_page();
         }
         let last_error = self.transcript.steps.last().and_then(|step| step.error.clone());
         let no_planner =

@@ -119,7 +119,7 @@ impl Navigator<'_> {
             action
         });
         if !names_only_refs && !Arc::ptr_eq(&self.driver.last_snapshot(), &page.snapshot) {
-            *page = self.glance().await?;
+            *page = self.read_page().await?;
         }
         Ok(resolved.map_err(|failure| Unusable { line, failure }))
     }
@@ -132,8 +132,9 @@ impl Navigator<'_> {
         let mut notices = self.transcript.steps.last().into_iter().flat_map(|step| &step.reaction.notices);
         let has_moved = notices.any(|notice| matches!(notice, Notice::Navigated { .. } | Notice::TabClosed { .. }));
         // The loop judges each page on the way in.
-        let is_getting_in = self.route.is_heading_for_target && (has_moved || has_logged_in || after.wall().is_none());
-        is_getting_in || (after.wall().is_some() && (has_logged_in || before.wall().is_none()))
+        let is_getting_in =
+            self.route.is_heading_for_target && (has_moved || has_logged_in || after.login_page().is_none());
+        is_getting_in || (after.login_page().is_some() && (has_logged_in || before.login_page().is_none()))
     }
 
     async fn ask(&mut self, view: &View, remark: Option<&str>) -> Result<Answer, Ending> {
@@ -156,7 +157,7 @@ impl Navigator<'_> {
         };
         let started = Instant::now();
         let mut answer = Answer { planner: String::new(), plan: Plan::pass(), took: Duration::ZERO };
-        self.sight.waiting = Waiting::Planner;
+        self.page_state.waiting = Waiting::Planner;
         for planner in &mut self.job.planners {
             let plan = planner.plan(&situation).await?;
             self.transcript.usage += plan.usage;
@@ -167,7 +168,7 @@ impl Navigator<'_> {
                 break;
             }
         }
-        self.sight.waiting = Waiting::Page;
+        self.page_state.waiting = Waiting::Page;
         Ok(Answer { took: started.elapsed(), ..answer })
     }
 

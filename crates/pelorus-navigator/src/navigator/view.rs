@@ -7,7 +7,7 @@ use pelorus_core::Raw;
 use url::Url;
 
 use crate::{
-    assess::{Assessment, Form, Wall},
+    assess::{Assessment, Form, LoginPage},
     target::Place,
 };
 
@@ -27,13 +27,13 @@ pub(crate) struct View {
     /// The first expected text that it does not show.
     pub missing_text: Option<String>,
     pub assessment: Arc<Assessment>,
-    pub shortfall: Option<Shortfall>,
+    pub unmet_goal: Option<UnmetGoal>,
 }
 
 /// Why a page is not what was asked for.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Shortfall {
-    Wall,
+pub(crate) enum UnmetGoal {
+    LoginPage,
     Status(u16),
     Address,
     Text(String),
@@ -44,13 +44,13 @@ impl View {
         document_of(&self.snapshot)
     }
 
-    pub fn wall(&self) -> Option<&Wall> {
-        self.assessment.wall.as_ref()
+    pub fn login_page(&self) -> Option<&LoginPage> {
+        self.assessment.login_page.as_ref()
     }
 
-    /// The wall's form.
+    /// The login page's form.
     pub fn login_form(&self) -> Option<&Form> {
-        self.wall()?.form.as_ref()
+        self.login_page()?.form.as_ref()
     }
 
     /// Its status, if that is an error.

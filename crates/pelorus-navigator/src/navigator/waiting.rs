@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use pelorus_core::{Notice, Pending, Reaction};
 
-use super::view::{Shortfall, View};
+use super::view::{UnmetGoal, View};
 use crate::assess::{A_FEW_LINES, LoadState, holds_less_than};
 
 /// For a spinner whose request is under way.
@@ -49,7 +49,7 @@ pub(super) struct Wait<'a> {
 
 impl Wait<'_> {
     /// How long to keep looking at the page, counted from the action's end.
-    pub fn patience(&self) -> Duration {
+    pub fn wait_limit(&self) -> Duration {
         // The answer may be the one that sends the page to its login.
         let is_undecided = self.awaits_server
             && self.after != After::Acting
@@ -72,7 +72,7 @@ impl Wait<'_> {
             return if waits { WHILE_BUSY } else { Duration::ZERO };
         }
         let is_refused_outright =
-            matches!(view.shortfall, Some(Shortfall::Status(status)) if !matches!(status, 401 | 403));
+            matches!(view.unmet_goal, Some(UnmetGoal::Status(status)) if !matches!(status, 401 | 403));
         if is_refused_outright || (self.has_waited && self.after != After::Finishing) {
             return Duration::ZERO;
         }
@@ -85,7 +85,7 @@ impl Wait<'_> {
         let only_loads = self.has(|notice| matches!(notice, Notice::Unsettled { waiting_for: Pending::PageLoad }));
         if state.is_waiting() {
             WHILE_BUSY
-        } else if (state == LoadState::Sparse && !only_loads) || (self.is_result && self.view.shortfall.is_some()) {
+        } else if (state == LoadState::Sparse && !only_loads) || (self.is_result && self.view.unmet_goal.is_some()) {
             WHILE_SPARSE
         } else {
             Duration::ZERO
@@ -94,7 +94,7 @@ impl Wait<'_> {
 
     fn once_settled(&self) -> Duration {
         let is_new_page = self.after != After::Acting || self.has_navigated();
-        let lacks_text = matches!(self.view.shortfall, Some(Shortfall::Text(_)));
+        let lacks_text = matches!(self.view.unmet_goal, Some(UnmetGoal::Text(_)));
         if (self.view.assessment.load_state.is_waiting() && is_new_page) || (lacks_text && self.is_result) {
             FOR_A_PUSH
         } else {
@@ -115,7 +115,7 @@ impl Wait<'_> {
             self.view.assessment.load_state == LoadState::Sparse || was_denied || is_waking || is_a_notice();
         let wanted = match self.after {
             _ if !self.reaction.is_settled() => Duration::ZERO,
-            After::Loading if may_leave && self.view.wall().is_none() => FOR_A_PUSH,
+            After::Loading if may_leave && self.view.login_page().is_none() => FOR_A_PUSH,
             After::Submitting if self.is_unanswered_login() => FOR_A_COUNTDOWN,
             _ => Duration::ZERO,
         };

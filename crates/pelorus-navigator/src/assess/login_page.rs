@@ -1,4 +1,4 @@
-//! Whether a page is a login wall: a login that stands in the way, as against a page that merely has one.
+//! Whether a page is a login page, which stands in the way, as against a page that merely has a login form.
 
 use pelorus_aria::{Role, Snapshot};
 use pelorus_core::LoginStep;
@@ -19,7 +19,7 @@ use crate::target::{Place, is_root};
 
 /// A page that is mainly a login.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Wall {
+pub(crate) struct LoginPage {
     /// There is none on a page that only offers providers, or waits for an approval.
     pub form: Option<Form>,
     /// The form could also be one for someone who is logged in. Only a fresh context can tell.
@@ -30,14 +30,14 @@ pub(crate) struct Wall {
     pub providers: Vec<usize>,
 }
 
-/// What the rules for walls read.
-pub(super) struct WallRules<'a> {
+/// What the rules for login pages read.
+pub(super) struct LoginPageRules<'a> {
     pub snapshot: &'a Snapshot,
     pub arrival: &'a Arrival<'a>,
     pub has_logout: bool,
 }
 
-impl WallRules<'_> {
+impl LoginPageRules<'_> {
     /// Whether the form is the last login form again, or the step that follows it.
     fn continues(&self, form: &Form) -> bool {
         let Some(last) = self.arrival.last_form else { return false };
@@ -96,7 +96,7 @@ impl WallRules<'_> {
     }
 
     /// Whether the page's title, or a provider's button beside the form, shows that it is a login page.
-    fn is_login_page(&self) -> bool {
+    fn has_login_surroundings(&self) -> bool {
         let title = Words::of(&self.snapshot.title);
         let providers = || links::providers(self.snapshot, self.arrival.url);
         layout::is_short(self.snapshot)
@@ -108,7 +108,7 @@ impl WallRules<'_> {
         let arrival = self.arrival;
         match form.shape {
             _ if arrival.last_form.is_some() => FormRule::NotAskedFor,
-            _ if self.is_login_page() => FormRule::OnLoginPage,
+            _ if self.has_login_surroundings() => FormRule::OnLoginPage,
             Shape::Name if arrival.was_sent() && arrival.place == Place::Elsewhere => FormRule::SentThere,
             Shape::Name => FormRule::NotAskedFor,
             // A password alone may confirm a deletion, which only a member is asked to do.
@@ -136,15 +136,15 @@ impl WallRules<'_> {
         let is_first_redirect = arrival.was_sent() && arrival.place == Place::Elsewhere && arrival.last_form.is_none();
         let is_expected =
             arrival.was_turned_away() || is_login_address(arrival.url) || (is_full_form && is_first_redirect);
-        // What was taken for a wall stays one while it is filled in.
+        // What was taken for a login page stays one while it is filled in.
         let is_same = arrival.last_form.is_some_and(|last| last.shape == form.shape) && self.continues(form);
         is_same
             || (is_expected && (is_full_form || layout::is_short(self.snapshot)))
             || layout::is_mainly(self.snapshot, &form.span)
     }
 
-    /// The wall that a page with no login form is, if it stands in for the target.
-    pub fn formless(&self) -> Option<(Wall, FormlessRule)> {
+    /// The page as a login page with no form, if it stands in for the target.
+    pub fn formless(&self) -> Option<(LoginPage, FormlessRule)> {
         let (snapshot, arrival) = (self.snapshot, self.arrival);
         let is_short = layout::is_short(snapshot);
         // A login page that is missing or down is a fault of the site, and no credentials would help.
@@ -163,7 +163,7 @@ impl WallRules<'_> {
             is_login_address(arrival.url) || (arrival.notes_return_address() && !providers.is_empty());
         if is_at_login || (arrival.was_sent() && is_short && is_sent_to_login) {
             providers.extend(only_control);
-            return Some((Wall { providers, ..Wall::default() }, FormlessRule::SentThere));
+            return Some((LoginPage { providers, ..LoginPage::default() }, FormlessRule::SentThere));
         }
         let is_headed_so = notices::is_headed_log_in(snapshot);
         let may_be_notice =
@@ -202,7 +202,7 @@ impl WallRules<'_> {
             _ if may_ask && self.is_only_way_in() => FormlessRule::OnlyWayIn,
             _ => return None,
         };
-        Some((Wall { login_link, providers, ..Wall::default() }, rule))
+        Some((LoginPage { login_link, providers, ..LoginPage::default() }, rule))
     }
 
     /// Whether the page's content is a "Log in" and little else. Any public page may have a link like that, so a link
