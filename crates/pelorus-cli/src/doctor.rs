@@ -89,7 +89,7 @@ fn check_config(config: &Config) -> Result<String, Failure> {
     Pelorus::new(settings)?;
     let given: Vec<_> = given.into_iter().flatten().collect();
     Ok(if given.is_empty() {
-        "valid; to sign in, set PELORUS_USERNAME and PELORUS_PASSWORD".to_owned()
+        "valid; to log in, set PELORUS_USERNAME and PELORUS_PASSWORD".to_owned()
     } else {
         format!("valid, with {}", given.join(" and "))
     })

@@ -148,7 +148,7 @@ impl Remedy {
             Self::RunDoctor => format!("run {}", name(&Term::Doctor)?),
             Self::InstallBrowser(command) => format!("fetch a browser with {}", name(command)?),
             Self::GiveUpSandbox => format!("if you trust every page, go without it with {}", name(&Term::NoSandbox)?),
-            Self::SignInByHand => format!("sign in once by hand, from a terminal and with {}", name(&Term::Session)?),
+            Self::SignInByHand => format!("log in once by hand, from a terminal and with {}", name(&Term::Session)?),
             Self::AnyOf(remedies) => {
                 let choices = remedies.iter().filter_map(|remedy| remedy.words(vocabulary));
                 choices.reduce(|earlier, next| format!("{earlier}, or {next}"))?

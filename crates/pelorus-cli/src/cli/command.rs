@@ -16,7 +16,7 @@ const REST_OF_LINE: [&str; 6] = ["js", "act", "run", "extract", "find", "read"];
 
 #[derive(Clone, Subcommand)]
 pub enum Command {
-    /// Reach each URL, signing in where needed
+    /// Check that each URL loads and works, logging in where needed
     #[command(after_help = "\
 Examples:
   pelorus navigate localhost:8000/admin --session auth.json

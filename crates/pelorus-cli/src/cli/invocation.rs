@@ -6,7 +6,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::{command::Command, export_flags::Export, globals::Globals};
 
-/// Drives a browser: reaches URLs and signs in, carries out tasks, and lends its hands to agents
+/// Checks that pages load and work, logs in, and drives a browser for agents
 #[derive(Parser)]
 #[command(name = "pelorus", version, args_override_self = true, max_term_width = 110, after_help = EXAMPLES)]
 pub struct Cli {

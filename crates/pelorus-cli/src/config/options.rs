@@ -26,31 +26,31 @@ declare_options! {
     incognito: bool = ANY_FILE,
 
     /// Load this session if it exists, and write it once a target is reached [without FILE: output/session.json]
-    #[arg(long, global = true, value_name = "FILE", help_heading = "Signing in")]
+    #[arg(long, global = true, value_name = "FILE", help_heading = "Logging in")]
     #[arg(num_args = 0..=1, default_missing_value = Settings::DEFAULT_SESSION)]
     session: Option<PathBuf> = ANY_FILE,
     /// Let planners type the variable NAME as {{NAME}} (repeatable)
-    #[arg(long = "secret", global = true, value_name = "NAME", value_delimiter = ',', help_heading = "Signing in")]
+    #[arg(long = "secret", global = true, value_name = "NAME", value_delimiter = ',', help_heading = "Logging in")]
     secrets: Vec<String> = NAMED_FILE,
-    /// Another host where secrets may be typed, such as a sign-in provider (repeatable)
-    #[arg(long = "trust-host", global = true, value_name = "HOST", value_delimiter = ',', help_heading = "Signing in")]
+    /// Another host where secrets may be typed, such as a login provider (repeatable)
+    #[arg(long = "trust-host", global = true, value_name = "HOST", value_delimiter = ',', help_heading = "Logging in")]
     trust_hosts: Vec<String> = NAMED_FILE,
     /// Take a secret from a command's output; NAME may be username, password or totp (repeatable)
-    #[arg(long = "secret-command", global = true, value_name = "NAME=COMMAND", help_heading = "Signing in")]
+    #[arg(long = "secret-command", global = true, value_name = "NAME=COMMAND", help_heading = "Logging in")]
     secret_commands: Vec<String> = NAMED_FILE.private(),
     /// Which of several providers or methods to take, by a part of its caption
-    #[arg(long, global = true, value_name = "TEXT", help_heading = "Signing in")]
+    #[arg(long, global = true, value_name = "TEXT", help_heading = "Logging in")]
     via: Option<String> = ANY_FILE,
     /// Where mailed codes and links arrive: imaps://… or Mailpit's http://…; safer as PELORUS_INBOX
-    #[arg(long, global = true, value_name = "URL", help_heading = "Signing in")]
+    #[arg(long, global = true, value_name = "URL", help_heading = "Logging in")]
     #[expect(clippy::doc_markdown, reason = "help texts are not Markdown")]
     inbox: Option<String> = NAMED_FILE.private(),
     /// HTTP authentication for the target; safer as PELORUS_BASIC_AUTH
-    #[arg(long, global = true, value_name = "USER:PASSWORD", help_heading = "Signing in", hide_short_help = true)]
+    #[arg(long, global = true, value_name = "USER:PASSWORD", help_heading = "Logging in", hide_short_help = true)]
     #[expect(clippy::doc_markdown, reason = "help texts are not Markdown")]
     basic_auth: Option<String> = ANY_FILE.private().fixed_at_start(),
     /// A header for requests to the target's origin (repeatable)
-    #[arg(long = "header", global = true, value_name = "NAME: VALUE", help_heading = "Signing in")]
+    #[arg(long = "header", global = true, value_name = "NAME: VALUE", help_heading = "Logging in")]
     #[arg(hide_short_help = true)]
     headers: Vec<String> = ANY_FILE.private().fixed_at_start(),
 

@@ -33,7 +33,7 @@ pub async fn serve(url: Option<String>, mut config: Config) -> Result<Exit, Fail
     let mut instructions = INSTRUCTIONS.to_owned();
     if let Some(home) = &home {
         let origin = home.origin().ascii_serialization();
-        instructions = format!("{instructions} `navigate` signs in to {origin} with credentials that you never see.");
+        instructions = format!("{instructions} `navigate` logs in to {origin} with credentials that you never see.");
         config.options.base_url.get_or_insert(origin);
     }
     let browsers = Arc::new(Browsers::new(config, home));

@@ -45,7 +45,7 @@ enum OwnTool {
         r#ref: Option<Locator>,
         offset: Option<usize>,
     },
-    /// Reach a URL, signing in with the user's stored credentials if needed
+    /// Reach a URL, logging in with the user's stored credentials if needed
     Navigate { url: String, expect_text: Option<String> },
     /// The whole page with refs. Long: prefer find or read
     Snapshot {

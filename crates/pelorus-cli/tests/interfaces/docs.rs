@@ -77,6 +77,20 @@ fn every_link_leads_to_a_file_and_a_heading() {
 }
 
 #[test]
+fn the_first_example_shows_what_a_crawl_prints() {
+    let app = SampleApp::broken();
+    let pelorus = Pelorus::new().credentials(SampleApp::USERNAME, SampleApp::PASSWORD);
+    let output = pelorus.run(&["navigate", &app.url(""), "--crawl"]).exits(1);
+    // Ports and times differ from run to run.
+    let without_numbers = |text: &str| text.replace(|letter: char| letter.is_ascii_digit(), "");
+    let printed = without_numbers(&(output.stdout + &output.stderr));
+    let example = without_numbers(&blocks("README.md", "console")[0]);
+    for line in example.lines().filter(|line| !line.starts_with(['$', '…'])) {
+        assert!(printed.lines().any(|real| real == line), "{line}\nis not in\n{printed}");
+    }
+}
+
+#[test]
 fn the_table_of_codes_is_the_enum() {
     let row = |code: Code| {
         let status = match code {

@@ -56,7 +56,7 @@ impl Capture<'_> {
         let location = fresh.location();
         let status = location.status.map(|status| format!(" (HTTP {status})")).unwrap_or_default();
         let reason = format!(
-            "the sign-in got in, but its session does not work in a fresh browser, where {} ends at {}{status}; \
+            "the login succeeded, but its session does not work in a fresh browser, where {} ends at {}{status}; \
              the site may keep its token in memory. The session file was not written",
             self.proof.url.as_ref().map_or("the page", url::Url::as_str),
             location.url,

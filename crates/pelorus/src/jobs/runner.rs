@@ -221,7 +221,7 @@ impl Runner {
         let is_unused =
             self.pelorus.vault().has(PASSWORD) && !vault.has_been_typed() && !vault.has_answered_challenge();
         if is_unused && spec.url.is_some() && verdict.exit_code() == 0 {
-            verdict.notes.push("the credentials went unused by any sign-in form".to_owned());
+            verdict.notes.push("the credentials went unused, since no login form asked for them".to_owned());
         }
         self.pelorus.events.emit(spec.number, &Event::Finished(verdict.clone()));
         verdict

@@ -32,7 +32,7 @@ impl SiteState {
     /// Takes note of a job that has come to rest at the site's login.
     pub fn note_failure(&mut self, ending: &Ending) {
         self.failures += 1;
-        let prefix = "it is behind a sign-in wall, which is not tried again after an earlier URL";
+        let prefix = "it is behind a login, which is not tried again after an earlier URL";
         let mut ending = ending.clone();
         match &mut ending {
             Ending::Stopped(need) if need.code == Code::SignInUnavailable && self.failures < MOST_FAILURES => return,
@@ -66,12 +66,12 @@ impl Logins {
 
 /// The ending of a URL that asks for a login while the session holds.
 pub(super) fn not_allowed() -> Ending {
-    blocked(Code::SignInWall, "it asks to sign in although the run is signed in; the account may not be allowed there")
+    blocked(Code::SignInWall, "it asks for a login although the run is logged in; the account may not be allowed there")
 }
 
 /// The ending of a URL that logs the browser out.
 pub(super) fn ends_session() -> Ending {
-    blocked(Code::EndsSession, "opening it ends the session, as a logout link does; the run has signed in again")
+    blocked(Code::EndsSession, "opening it ends the session, as a logout link does; the run has logged in again")
 }
 
 fn blocked(code: Code, reason: &str) -> Ending {
