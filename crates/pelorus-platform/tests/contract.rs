@@ -1,4 +1,4 @@
-//! What every platform must do alike. `scripts/check-wine` runs these as a Windows program too.
+//! What every platform must do alike.
 #![cfg(test)]
 
 use std::{
