@@ -11,7 +11,8 @@ const declaration = () =>
   pick([
     "display: none", "display: block", "display: inline", "display: contents", "display: var(--shown, revert)", "--shown: none",
     "visibility: hidden", "visibility: visible", "cursor: pointer", "cursor: grab", "overflow: auto; height: 30px",
-    "overflow: hidden; max-height: var(--room, 0)", "--room: 50px", "height: 0", "padding: 20px", "position: absolute", "position: fixed",
+    "overflow: hidden; max-height: var(--room, 0)", "--room: 50px", "height: 0", "padding: 20px", "position: absolute", "position: fixed", "position: relative",
+    "position: absolute; z-index: 2; border: 1px solid", "opacity: 0",
     "text-decoration: line-through", "vertical-align: super", "container-type: inline-size", "width: 90px", "width: 700px",
     "-webkit-text-security: disc", "content-visibility: hidden",
   ]);
@@ -32,6 +33,7 @@ const rule = () =>
     () => `${selector()} { ${declaration()} }`,
     () => `${selector()}, ${selector()} { ${declaration()} }`,
     () => `${selector()}::before { content: "mark" attr(data-state) }`,
+    () => `${selector()}::after { content: ""; position: absolute; inset: 50% 0 auto }`,
     () => `${simple()} { & + ${simple()} { ${declaration()} } }`,
     () => `@container (width < 300px) { ${simple()} > span { ${declaration()} } }`,
     () => `@media (width > 1px) { @layer base { ${selector()} { ${declaration()} } } }`,

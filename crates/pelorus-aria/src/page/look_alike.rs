@@ -11,6 +11,8 @@ const LARGEST_ROW: usize = 150;
 const FEWEST_ALIKE: usize = 3;
 /// How many ancestors up a row that can be clicked may be.
 const LEVELS: usize = 6;
+/// How many characters of a row tell its controls apart.
+const LONGEST_CONTEXT: usize = 160;
 
 /// A control and its row: the largest element around it that holds none of its look-alikes.
 pub(super) struct Place {
@@ -64,11 +66,24 @@ pub(super) fn places(dom: &Dom, described: &[Option<Box<Described>>]) -> Vec<Pla
     rows
 }
 
-/// The words of a row, less those of the control's name.
-pub(super) fn context(dom: &Dom, row: usize, name: &str) -> String {
-    let text = words::shown_text(dom, row, LARGEST_ROW);
-    let text = if name.is_empty() { text } else { text.replacen(name, "", 1) };
-    text.trim().chars().take(160).collect()
+/// The words of rows. Several controls often share one.
+#[derive(Default)]
+pub(super) struct Contexts(FxHashMap<usize, String>);
+
+impl Contexts {
+    /// The words of a row, less those of the control's name.
+    pub fn of(&mut self, dom: &Dom, row: usize, name: &str) -> String {
+        let text = self.0.entry(row).or_insert_with(|| words::shown_text(dom, row, LARGEST_ROW));
+        let mut context = match text.split_once(name) {
+            Some(("", rest) | (rest, "")) => rest.trim().to_owned(),
+            Some((before, after)) => [before, after].concat(),
+            None => text.clone(),
+        };
+        if context.len() > LONGEST_CONTEXT {
+            context.truncate(context.char_indices().nth(LONGEST_CONTEXT).map_or(context.len(), |(end, _)| end));
+        }
+        context
+    }
 }
 
 /// Whether a row now holds something else altogether, as against an edit of what it held.

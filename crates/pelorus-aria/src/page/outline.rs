@@ -34,9 +34,10 @@ pub(super) struct Line {
 pub(super) fn outline(document: &mut Document<'_>) -> Vec<Line> {
     let mut described: Vec<_> = (0..document.dom.end(0)).map(|at| document.describe(at)).collect();
     let mut contexts = vec![String::new(); described.len()];
+    let mut rows = look_alike::Contexts::default();
     for look_alike::Place { control, row, has_look_alikes } in look_alike::places(&document.dom, &described) {
         let Some(node) = described[control].as_ref().map(|element| &element.node) else { continue };
-        contexts[control] = look_alike::context(&document.dom, row, &node.name);
+        contexts[control] = rows.of(&document.dom, row, &node.name);
         let is_mark = !node.name.contains(char::is_alphabetic) || node.name.len() < 3;
         // Links that read alike are mostly words in prose, unless each has an item or a card to itself.
         let stands_apart = node.role != Role::Link

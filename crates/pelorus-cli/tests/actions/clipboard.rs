@@ -32,3 +32,27 @@ fn the_keys_cut_paste_and_undo() {
     visit.command(&["press", "ControlOrMeta+z"]);
     assert_eq!(visit.pelorus.js("to.value.length + ' left'"), "0 left");
 }
+
+#[cfg(unix)]
+#[test]
+fn shortcuts_follow_the_platform_of_the_browser() {
+    use std::{fs, os::unix::fs::PermissionsExt};
+
+    use pelorus_testkit::{Pelorus, tools};
+
+    let site = Site::page(
+        r#"<input aria-label=Name value=Tern onkeydown="event.key == 'a' && report('meta ' + event.metaKey)">"#,
+    );
+    let pelorus = Pelorus::new();
+    let script =
+        format!("#!/bin/sh\nexec '{}' '--user-agent=Mozilla/5.0 (Macintosh)' \"$@\"\n", tools::browser().display());
+    let browser = pelorus.write("mac-browser", script);
+    fs::set_permissions(&browser, fs::Permissions::from_mode(0o755)).unwrap();
+    pelorus.ok(&["open", &site.url("/"), "--browser", browser.to_str().unwrap()]);
+    let visit = Visit { site, pelorus };
+    visit.click("Name");
+    // On Linux, Meta+a selects nothing unless its command is sent along.
+    visit.command(&["press", "ControlOrMeta+a"]);
+    visit.command(&["press", "x"]).says(": x");
+    assert_eq!(visit.events(), ["meta true"]);
+}

@@ -306,11 +306,13 @@ fn the_message_with_which_the_browser_holds_a_form_back_is_told() {
     let visit = Visit::page(
         r#"<form><input id=flag aria-label=Flag><input required aria-label=Later><button>Enter</button></form>
         <form oninvalid="return false"><input required oninvalid="return false"><button>Quiet</button></form>
+        <form><input pattern=[0-9]+ value=x title='Digits only'><button>Dial</button></form>
         <button onclick="flag.checkValidity()">Peek</button><script>flag.setCustomValidity("No such country")</script>"#,
     );
     for _ in 0..2 {
         visit.click("Enter").says(r#"invalid: "No such country""#).never_says("fill");
     }
+    visit.click("Dial").says("format. Digits only");
     visit.click("Quiet").never_says("the browser finds");
     visit.click("Peek").never_says("the browser finds");
 }

@@ -207,8 +207,10 @@ fn struck_text_is_marked_and_raised_digits_are_kept_from_the_number_before() {
         <p>Oar <span class=was><b>€</b>80 each</span> €59<span class=cents>50</span></p>
         <a href=/paddle>Paddle <s>€40</s> €31<sup>25</sup></a>
         <p>Pump €12<small>75</small>, order <b>12</b>34</p><p><del>€7</del></p>
+        <style>.cut, .lit { position: relative } .cut::after, .lit::after { content: ''; position: absolute; inset: 50% 0 auto; border-top: 1px solid }
+        .lit::after { top: 100% }</style><p>Flare <span class=cut>€9</span> <span class=lit>€6</span></p>
         <label class=was><input type=checkbox checked>Bail</label>",
     );
     let shown = visit.command(&["snapshot"]).says("Oar ~~€80 each~~ €59^50").says("Paddle ~~€40~~ €31^25");
-    shown.says("Pump €12 75, order 1234").says("deletion: €7").says(r#"checkbox "Bail""#);
+    shown.says("Flare ~~€9~~ €6").says("Pump €12 75, order 1234").says("deletion: €7").says(r#"checkbox "Bail""#);
 }

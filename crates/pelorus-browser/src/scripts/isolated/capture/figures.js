@@ -12,6 +12,20 @@ export const isStruck = (style, isInStruck) =>
   style.textDecorationLine.includes("line-through") ||
   (isInStruck && !style.display.startsWith("inline-") && style.float === "none" && !/absolute|fixed/.test(style.position));
 
+/** Whether all that it holds is a short text with a number in it, as a price is. @param {Element} element */
+export const holdsFigure = (element) => !element.getElementsByTagName("*")[3] && /^(?=.*\d).{1,24}$/.test(element.textContent?.trim() ?? "");
+
+/** Whether `::before` or `::after` draws a thin line across the middle of the element. @param {Element} element */
+export function hasLineAcross(element) {
+  const { width, height } = element.getBoundingClientRect();
+  return ["::before", "::after"].some((part) => {
+    const line = getComputedStyle(element, part);
+    if (line.content === "none" || line.position !== "absolute" || getComputedStyle(element).position === "static") return false;
+    const [top, thickness] = [parseFloat(line.top), parseFloat(line.height)];
+    return thickness <= 3 && top > 0.3 * height && top < 0.7 * height && parseFloat(line.width) > 0.8 * width;
+  });
+}
+
 /** @type {(text: Text, offset: number) => DOMRect} */
 function boxOfCharacter(text, offset) {
   const range = new Range();

@@ -8,6 +8,7 @@ import { forgetReach } from "./reach.js";
  * @property {number} length The number of rules when it was read.
  * @property {CSSRule} [first] The first of them, which a sheet that is replaced whole does not keep.
  * @property {string[]} generating What an element needs for a rule to give it text: `.class`, `#id`, a tag, or `*`.
+ * @property {string[]} drawing The same for a rule that lays an empty box over it, which may be a line through its text.
  * @property {string[]} revealing Selectors of elements that show something else while the pointer is over them.
  */
 
@@ -37,10 +38,12 @@ function selectorKey(selector) {
  */
 function readStyleRule(rule, facts) {
   const list = rule.selectorText;
-  if (/::(?:before|after)/.test(list) && !/^(?:|""|" "|none|normal)$/.test(rule.style.content)) {
+  const content = /::(?:before|after)/.test(list) ? rule.style.content : "";
+  const isBlank = content === '""' || content === '" "';
+  if (isBlank ? rule.style.position === "absolute" : !/^(?:|none|normal)$/.test(content)) {
     let bare = list;
     for (let nested = ""; nested !== bare; bare = bare.replace(/\([^()]*\)|\[[^[\]]*\]/g, "")) nested = bare;
-    facts.generating.push(
+    (isBlank ? facts.drawing : facts.generating).push(
       ...bare
         .split(",")
         .filter((selector) => selector.includes("::"))
@@ -76,10 +79,10 @@ function readRules(rules, facts) {
 function readSheet(sheet) {
   const rules = rulesOf(sheet);
   // It could say anything.
-  if (!rules) return { length: 0, generating: ["*"], revealing: [] };
+  if (!rules) return { length: 0, generating: ["*"], drawing: [], revealing: [] };
   let facts = sheetFacts.get(sheet);
   if (facts?.length !== rules.length || facts.first !== rules[0]) {
-    facts = { length: rules.length, first: rules[0], generating: [], revealing: [] };
+    facts = { length: rules.length, first: rules[0], generating: [], drawing: [], revealing: [] };
     readRules(rules, facts);
     sheetFacts.set(sheet, facts);
   }
@@ -90,14 +93,17 @@ function readSheet(sheet) {
 export class Styles {
   /** @type {Set<string>} */
   generating = new Set();
+  /** @type {Set<string>} */
+  drawing = new Set();
   /** @type {Set<Element>} */
   revealing = new Set();
 
   /** @param {Document | ShadowRoot} root */
   add(root) {
     for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
-      const { generating, revealing } = readSheet(sheet);
+      const { generating, drawing, revealing } = readSheet(sheet);
       for (const key of generating) this.generating.add(key);
+      for (const key of drawing) this.drawing.add(key);
       if (revealing.length === 0) continue;
       for (const element of root.querySelectorAll(`:is(${revealing.join()})`)) this.revealing.add(element);
     }
@@ -109,14 +115,19 @@ export class Styles {
    * @param {string} tag
    */
   mayGenerate(element, tag) {
-    const keys = this.generating;
-    if (keys.size === 0) return false;
-    if (keys.has("*") || keys.has(tag) || keys.has(`#${getAttribute.call(element, "id")}`)) return true;
-    return (
-      getAttribute
-        .call(element, "class")
-        ?.split(/\s+/)
-        .some((name) => keys.has(`.${name}`)) ?? false
-    );
+    return hasKey(this.generating, element, tag);
   }
+
+  /** Whether one of them may be an empty box that lies over the element. @type {(element: Element, tag: string) => boolean} */
+  mayDraw(element, tag) {
+    return hasKey(this.drawing, element, tag);
+  }
+}
+
+/** @type {(keys: Set<string>, element: Element, tag: string) => boolean} */
+function hasKey(keys, element, tag) {
+  if (keys.size === 0) return false;
+  if (keys.has("*") || keys.has(tag) || keys.has(`#${getAttribute.call(element, "id")}`)) return true;
+  const classes = getAttribute.call(element, "class")?.split(/\s+/) ?? [];
+  return classes.some((name) => keys.has(`.${name}`));
 }

@@ -8,7 +8,7 @@ import { TOP, hiddenFlag, isInline, isSameInheritance, overflowOf, readBox } fro
 import { boxlessControlsOf, hasDistantForm, hasManyInputs, probeOfControl } from "./controls.js";
 import { Counters } from "./counters.js";
 import { Describer } from "./details.js";
-import { seamFlag } from "./figures.js";
+import { hasLineAcross, holdsFigure, seamFlag } from "./figures.js";
 import { ariaDefaults } from "./hook-facts.js";
 import { notePossibleHost, shadowRootOf } from "./hosts.js";
 import { HIDDEN, extraOf, textRow } from "./item.js";
@@ -155,6 +155,10 @@ export class Walk {
     inner.flags = (above.flags & ~Flag.outside) | outside | (hidden & Flag.unrendered);
     let flags = hidden | readBox(element, tag, style, inner) | filter.flagsOf(element);
     if (this.styles.revealing.has(element)) flags |= Flag.reveals;
+    if (!inner.struck && this.styles.mayDraw(element, tag) && holdsFigure(element)) {
+      inner.struck = hasLineAcross(element);
+      memory?.volatile.elements.add(element);
+    }
     const earlierId = knownId(element);
     /** @type {Item} */
     const item = { depth: above.depth, id: earlierId ?? idOf(element), tag, flags, attributes: [], extra: null };

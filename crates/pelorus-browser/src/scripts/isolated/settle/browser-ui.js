@@ -23,7 +23,10 @@ export function takeValidationMessage() {
   const shown = complaints.splice(0).find(({ event, field }) => !event.defaultPrevented && path.includes(field));
   // A custom element keeps its message to itself, but most take it from the input inside them.
   const message = shown && (shown.field.validationMessage ?? /** @type {HTMLInputElement} */ (path[0]).validationMessage);
-  return message?.toWellFormed() || null;
+  if (!message) return null;
+  // Under its own words about a pattern, the browser shows the author's.
+  const hint = shown.field.validity?.patternMismatch ? shown.field.title : "";
+  return `${message} ${hint}`.trim().toWellFormed();
 }
 
 export function takeCopied() {
