@@ -12,7 +12,7 @@ const declaration = () =>
     "display: none", "display: block", "display: inline", "display: contents", "display: var(--shown, revert)", "--shown: none",
     "visibility: hidden", "visibility: visible", "cursor: pointer", "cursor: grab", "overflow: auto; height: 30px",
     "overflow: hidden; max-height: var(--room, 0)", "--room: 50px", "height: 0", "padding: 20px", "position: absolute", "position: fixed", "position: relative",
-    "position: absolute; z-index: 2; border: 1px solid", "opacity: 0",
+    "position: absolute; z-index: 2", "border: 1px solid", "opacity: 0",
     "text-decoration: line-through", "vertical-align: super", "container-type: inline-size", "width: 90px", "width: 700px",
     "-webkit-text-security: disc", "content-visibility: hidden",
   ]);

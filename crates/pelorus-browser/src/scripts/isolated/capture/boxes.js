@@ -17,6 +17,7 @@ const WITH_VISIBILITY = { visibilityProperty: true };
  * @property {number} flags Those of `unrendered`, `clipped` and `outside` that apply.
  * @property {boolean} struck
  * @property {boolean} overflows Whether the facts of the element itself depend on the size of its content.
+ * @property {boolean} isOutOfFlow Whether the element itself is, so that it may come to float with any style or size.
  * @property {string} cursor
  * @property {number} pressDepth The depth of the nearest ancestor that reacts to the pointer, links aside.
  * @property {boolean} whole Whether hidden content is wanted too.
@@ -25,7 +26,7 @@ const WITH_VISIBILITY = { visibilityProperty: true };
  */
 
 /** @type {Inherited} */
-export const TOP = { depth: 0, flags: 0, struck: false, overflows: false, cursor: "", pressDepth: -99, whole: false, escapable: false, boxless: false };
+export const TOP = { depth: 0, flags: 0, struck: false, overflows: false, isOutOfFlow: false, cursor: "", pressDepth: -99, whole: false, escapable: false, boxless: false };
 
 /** @type {(one: Inherited, other: Inherited) => boolean} */
 export const isSameInheritance = (one, other) => Object.entries(one).every(([name, value]) => value === other[/** @type {keyof Inherited} */ (name)]);
@@ -67,11 +68,13 @@ export function readBox(element, tag, style, inner) {
   const { cursor } = style;
   if (cursor !== inner.cursor) flags |= CURSOR_FLAGS[cursor] ?? 0;
   inner.cursor = cursor;
-  inner.overflows = false;
+  inner.overflows = inner.isOutOfFlow = false;
   inner.struck = isStruck(style, inner.struck);
   inner.boxless ||= tag === "select";
   if (isInline(style.display) && tag !== "br") return flags;
-  if (floats(element, style)) flags |= Flag.floats;
+  const { position } = style;
+  inner.isOutOfFlow = position === "absolute" || position === "fixed";
+  if (inner.isOutOfFlow && floats(element, style)) flags |= Flag.floats;
   return flags | Flag.block | readOverflow(element, tag, style, inner);
 }
 

@@ -15,13 +15,11 @@ const floated = new Set();
 const hasEdge = (style) => style.boxShadow !== "none" || style.borderTopWidth !== "0px";
 
 /**
- * Whether it is drawn as a menu is: lifted out of the flow, stacked above it, and with an edge.
+ * Whether a box that is out of the flow is drawn as a menu is: stacked above the page, and with an edge.
  * @param {Element} element
- * @param {CSSStyleDeclaration} style
+ * @param {CSSStyleDeclaration} [style]
  */
-export function floats(element, style) {
-  const { position } = style;
-  if (position !== "absolute" && position !== "fixed") return false;
+export function floats(element, style = getComputedStyle(element)) {
   const isLifted = style.zIndex === "auto" ? element.matches("[popover]") : Number(style.zIndex) > 0;
   if (!isLifted || style.opacity === "0" || style.pointerEvents === "none") return false;
   const { width, height } = element.getBoundingClientRect();

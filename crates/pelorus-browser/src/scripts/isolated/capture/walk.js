@@ -12,6 +12,7 @@ import { hasLineAcross, holdsFigure, seamFlag } from "./figures.js";
 import { ariaDefaults } from "./hook-facts.js";
 import { notePossibleHost, shadowRootOf } from "./hosts.js";
 import { HIDDEN, extraOf, textRow } from "./item.js";
+import { floats } from "./layers.js";
 import { Memory } from "./memory.js";
 import { WalkError, WalkFilter } from "./selection.js";
 import { Styles } from "./styles.js";
@@ -241,6 +242,7 @@ export class Walk {
       return;
     }
     if (inner.overflows) probes.push({ element, trace, ask: overflowOf, answer: overflowOf(element) });
+    if (inner.isOutOfFlow) probes.push({ element, trace, ask: floats, answer: (item.flags & Flag.floats) !== 0 });
     const ask = extra?.kind ? probeOfControl(element, extra.kind) : tag.includes("-") ? stateOfCustom : null;
     if (ask) probes.push({ element, trace, ask, answer: ask(element) });
   }
