@@ -49,7 +49,7 @@ impl Keeper {
         let mut last_used = Instant::now();
         loop {
             if let Ok(Ok((reader, writer))) = timeout(PULSE, self.listener.accept()).await {
-                let sending = self.serve_caller(reader, writer).await;
+                let sending = Box::pin(self.serve_caller(reader, writer)).await;
                 last_used = Instant::now();
                 if let Some(sending) = sending
                     && !self.executor.session.has_browser()

@@ -44,7 +44,7 @@ fn a_running_browser_is_used_and_left_with_its_own_tabs() {
 fn a_crawl_works_in_a_running_browser_and_on_a_grid() {
     let app = SampleApp::start();
     let pelorus = Pelorus::new().credentials(SampleApp::USERNAME, SampleApp::PASSWORD);
-    let (chromium, driver) = (Service::chromium(&pelorus, "about:blank"), Service::chromedriver(&pelorus));
+    let (chromium, driver) = (Service::chromium(&pelorus, "theirs", "about:blank"), Service::chromedriver(&pelorus));
     let pelorus = pelorus.env("PELORUS_BROWSER", "/no/such/browser");
     for (flag, service) in [("--cdp-url", &chromium), ("--grid", &driver)] {
         let address = format!("http://{}", service.address);
