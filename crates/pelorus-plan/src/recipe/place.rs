@@ -152,10 +152,15 @@ fn is_its_own_subject(layout: &Layout<'_>, position: usize) -> bool {
     }
     let is_peer = |at: &usize| *at != position && layout.role(*at) == role;
     let Some(item) = layout.ancestors(position).find(|above| layout.is_item(*above)) else {
-        // Only a text could be its subject, and a list of its like has none between them.
-        let beside =
-            [position.checked_sub(1), Some(layout.subtree(position).end).filter(|at| *at < layout.nodes.len())];
-        return beside.iter().flatten().any(is_peer) && layout.text_before(position).is_none();
+        let parent = layout.parent(position);
+        let siblings: Vec<usize> = (0..layout.nodes.len()).filter(|at| layout.parent(*at) == parent).collect();
+        // The tree leaves out the items of a plain list, so each of them starts with one of its like.
+        let leads_item = parent.is_some_and(|parent| layout.role(parent) == Role::List)
+            && siblings.first().is_some_and(|first| layout.role(*first) == role)
+            && siblings.iter().filter(|at| is_peer(at)).count() >= 2
+            && siblings.iter().all(|at| !is_peer(at) || layout.look_alikes(*at).len() == 1);
+        // Else only a text beside it could be its subject.
+        return leads_item || layout.text_before(position).or_else(|| layout.text_after(position)).is_none();
     };
     let leader = |item: usize| layout.descendants(item).find(|at| !layout.title(*at).is_empty() && *at != item);
     let siblings = layout.parent(item).map_or(0..0, |parent| layout.descendants(parent));
