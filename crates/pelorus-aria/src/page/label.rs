@@ -140,11 +140,19 @@ impl Labeller<'_> {
     }
 
     fn text_beside(&self, at: usize, after_first: bool) -> Option<Text> {
+        // Once a wrapper has opened with words of its own, what follows that wrapper is the next row.
+        let mut has_left_row = false;
         self.dom.ancestors(at).take(LEVELS).find_map(|above| {
             let before = || self.nearest((above + 1..at).rev(), at).map(|text| self.past_help(text, above, at));
-            let after = || self.nearest(self.dom.end(at)..self.dom.end(above), at);
-            if after_first { after().or_else(before) } else { before().or_else(after) }
+            let after = || if has_left_row { None } else { self.nearest(self.dom.end(at)..self.dom.end(above), at) };
+            let text = if after_first { after().or_else(before) } else { before().or_else(after) };
+            has_left_row |= (above + 1..at).rev().take(REACH).any(|before| self.is_free_text(before));
+            text
         })
+    }
+
+    fn is_free_text(&self, at: usize) -> bool {
+        self.dom.is_words(at) && !self.dom.ancestors(at).take(LEVELS).any(|above| self.roles[above].is_control())
     }
 
     /// The caption above `text`, if that is a line of help between a control and its caption.

@@ -75,3 +75,12 @@ fn an_element_that_opens_with_a_heading_takes_that_one_and_not_the_one_before() 
     assert!(page.elements(&[]).iter().filter(|element| element["role"] == "region").all(|region| region["name"] == ""));
     page.click("region [label=\"Inside\"]").never_says("role:region \"");
 }
+
+#[test]
+fn the_last_icon_of_a_row_is_not_labelled_with_the_next_row() {
+    let icon = |action| format!("<button data-action={action}><svg width=9 height=9></svg></button>");
+    let row = |name| format!("<div><div>{name}</div><div>{}{}</div></div>", icon("edit"), icon("delete"));
+    let (pelorus, site) = (Pelorus::new(), Site::page(&[row("Anchor"), row("Rope")].concat()));
+    pelorus.ok(&["open", &site.url("/")]);
+    pelorus.run(&["snapshot"]).says("edit, beside Rope").never_says("delete, beside Rope");
+}
