@@ -1,6 +1,6 @@
 use crate::Read;
 
-use pelorus_testkit::Visit;
+use pelorus_testkit::{Pelorus, Site, Visit};
 
 /// Checks `key` of every element that has `data-expect` against that attribute.
 #[track_caller]
