@@ -70,21 +70,25 @@ impl Context {
     }
 
     fn adopt(shared: &Arc<Shared>, id: String, options: ContextOptions, owner: Owner) -> Self {
-        // This would also catch what the user downloads in other tabs.
+        shared.browser.post(browser::SetDownloadBehaviorParams {
+            behavior: match options.downloads {
+                // Any other would also catch what the user downloads in other tabs.
+                _ if owner == Owner::User => browser::SetDownloadBehaviorBehavior::Default,
+                Some(_) => browser::SetDownloadBehaviorBehavior::AllowAndName,
+                None => browser::SetDownloadBehaviorBehavior::Deny,
+            },
+            browser_context_id: protocol_id(&id),
+            download_path: options.downloads.as_ref().map(|folder| folder.display().to_string()),
+            events_enabled: Some(true),
+        });
         if owner == Owner::Pelorus {
-            shared.browser.post(browser::SetDownloadBehaviorParams {
-                behavior: match options.downloads {
-                    Some(_) => browser::SetDownloadBehaviorBehavior::AllowAndName,
-                    None => browser::SetDownloadBehaviorBehavior::Deny,
-                },
-                browser_context_id: protocol_id(&id),
-                download_path: options.downloads.as_ref().map(|folder| folder.display().to_string()),
-                events_enabled: Some(true),
-            });
             clipboard::allow_writing(shared, &id);
         }
         let options = Arc::new(options);
-        shared.state().contexts.insert(id.clone(), ContextState::new(Arc::clone(&options)));
+        shared.state().contexts.insert(
+            id.clone(),
+            ContextState { is_users: owner == Owner::User, ..ContextState::new(Arc::clone(&options)) },
+        );
         Self(Arc::new(ContextHandle { shared: Arc::clone(shared), id, options, owner }))
     }
 }

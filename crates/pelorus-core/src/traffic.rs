@@ -72,6 +72,9 @@ pub struct NetRequest {
     pub started_ms: u64,
     /// How long it took, or has taken so far.
     pub duration_ms: u64,
+    /// How long it took until the answer's headers had come.
+    #[serde(default)]
+    pub waiting_ms: Option<u64>,
     /// Whether a mock answered or delayed it.
     pub mocked: bool,
     /// Whether it is pending, at an address that has been found to keep requests waiting.
@@ -120,6 +123,17 @@ impl NetRequest {
             RequestState::Failed(error) if *error != NetError::Aborted => Some(error),
             _ => None,
         }
+    }
+
+    /// Whether it has been answered, and the page has not read the body to its end. The browser then tells of no end,
+    /// or of a cancellation, even if the whole body has come.
+    pub fn has_unread_body(&self) -> bool {
+        self.status.is_some() && matches!(self.state, RequestState::Pending | RequestState::Failed(NetError::Aborted))
+    }
+
+    /// How long the server took: until the body's end, or until the headers if the body is unread.
+    pub fn server_ms(&self) -> u64 {
+        if self.has_unread_body() { self.waiting_ms.unwrap_or(self.duration_ms) } else { self.duration_ms }
     }
 
     /// Why it failed, if it did: its status of 400 or more, or its network error.

@@ -64,9 +64,13 @@ impl Tab {
     }
 }
 
+/// Other tools take script as `() => …`. A function that is merely named, as in `window.logout`, must not be called.
+fn is_function_literal(code: &str) -> bool {
+    code.trim_start().trim_start_matches("async").trim_start().starts_with("()")
+}
+
 impl Script<'_> {
-    async fn run(&self, code: &str, element: Option<u32>) -> Result<Evaluation, PageError> {
-        let session = &self.document.session;
+    async fn evaluate(&self, code: &str) -> Result<RemoteValue, PageError> {
         let evaluate = EvaluateParams {
             // This allows `await` at the top, and declaring a name again.
             repl_mode: Some(true),
@@ -76,7 +80,17 @@ impl Script<'_> {
             object_group: Some(HANDLES.to_owned()),
             ..EvaluateParams::new(code)
         };
-        let mut result = session.ask::<Evaluated, _>(evaluate).await?.into_result()?;
+        self.document.session.ask::<Evaluated, _>(evaluate).await?.into_result()
+    }
+
+    async fn run(&self, code: &str, element: Option<u32>) -> Result<Evaluation, PageError> {
+        let mut result = match self.evaluate(code).await {
+            // None of it has run.
+            Err(PageError::Script(message)) if message == "SyntaxError: Illegal return statement" => {
+                self.evaluate(&format!("(async () => {{{code}\n}})()")).await
+            }
+            result => result,
+        }?;
         if let Some(element) = element {
             if !result.is_function() {
                 let advice = "with an element, the code must be a function of it, such as `element => element.value`";
@@ -84,6 +98,8 @@ impl Script<'_> {
             }
             let handle = self.document.with_handle(element, |handle| self.move_to_world(handle, self.context)).await?;
             result = self.call(&result, "function (element) { return this(element) }", Some(handle), false).await?;
+        } else if result.is_function() && is_function_literal(code) {
+            result = self.call(&result, "function () { return this() }", None, false).await?;
         } else if result.is("promise") {
             result = self.call(&result, "function () { return this }", None, false).await?;
         }

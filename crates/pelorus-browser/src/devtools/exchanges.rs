@@ -60,7 +60,7 @@ fn read(entry: &LoggedRequest, wire: &WireHeaders, with_body: bool) -> BoxFuture
     exchange.request_headers = wire.get(&id, Direction::Sent, &details).unwrap_or(&details.request_headers).list();
     exchange.response_headers =
         wire.get(&id, Direction::Received, &details).unwrap_or(&details.response_headers).list();
-    let Details { session, is_redirect, request_body, waiting_ms, messages, .. } = details;
+    let Details { session, is_redirect, request_body, messages, .. } = details;
     let has_no_body = is_redirect
         || exchange.request.kind == ResourceKind::Socket
         || matches!(
@@ -81,7 +81,7 @@ fn read(entry: &LoggedRequest, wire: &WireHeaders, with_body: bool) -> BoxFuture
             (false, false) => Body::Unavailable,
             (false, true) => body(session.ask_within(BODY_TIMEOUT, GetResponseBodyParams::new(id)).await),
         };
-        Exchange { waiting_ms, request_body, response_body, messages: messages.into(), ..exchange }
+        Exchange { request_body, response_body, messages: messages.into(), ..exchange }
     }
     .boxed()
 }

@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use crate::{
     cdp::Incoming,
-    state::{Details, Direction, Headers, TabState, milliseconds_since},
+    state::{Details, Direction, Headers, TabState},
 };
 
 /// The fields of all these events; each has some of them.
@@ -68,7 +68,6 @@ pub(super) fn apply(tab: &mut TabState, incoming: &Incoming) -> Option<()> {
         }
         "responseReceived" | "webSocketHandshakeResponseReceived" => {
             details.response_headers = Headers::of(event.response.headers);
-            details.waiting_ms = Some(milliseconds_since(entry.began));
         }
         // A request may end in another session than it began in, as a worker's script and a foreign frame's document do.
         "loadingFinished" => details.session = incoming.session.clone(),

@@ -45,14 +45,23 @@ pub(super) fn apply(state: &mut State, event: &Incoming) -> Option<()> {
 
 fn begin(state: &mut State, Beginning { frame_id, guid, suggested_filename }: Beginning) -> Option<()> {
     let tab = state.tabs.iter().find(|tab| tab.frames.contains_key(&frame_id))?;
-    state.contexts.get_mut(&tab.context)?.downloads.admit(&guid, 0);
+    let context = state.contexts.get_mut(&tab.context)?;
+    let is_users = context.is_users;
+    if !is_users {
+        context.downloads.admit(&guid, 0);
+    }
     // A tab that opened only to download closes at once, so its opener is the one to tell.
     let id = match &tab.opener {
         Some(opener) if tab.location.status.is_none() => Arc::clone(opener),
         _ => Arc::clone(&tab.id),
     };
     let tab = state.tab(&id)?;
-    tab.downloads.insert(guid.clone(), suggested_filename);
+    if is_users {
+        let cause = "your own browser is in charge of it; look in its downloads".to_owned();
+        tab.add_notice(Notice::NotDownloaded { name: suggested_filename, cause });
+    } else {
+        tab.downloads.insert(guid.clone(), suggested_filename);
+    }
     (tab.step.download, tab.step.due) = (Some(guid), None);
     Some(())
 }

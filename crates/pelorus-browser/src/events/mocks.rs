@@ -37,7 +37,7 @@ impl MockedRequest<'_> {
     }
 
     fn reply(&self, status: u16, body: &[u8], content_type: &str) -> FulfillRequestParams {
-        let own = [HeaderEntry::new("Content-Type", content_type), HeaderEntry::new("Cache-Control", "no-store")];
+        let own = [HeaderEntry::new("Content-Type", content_type), HeaderEntry::new("Cache-Control", "no-cache")];
         FulfillRequestParams {
             response_headers: Some(own.into_iter().chain(self.cors_headers()).collect()),
             // The browser refuses a status that it has no phrase for.

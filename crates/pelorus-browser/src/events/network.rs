@@ -209,6 +209,7 @@ fn kind_of(resource_type: &str) -> ResourceKind {
 fn answered(tab: &mut TabState, Answered { request_id, response }: Answered) -> Option<()> {
     let request = tab.requests.get_mut(&request_id)?;
     (request.summary.status, request.summary.mime) = (Some(response.status), response.mime_type);
+    request.summary.waiting_ms = Some(milliseconds_since(request.began));
     request.summary.retry_after = response.headers.retry_after;
     if let Some(frame) = tab.frames.get_mut(&request.frame).filter(|frame| frame.answer.loader == request_id) {
         frame.answer.status = Some(response.status);

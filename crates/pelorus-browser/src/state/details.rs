@@ -32,7 +32,6 @@ pub(crate) struct Details {
     pub request_headers: Headers,
     pub request_body: Body,
     pub response_headers: Headers,
-    pub waiting_ms: Option<u64>,
     pub messages: VecDeque<SocketMessage>,
     /// Whether it has gone into a HAR file.
     pub is_archived: bool,
@@ -71,7 +70,6 @@ impl Details {
             request_headers: Headers::default(),
             request_body: Body::None,
             response_headers: Headers::default(),
-            waiting_ms: None,
             messages: VecDeque::new(),
             is_archived: false,
         }

@@ -1,8 +1,8 @@
 //! Tells a request that is slow from one that will never end, and remembers the latter, so that a job waits for it once.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use pelorus_core::RequestState;
+use pelorus_core::{NetRequest, RequestState};
 use rustc_hash::FxHashSet;
 
 use super::request_log::LoggedRequest;
@@ -29,12 +29,12 @@ impl LongPolls {
         // A server that was only slow to start has answered by now, and is not being asked again.
         self.endpoints.retain(|known| {
             let mut requests = document.iter().filter(|request| endpoint(request) == known).peekable();
-            requests.peek().is_none() || requests.any(|request| request.summary.state != RequestState::Done)
+            requests.peek().is_none() || requests.any(|request| !is_answered(request))
         });
-        for request in document.iter().filter(|request| request.is_pending() && request.began.elapsed() >= silence) {
-            let mut answered = all.clone().filter(|other| other.summary.state == RequestState::Done);
+        for request in document.iter().filter(|request| is_waiting(request) && request.began.elapsed() >= silence) {
+            let mut answered = all.clone().filter(|other| is_answered(other));
             let has_spoken =
-                answered.any(|other| endpoint(other) == endpoint(request) && other.ended().elapsed() < silence);
+                answered.any(|other| endpoint(other) == endpoint(request) && answered_at(other).elapsed() < silence);
             if !has_spoken && self.endpoints.len() < REMEMBERED {
                 self.endpoints.insert(endpoint(request).to_owned());
             }
@@ -42,12 +42,28 @@ impl LongPolls {
     }
 
     pub fn has(&self, request: &LoggedRequest) -> bool {
-        request.is_pending() && self.endpoints.contains(endpoint(request))
+        is_waiting(request) && self.endpoints.contains(endpoint(request))
     }
 
     pub fn endpoints(&self) -> Vec<String> {
         self.endpoints.iter().cloned().collect()
     }
+}
+
+/// A request stays pending for ever if the page looks only at its status, as a check of the login may. So only a body
+/// that may be a stream has to end.
+fn is_answered(request: &LoggedRequest) -> bool {
+    let NetRequest { state, status, mime, .. } = &request.summary;
+    let may_stream = *status == Some(200) && !matches!(mime.as_str(), "" | "application/json");
+    *state == RequestState::Done || (status.is_some() && !may_stream)
+}
+
+fn is_waiting(request: &LoggedRequest) -> bool {
+    request.is_pending() && !is_answered(request)
+}
+
+fn answered_at(request: &LoggedRequest) -> Instant {
+    request.began + Duration::from_millis(request.summary.server_ms())
 }
 
 /// The address without its query, in which a poll keeps its cursor.
@@ -63,6 +79,7 @@ mod tests {
     fn request(url: &str, age: u64, took: Option<u64>) -> LoggedRequest {
         let mut request = LoggedRequest::answered("", url, 200);
         request.began -= Duration::from_secs(age);
+        request.summary.status = took.and(Some(200));
         request.summary.duration_ms = took.unwrap_or_default() * 1000;
         request.summary.state = took.map_or(RequestState::Pending, |_| RequestState::Done);
         request
@@ -80,6 +97,17 @@ mod tests {
             let mut polls = LongPolls::default();
             polls.learn(&[&pending], &[&pending, &other].into_iter(), SILENCE);
             assert_eq!(polls.has(&pending), is_long_poll, "{:?}", pending.summary);
+        }
+    }
+
+    #[test]
+    fn an_answer_whose_body_is_unread_is_no_long_poll_unless_it_may_be_a_stream() {
+        let cases = [(200, "application/json", false), (401, "text/html", false), (200, "text/event-stream", true)];
+        for (status, mime, is_long_poll) in cases {
+            let (mut unread, mut polls) = (request("/me", 11, None), LongPolls::default());
+            (unread.summary.status, unread.summary.mime) = (Some(status), mime.to_owned());
+            polls.learn(&[&unread], &[&unread].into_iter(), SILENCE);
+            assert_eq!(polls.has(&request("/me", 0, None)), is_long_poll, "{status} {mime}");
         }
     }
 

@@ -1,9 +1,6 @@
 //! The bounded log of one tab's requests.
 
-use std::{
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::{sync::Arc, time::Instant};
 
 use pelorus_core::{NetError, NetRequest, RequestState, ResourceKind};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -54,10 +51,6 @@ impl LoggedRequest {
 
     pub fn end(&mut self, state: RequestState) {
         self.summary = NetRequest { state, ..self.summary() };
-    }
-
-    pub fn ended(&self) -> Instant {
-        self.began + Duration::from_millis(self.summary.duration_ms)
     }
 
     /// The request as it stands now.

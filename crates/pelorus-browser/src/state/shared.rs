@@ -60,6 +60,8 @@ pub(crate) struct ContextState {
     /// At first the one in the options.
     pub navigation_timeout: Option<Duration>,
     pub overrides: Arc<Overrides>,
+    /// Whether the user is browsing in it.
+    pub is_users: bool,
     pub downloads: DownloadBudget,
     /// The origins that may have stored something.
     pub origins: BTreeSet<String>,
@@ -82,6 +84,7 @@ impl ContextState {
             origins: BTreeSet::new(),
             request_headers: Vec::new(),
             last_actor: None,
+            is_users: false,
             auth_refused: false,
             passkeys: Vec::new(),
         }

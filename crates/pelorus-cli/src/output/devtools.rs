@@ -45,7 +45,7 @@ fn print_list<T: Serialize>(list: &[T], line: impl Fn(&T) -> String, what: &str,
 
 pub fn print_exchange(exchange: &Exchange, printer: &Printer) {
     let mut lines = vec![summary(&exchange.request, &exchange.request.url)];
-    lines.extend(exchange.waiting_ms.map(|time| format!("the answer began after {time} ms")));
+    lines.extend(exchange.request.waiting_ms.map(|time| format!("the answer began after {time} ms")));
     let sides = [
         ("request", &exchange.request_headers, &exchange.request_body),
         ("response", &exchange.response_headers, &exchange.response_body),
@@ -81,16 +81,18 @@ fn section(title: &str, body: &Body) -> Option<String> {
 }
 
 fn summary(request: &NetRequest, address: &str) -> String {
-    let NetRequest { number, method, kind, duration_ms, .. } = request;
+    let (NetRequest { number, method, kind, .. }, time) = (request, request.server_ms());
     let end = match &request.state {
+        _ if request.has_unread_body() => None,
         RequestState::Pending => Some("pending".to_owned()),
         RequestState::Failed(error) => Some(format!("failed ({error})")),
         RequestState::Done => None,
     };
     let outcome: Vec<_> = request.status.map(|status| status.to_string()).into_iter().chain(end).collect();
+    let unread = if request.has_unread_body() { " [not read to its end]" } else { "" };
     let mocked = if request.mocked { " [mocked]" } else { "" };
     one_line(&format!(
-        "{number}: {method} {address} {} {kind} {duration_ms} ms{}{mocked}",
+        "{number}: {method} {address} {} {kind} {time} ms{}{unread}{mocked}",
         outcome.join(" "),
         realm(request.realm)
     ))

@@ -32,8 +32,6 @@ pub struct Exchange {
     pub request: NetRequest,
     /// When it began, in milliseconds since 1970.
     pub started_unix_ms: u64,
-    /// How long it took until the answer's headers had come.
-    pub waiting_ms: Option<u64>,
     /// Names and values.
     pub request_headers: Vec<(String, String)>,
     /// What was sent.

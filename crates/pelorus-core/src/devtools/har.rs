@@ -62,10 +62,11 @@ fn entry(exchange: &Exchange) -> Value {
     let Exchange { request, request_headers, response_headers, .. } = exchange;
     let started = i64::try_from(exchange.started_unix_ms).ok().and_then(|time| Timestamp::from_millisecond(time).ok());
     let query: Vec<_> = Url::parse(&request.url).iter().flat_map(|url| url.query_pairs().into_owned()).collect();
-    let waiting = exchange.waiting_ms.unwrap_or(request.duration_ms).min(request.duration_ms);
+    let time = request.server_ms();
+    let waiting = request.waiting_ms.unwrap_or(time).min(time);
     let mut entry = json!({
         "startedDateTime": format!("{:.3}", started.unwrap_or_default()),
-        "time": request.duration_ms,
+        "time": time,
         "request": {
             "method": request.method, "url": request.url, "httpVersion": "", "cookies": [],
             "headers": pairs(request_headers), "queryString": pairs(&query), "headersSize": -1, "bodySize": -1,
@@ -76,13 +77,14 @@ fn entry(exchange: &Exchange) -> Value {
             "redirectURL": header(response_headers, "location"), "headersSize": -1, "bodySize": -1,
         },
         "cache": {},
-        "timings": {"send": 0, "wait": waiting, "receive": request.duration_ms - waiting},
+        "timings": {"send": 0, "wait": waiting, "receive": time - waiting},
         "_resourceType": request.kind,
     });
     if let Body::Text { text, .. } = &exchange.request_body {
         entry["request"]["postData"] = json!({"mimeType": header(request_headers, "content-type"), "text": text});
     }
     match &request.state {
+        _ if request.has_unread_body() => {}
         RequestState::Failed(error) => entry["response"]["_error"] = error.to_string().into(),
         RequestState::Pending => entry["response"]["_error"] = "still pending".into(),
         RequestState::Done => {}

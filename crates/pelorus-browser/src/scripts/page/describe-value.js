@@ -12,6 +12,7 @@
   };
   /** @type {(value: any, depth: number) => unknown} */
   const describe = (value, depth) => {
+    if (typeof value === "bigint") return `${value}`;
     if (typeof value !== "object" || value === null || depth > 4) return value;
     if (value instanceof Node) return describeNode(value);
     if (value instanceof Error) return `${value}`;

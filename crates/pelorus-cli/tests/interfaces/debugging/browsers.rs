@@ -51,7 +51,7 @@ fn attach_uses_the_logins_in_a_tab_of_its_own_and_saves_only_that_site() {
     let app = Site::pages(&[
         ("/", &home),
         ("/mine", "<a href=/popup target=_blank>More</a><script>document.write('has ' + document.cookie)</script>"),
-        ("/popup", "<h1>Popup</h1>"),
+        ("/popup", "<h1>Popup</h1><a href=/mine download>Chart</a>"),
     ]);
     let pelorus = Pelorus::new();
     pelorus.run(&["open", &app.url("/mine"), "--attach"]).exits(2).says("chrome://inspect/#remote-debugging");
@@ -61,6 +61,7 @@ fn attach_uses_the_logins_in_a_tab_of_its_own_and_saves_only_that_site() {
     pelorus.run(&["open", &app.url("/mine"), "--attach"]).exits(0).says("has app=1");
     pelorus.run(&["click", "More"]).exits(0).says("Popup");
     assert_eq!(pelorus.ok(&["tabs"]).lines().count(), 2);
+    pelorus.run(&["click", "Chart"]).exits(0).says("your own browser is in charge");
     pelorus.ok(&["save", "session.json"]);
     let session = pelorus.read("session.json");
     assert!(session.contains("\"app\"") && !session.contains("\"bank\""), "{session}");

@@ -1,5 +1,10 @@
 //! Errors that come unasked, the console, requests, mocks and HAR files.
 
+use axum::{
+    Router,
+    http::{StatusCode, header::CACHE_CONTROL},
+    routing::get,
+};
 use pelorus_testkit::{Pelorus, SampleApp, Site, Visit};
 use serde_json::{Value, json};
 
@@ -45,6 +50,15 @@ fn a_long_list_leaves_out_the_files_that_loaded_and_a_long_body_is_cut() {
     visit.command(&["request", "2", "--full"]).says("the end");
     visit.pelorus.run(&["request", "999"]).exits(1).says("no request 999");
     visit.pelorus.run(&["request", "/other"]).exits(1).says("no request matches");
+}
+
+#[test]
+fn an_answer_that_the_page_does_not_read_is_neither_pending_nor_failed() {
+    let answer = (StatusCode::INTERNAL_SERVER_ERROR, [(CACHE_CONTROL, "no-store")], "no such column");
+    let api = Router::new().route("/api", get(move || std::future::ready(answer.clone())));
+    let visit = Visit::site(Site::builder().page("/", "<script>fetch('/api')</script>").router(api).start());
+    visit.command(&["requests"]).says("GET /api 500 fetch");
+    visit.command(&["request", "/api"]).says("no such column");
 }
 
 #[test]

@@ -13,6 +13,8 @@ fn code_may_await_declare_again_take_an_element_and_return_one() {
     for _ in 0..2 {
         assert_eq!(visit.pelorus.js("const answer = await fetch('/'); answer.status"), 200);
     }
+    assert_eq!(visit.pelorus.js("const n = await 2; return n + 1"), 3);
+    assert_eq!(visit.pelorus.js("async () => save.id"), "save");
     assert_eq!(visit.command(&["js", "element => element.dataset.n", "Save"]).json(), "7");
     assert_eq!(visit.command(&["js", "async (field) => field.value", "css=input"]).json(), "Ada");
     let line = format!("button \"Save\" [ref={}]", visit.pelorus.find_ref("Save"));
