@@ -160,7 +160,7 @@ pub struct Node {
     pub name_is_text: bool,
     /// Whether it reacts to the pointer although its role doesn't say so.
     pub clickable: bool,
-    /// Whether it is a dialog on a mask, which keeps the rest of the page out of reach.
+    /// Whether it is a dialog on a backdrop, which keeps the rest of the page out of reach.
     pub modal: bool,
     /// Whether it has a ref only because Playwright gives one to nearly everything.
     pub passive: bool,

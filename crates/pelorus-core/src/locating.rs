@@ -10,7 +10,7 @@ use pelorus_aria::{Found, Layout, Paging, Ref, Snapshot, SnapshotOptions};
 use crate::{Action, Code, Driver, Failure, Locator, Match, PageError, Point, Use, WordMatcher};
 
 /// How long something that is named in words or by CSS gets to appear.
-const PATIENCE: Duration = Duration::from_secs(2);
+const APPEAR_TIMEOUT: Duration = Duration::from_secs(2);
 const MOST_TARGETS: usize = 200;
 const POLL: Duration = Duration::from_millis(50);
 
@@ -102,7 +102,7 @@ pub async fn wait_for<T>(
 /// `None`, after a pause, if it is worth looking again.
 async fn settled<T>(found: Result<Match<T>, Failure>, started: Instant) -> Option<Result<T, Failure>> {
     let may_improve = found.as_ref().map_or_else(|failure| failure.code == Code::NoMatch, |found| !found.is_exact);
-    if may_improve && started.elapsed() < PATIENCE {
+    if may_improve && started.elapsed() < APPEAR_TIMEOUT {
         tokio::time::sleep(POLL).await;
         return None;
     }

@@ -1,4 +1,4 @@
-//! Turns planned lines into changes, as far as a reader's patience goes.
+//! Turns planned lines into changes, up to a limit of tokens.
 
 use super::{
     entry::{Entry, Form},

@@ -15,14 +15,14 @@ const LEVELS: usize = 6;
 const LONGEST_CONTEXT: usize = 160;
 
 /// A control and its row: the largest element around it that holds none of its look-alikes.
-pub(super) struct Place {
+pub(super) struct ControlRow {
     pub control: usize,
     pub row: usize,
     pub has_look_alikes: bool,
 }
 
 /// The rows of all elements that get a ref.
-pub(super) fn places(dom: &Dom, described: &[Option<Box<Described>>]) -> Vec<Place> {
+pub(super) fn places(dom: &Dom, described: &[Option<Box<Described>>]) -> Vec<ControlRow> {
     let node = |at: usize| described.get(at)?.as_ref().filter(|element| element.wants_ref).map(|element| &element.node);
     // A button with no role, such as "delete" in each row, has only its word for a name.
     let word = |at: usize| {
@@ -60,7 +60,7 @@ pub(super) fn places(dom: &Dom, described: &[Option<Box<Described>>]) -> Vec<Pla
                 1 => around.find(|above| matches!(dom[*above].tag(), "li" | "tr")),
                 _ => around.last(),
             };
-            rows.push(Place { control, row: row.unwrap_or(control), has_look_alikes: all.len() > 1 });
+            rows.push(ControlRow { control, row: row.unwrap_or(control), has_look_alikes: all.len() > 1 });
         }
     }
     rows

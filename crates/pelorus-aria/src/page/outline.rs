@@ -35,7 +35,7 @@ pub(super) fn outline(document: &mut Document<'_>) -> Vec<Line> {
     let mut described: Vec<_> = (0..document.dom.end(0)).map(|at| document.describe(at)).collect();
     let mut contexts = vec![String::new(); described.len()];
     let mut rows = look_alike::Contexts::default();
-    for look_alike::Place { control, row, has_look_alikes } in look_alike::places(&document.dom, &described) {
+    for look_alike::ControlRow { control, row, has_look_alikes } in look_alike::places(&document.dom, &described) {
         let Some(node) = described[control].as_ref().map(|element| &element.node) else { continue };
         contexts[control] = rows.of(&document.dom, row, &node.name);
         let is_mark = !node.name.contains(char::is_alphabetic) || node.name.len() < 3;

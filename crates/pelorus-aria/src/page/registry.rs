@@ -33,14 +33,14 @@ pub struct Registry {
 #[derive(Debug, Default)]
 struct PageRefs {
     document: u32,
-    entries: FxHashMap<NodeId, Entry>,
+    entries: FxHashMap<NodeId, IssuedRef>,
     requested: FxHashSet<NodeId>,
     /// The last ref of each frame's document.
     frames: FxHashMap<u32, Ref>,
 }
 
 #[derive(Debug)]
-struct Entry {
+struct IssuedRef {
     reference: Ref,
     /// A hash of the role and the name.
     kind: u64,
@@ -140,7 +140,7 @@ impl Registry {
                 (None, Some(earlier)) => earlier.had_look_alikes |= had_look_alikes,
                 (context, _) => {
                     let context = context.unwrap_or_default();
-                    page.entries.insert(node.id, Entry { reference, kind, context, fingerprint, had_look_alikes });
+                    page.entries.insert(node.id, IssuedRef { reference, kind, context, fingerprint, had_look_alikes });
                 }
             }
             page.requested.extend(on_request.then_some(node.id));

@@ -152,7 +152,7 @@ fn texts_of(snapshot: &Snapshot, at: usize) -> Vec<String> {
     let all = [node].into_iter().chain(inside.take(if node.name.is_empty() { MOST_TEXTS } else { 0 }));
     let texts = all.map(|part| part.name.trim_matches(TICKS)).filter(|text| !text.is_empty());
     let mut texts: Vec<String> = texts.map(str::to_owned).collect();
-    if texts.is_empty() {
+    if texts.is_empty() && node.role.is_checkable() {
         texts.extend(node.label.clone());
     }
     texts
