@@ -17,10 +17,13 @@ const CODE: &str = "482913";
 const TOKEN: &str = "d81f0c7d2e9b4a66Zq";
 
 /// After the password it mails a code, and one to someone else. The inbox holds an old code already.
-fn mailing_a_code(server: Arc<dyn MailServer>) -> Gate {
+fn mailing_a_code(server: &Arc<impl MailServer + 'static>) -> Gate {
     let mail = |to, code| message(to, "Your sign-in", &format!("<p>Enter this:<div>{code}</div>© 2026"));
     server.deliver(&mail(ADDRESS, "111111"));
+    // A handler may outlive the test, and must not keep the mail server running.
+    let server = Arc::downgrade(server);
     let send = async move || {
+        let server = server.upgrade().unwrap();
         server.deliver(&mail(ADDRESS, CODE));
         server.deliver(&mail("grace@example.test", "222222"));
         html(
@@ -37,8 +40,10 @@ fn mailing_a_code(server: Arc<dyn MailServer>) -> Gate {
 }
 
 /// It takes only an address, and mails a link to `host`. That link's page has a button, which mail scanners don't press.
-fn mailing_a_link(server: Arc<dyn MailServer>, host: &'static str) -> Gate {
+fn mailing_a_link(server: &Arc<impl MailServer + 'static>, host: &'static str) -> Gate {
+    let server = Arc::downgrade(server);
     let send = async move |headers: HeaderMap| {
+        let server = server.upgrade().unwrap();
         let origin = format!("http://{}", headers["host"].to_str().unwrap().replace("127.0.0.1", host));
         let links = format!("<a href='{origin}/enter/{TOKEN}'>Enter</a><a href='{origin}/u/{TOKEN}9'>Unsubscribe</a>");
         server.deliver(&message(ADDRESS, "Hallo", &links));
@@ -60,7 +65,7 @@ fn ada() -> Pelorus {
 #[test]
 fn the_code_that_this_login_asked_for_is_read_from_mailpit() {
     let mailpit = Arc::new(Mailpit::start());
-    let (gate, pelorus) = (mailing_a_code(mailpit.clone()), ada().env("PELORUS_PASSWORD", PASSWORD));
+    let (gate, pelorus) = (mailing_a_code(&mailpit), ada().env("PELORUS_PASSWORD", PASSWORD));
     pelorus.run(&["navigate", &gate.url("/private"), "--inbox", &mailpit.url(), "-v"]).exits(0).never_says(CODE);
     assert_eq!(posts(&gate)[1..], [format!("code={CODE}")]);
     pelorus.run(&["navigate", &gate.url("/private")]).exits(1).says("--inbox").never_says("TOTP");
@@ -69,7 +74,7 @@ fn the_code_that_this_login_asked_for_is_read_from_mailpit() {
 #[test]
 fn the_code_is_read_over_imap_and_the_mail_stays_unread() {
     let dovecot = Arc::new(Dovecot::start());
-    let gate = mailing_a_code(dovecot.clone());
+    let gate = mailing_a_code(&dovecot);
     let navigate = |inbox: &str, flags: &[&str]| {
         let pelorus = ada().env("PELORUS_PASSWORD", PASSWORD).env("PELORUS_INBOX", inbox);
         pelorus.run(&[&["navigate", &gate.url("/private"), "-v"], flags].concat()).never_says("flow-2291")
@@ -86,7 +91,7 @@ fn the_code_is_read_over_imap_and_the_mail_stays_unread() {
 #[test]
 fn a_mailed_link_is_opened_with_no_password() {
     let mailpit = Arc::new(Mailpit::start());
-    let (gate, pelorus) = (mailing_a_link(mailpit.clone(), "127.0.0.1"), ada());
+    let (gate, pelorus) = (mailing_a_link(&mailpit, "127.0.0.1"), ada());
     let navigate = ["navigate", &gate.url("/private"), "--session", "s.json"];
     pelorus.command(&navigate).args(["--inbox", &mailpit.url(), "-v"]).run().exits(0).never_says(TOKEN);
     pelorus.ok(&navigate);
@@ -97,7 +102,7 @@ fn a_mailed_link_is_opened_with_no_password() {
 #[test]
 fn a_mailed_link_to_another_host_is_not_opened() {
     let mailpit = Arc::new(Mailpit::start());
-    let gate = mailing_a_link(mailpit.clone(), "localhost");
+    let gate = mailing_a_link(&mailpit, "localhost");
     let navigate = ["navigate", &gate.url("/private"), "--inbox", &mailpit.url(), "--timeout", "10"];
     ada().run(&navigate).exits(1).says("--trust-host localhost").never_says(TOKEN);
     assert_eq!(gate.count("GET", &format!("/enter/{TOKEN}")), 0);
