@@ -13,6 +13,10 @@ const PAGE: &str = r#"
 "#;
 
 fn request(goal: &Goal, page: &str, history: &[Step]) -> Value {
+    request_within(2000, goal, page, history)
+}
+
+fn request_within(budget: usize, goal: &Goal, page: &str, history: &[Step]) -> Value {
     let situation = Situation {
         goal,
         snapshot: &Snapshot { url: "https://example.test/login".to_owned(), ..Snapshot::parse(page).unwrap() },
@@ -26,7 +30,7 @@ fn request(goal: &Goal, page: &str, history: &[Step]) -> Value {
         skipped: &[],
         picture: None,
     };
-    prompt_for(&situation, 2000).unwrap()
+    prompt_for(&situation, budget).unwrap()
 }
 
 fn message(request: &Value, index: usize) -> &str {
@@ -51,7 +55,7 @@ fn first_step_of_a_task() {
 
 #[test]
 fn tools_of_a_task() {
-    let request = request(&Goal::Task(String::new()), PAGE, &[]);
+    let request = request_within(4000, &Goal::Task(String::new()), PAGE, &[]);
     let tools: Vec<String> =
         request["tools"].as_array().unwrap().iter().map(|tool| tool["function"].to_string()).collect();
     insta::assert_snapshot!(tools.join("\n"));
