@@ -34,7 +34,11 @@ fn unanswered<'a>(traffic: &'a Traffic, site: &'a OwnSite) -> impl Iterator<Item
     traffic.requests.iter().filter(|request| {
         request.state == RequestState::Pending
             && request.realm == Realm::Page
-            && matches!(request.kind, ResourceKind::Fetch | ResourceKind::Script)
+            && match request.kind {
+                // Chromium may leave it pending for ever if the page reads only its status.
+                ResourceKind::Fetch => request.status.is_none(),
+                kind => kind == ResourceKind::Script,
+            }
             && site.contains(&request.url)
     })
 }
