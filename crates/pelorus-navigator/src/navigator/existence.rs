@@ -42,7 +42,7 @@ impl Navigator<'_> {
 
         let likeness = Likeness::of(&view.snapshot, surface.media);
         let (notes, location) = (self.transcript.notes.len(), self.driver.location());
-        let time = self.clock.left() / 2;
+        let time = self.clock.left() * 3 / 4;
         let comparison = async {
             if let Some(link) = link
                 && self.is_catch_all(link, &shown).await
@@ -51,7 +51,7 @@ impl Navigator<'_> {
             }
             self.compare(route?, &likeness).await
         };
-        let is_home = timeout(time, comparison).await.ok().flatten();
+        let is_home = timeout(time, comparison).await;
         if self.driver.location() != location {
             // The verdict stands whatever comes of this.
             drop(timeout(self.clock.left() / 2, self.open_afresh(&view.address)).await);
@@ -59,9 +59,10 @@ impl Navigator<'_> {
         }
         self.transcript.notes.truncate(notes);
         match is_home {
-            None => {}
-            Some(true) => self.transcript.notes.push("the site shows this home page at any address".to_owned()),
-            Some(false) => {
+            Err(_) => self.transcript.notes.push("there was no time left to tell it from a made-up address".to_owned()),
+            Ok(None) => {}
+            Ok(Some(true)) => self.transcript.notes.push("the site shows this home page at any address".to_owned()),
+            Ok(Some(false)) => {
                 let reason = "the site has no such page: it shows the same at a made-up address beside it";
                 return Err(Ending::failed(Code::NotFound, reason));
             }

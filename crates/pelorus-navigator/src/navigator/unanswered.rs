@@ -50,7 +50,12 @@ fn is_awaited(traffic: &Traffic, pending: &Pending, site: &OwnSite) -> bool {
         Pending::Request(url) | Pending::File(url) => site.contains(url) && long_polls.iter().all(|it| it.url != *url),
         _ => false,
     };
-    is_own_work || others.iter().any(|request| request.duration_ms >= SLOW_MS)
+    is_own_work || others.iter().any(|request| request.duration_ms >= SLOW_MS || is_first_of_its_kind(request, traffic))
+}
+
+fn is_first_of_its_kind(request: &NetRequest, traffic: &Traffic) -> bool {
+    let endpoint = request.url.split('?').next();
+    !traffic.requests.iter().any(|other| other.status.is_some() && other.url.split('?').next() == endpoint)
 }
 
 #[cfg(test)]
@@ -60,17 +65,22 @@ mod tests {
     #[test]
     fn only_a_slow_request_of_the_sites_own_that_is_no_long_poll_is_awaited() {
         let (own, foreign) = ("https://api.example.com/me", "https://stats.test/hit");
+        let poll = "https://api.example.com/news";
         let site = OwnSite::of(&"https://app.example.com/".parse().ok());
         let cases = [
             (own, 3000, false, Pending::PageLoad, true),
             (own, 50, false, Pending::Request(own.to_owned()), true),
-            (own, 50, false, Pending::PageLoad, false),
+            (own, 50, false, Pending::PageLoad, true),
+            (poll, 50, false, Pending::PageLoad, false),
             (own, 11_000, true, Pending::Request(own.to_owned()), false),
             (foreign, 3000, false, Pending::Request(foreign.to_owned()), false),
         ];
         for (url, duration_ms, is_long_poll, pending, awaited) in cases {
             let (url, kind) = (url.to_owned(), ResourceKind::Fetch);
-            let requests = vec![NetRequest { url, kind, duration_ms, is_long_poll, ..NetRequest::default() }];
+            let (status, state) = (Some(200), RequestState::Done);
+            let last_turn = NetRequest { url: poll.to_owned(), status, state, ..NetRequest::default() };
+            let requests =
+                vec![last_turn, NetRequest { url, kind, duration_ms, is_long_poll, ..NetRequest::default() }];
             let traffic = Traffic { requests, ..Traffic::default() };
             assert_eq!(is_awaited(&traffic, &pending, &site), awaited, "{traffic:?}");
         }

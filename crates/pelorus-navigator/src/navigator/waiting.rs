@@ -83,9 +83,15 @@ impl Wait<'_> {
         let state = self.view.assessment.load_state;
         // An image can hold up the `load` event for ever.
         let only_loads = self.has(|notice| matches!(notice, Notice::Unsettled { waiting_for: Pending::PageLoad }));
+        // On a busy machine, a large application is still starting when its time to settle is over.
+        let is_starting = self.is_result
+            && self.has(|it| matches!(it, Notice::Unsettled { waiting_for: Pending::Timer | Pending::Activity }));
         if state.is_waiting() {
             WHILE_BUSY
-        } else if (state == LoadState::Sparse && !only_loads) || (self.is_result && self.view.unmet_goal.is_some()) {
+        } else if is_starting
+            || (state == LoadState::Sparse && !only_loads)
+            || (self.is_result && self.view.unmet_goal.is_some())
+        {
             WHILE_SPARSE
         } else {
             Duration::ZERO
