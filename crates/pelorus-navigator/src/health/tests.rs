@@ -68,7 +68,7 @@ fn a_failed_script_breaks_a_page_that_does_not_show_its_content() {
     let vacant = || Surface { has_vacant_root: true, ..plain() };
     let media = |media| Surface { media, ..plain() };
     let links = "- link \"Orders\" [ref=e1]\n- text: \"|\"\n- link \"Log out\" [ref=e2]";
-    let sidebar = format!("- searchbox \"Find\" [ref=e3]\n{NAV}{links}\n- link \"Help\" [ref=e4]\n- text: Version 3");
+    let sidebar = format!("- searchbox \"Find\" [ref=e3]\n{links}\n- link \"Help\" [ref=e4]\n- text: Version 3");
     // The page, then its condition with no trouble, with a third party's script failing, and with its own.
     let cases = [
         ("", plain(), [Blank, NotDrawn, NotDrawn]),
