@@ -25,6 +25,27 @@ pub fn application_folders() -> Vec<PathBuf> {
     native::application_folders()
 }
 
+/// Where Chrome, Chromium, Edge and Brave keep their data.
+pub fn browser_data_folders() -> Vec<PathBuf> {
+    let home = env::home_dir().unwrap_or_default();
+    let variable = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    if cfg!(windows) {
+        let base = variable("LOCALAPPDATA").unwrap_or_else(|| home.join("AppData/Local"));
+        let names =
+            ["Google/Chrome", "Google/Chrome Beta", "Chromium", "Microsoft/Edge", "BraveSoftware/Brave-Browser"];
+        names.map(|name| base.join(name).join("User Data")).into()
+    } else if cfg!(target_os = "macos") {
+        let names =
+            ["Google/Chrome", "Google/Chrome Beta", "Chromium", "Microsoft Edge", "BraveSoftware/Brave-Browser"];
+        names.map(|name| home.join("Library/Application Support").join(name)).into()
+    } else {
+        let base = variable("XDG_CONFIG_HOME").unwrap_or_else(|| home.join(".config"));
+        let names =
+            ["google-chrome", "google-chrome-beta", "chromium", "microsoft-edge", "BraveSoftware/Brave-Browser"];
+        names.into_iter().map(|name| base.join(name)).chain([home.join("snap/chromium/common/chromium")]).collect()
+    }
+}
+
 /// The next line typed at the terminal. If the future is dropped, no reader is left behind to take a later line.
 pub async fn read_terminal_line() -> Option<String> {
     native::read_terminal_line().await

@@ -1,12 +1,9 @@
 //! Finds the browser that the user is running, by the file in which it names its debugging port.
 
-use std::{
-    env, fs,
-    path::{Path, PathBuf},
-    time::Duration,
-};
+use std::{fs, path::Path, time::Duration};
 
 use pelorus_core::root_cause;
+use pelorus_platform::system;
 use url::Url;
 
 use super::{LaunchError, remote::open_socket};
@@ -18,7 +15,7 @@ const TIME_TO_CONSENT: Duration = Duration::from_mins(2);
 
 /// Connects to the browser with this user data folder, or else to the one that was last opened for debugging.
 pub(super) async fn attach(folder: Option<&Path>) -> Result<Transport, LaunchError> {
-    let folders = folder.map_or_else(usual_folders, |folder| vec![folder.to_owned()]);
+    let folders = folder.map_or_else(system::browser_data_folders, |folder| vec![folder.to_owned()]);
     let files = folders.into_iter().map(|folder| folder.join(PORT_FILE));
     let latest = files.filter_map(|file| Some((fs::metadata(&file).ok()?.modified().ok()?, file))).max();
     let address = latest.and_then(|(_, file)| address_in(&fs::read_to_string(file).ok()?));
@@ -35,27 +32,6 @@ fn address_in(text: &str) -> Option<Url> {
     let mut address = Url::parse(&format!("ws://127.0.0.1:{}", lines.next()?.parse::<u16>().ok()?)).ok()?;
     address.set_path(lines.next()?);
     Some(address)
-}
-
-/// Where Chrome, Chromium, Edge and Brave keep their data.
-fn usual_folders() -> Vec<PathBuf> {
-    let home = env::home_dir().unwrap_or_default();
-    let variable = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-    if cfg!(windows) {
-        let base = variable("LOCALAPPDATA").unwrap_or_else(|| home.join("AppData/Local"));
-        let names =
-            ["Google/Chrome", "Google/Chrome Beta", "Chromium", "Microsoft/Edge", "BraveSoftware/Brave-Browser"];
-        names.map(|name| base.join(name).join("User Data")).into()
-    } else if cfg!(target_os = "macos") {
-        let names =
-            ["Google/Chrome", "Google/Chrome Beta", "Chromium", "Microsoft Edge", "BraveSoftware/Brave-Browser"];
-        names.map(|name| home.join("Library/Application Support").join(name)).into()
-    } else {
-        let base = variable("XDG_CONFIG_HOME").unwrap_or_else(|| home.join(".config"));
-        let names =
-            ["google-chrome", "google-chrome-beta", "chromium", "microsoft-edge", "BraveSoftware/Brave-Browser"];
-        names.into_iter().map(|name| base.join(name)).chain([home.join("snap/chromium/common/chromium")]).collect()
-    }
 }
 
 #[cfg(test)]
