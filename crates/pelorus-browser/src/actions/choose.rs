@@ -77,7 +77,7 @@ impl BrowserPage {
         }
         let change = if checked { "ticked" } else { "unticked" };
         Err(PageError::NotTaken(format!(
-            "{reference} was clicked, and the page did not let it become {change}; take a snapshot to see why"
+            "{reference} was clicked, and the page did not let it become {change}"
         )))
     }
 

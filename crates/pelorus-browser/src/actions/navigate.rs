@@ -162,9 +162,7 @@ impl BrowserPage {
             // Some changes leave no sign, so the page is read now and then even without one.
             loop {
                 if started.elapsed() > limit {
-                    return Err(PageError::Timeout(format!(
-                        "the text {text:?}; take a snapshot to see what the page shows"
-                    )));
+                    return Err(PageError::Timeout(format!("the text {text:?}")));
                 }
                 tokio::time::sleep(TEXT_RECHECK).await;
                 if self.has_changed().await || read_at.elapsed() > 20 * TEXT_RECHECK {

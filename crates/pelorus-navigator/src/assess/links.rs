@@ -96,7 +96,7 @@ pub(super) fn providers(snapshot: &Snapshot, page: &Url) -> Vec<usize> {
             let words = Words::of_address(address);
             !same_page(address, page) && words.has_any(&topics) && words.mark() != Some(Mark::OtherBusiness)
         });
-        let by_caption = said.has_any(&topics) || (said.has(Topic::With) && said.has(Topic::Politeness));
+        let by_caption = said.has_any(&topics) || continues_with(&said);
         let is_repeat = node.leads_away() && seen.contains(&address);
         if (by_caption || by_address || Words::of_control(node).has_any(&topics)) && !is_repeat {
             seen.push(address);
@@ -109,6 +109,16 @@ pub(super) fn providers(snapshot: &Snapshot, page: &Url) -> Vec<usize> {
 /// Whether one of the `providers` is offered in so many words, as against a plain "Log in" that any page may have.
 pub(super) fn offers_provider_by_name(snapshot: &Snapshot, providers: &[usize]) -> bool {
     providers.iter().any(|position| names_provider(&Words::of(caption(snapshot, *position))))
+}
+
+/// The same, or as "Continue with Acme", which only a form beside it shows to be no step of a checkout.
+pub(super) fn may_offer_provider(snapshot: &Snapshot, providers: &[usize]) -> bool {
+    offers_provider_by_name(snapshot, providers)
+        || providers.iter().any(|position| continues_with(&Words::of(caption(snapshot, *position))))
+}
+
+fn continues_with(said: &Words) -> bool {
+    said.has(Topic::With) && said.has(Topic::Politeness)
 }
 
 /// The only way on from a page, in whatever language: its one button, or with no button its one link.

@@ -100,7 +100,7 @@ impl LoginPageRules<'_> {
         let title = Words::of(&self.snapshot.title);
         let providers = || links::providers(self.snapshot, self.arrival.url);
         layout::is_short(self.snapshot)
-            && (title.has_any(LOGIN) || links::offers_provider_by_name(self.snapshot, &providers()))
+            && (title.has_any(LOGIN) || links::may_offer_provider(self.snapshot, &providers()))
     }
 
     /// The rule for a form that is built like a login, and says nothing of itself.

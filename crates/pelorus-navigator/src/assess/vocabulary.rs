@@ -120,7 +120,7 @@ const WORDS: &[(Topic, &str)] = &[
     ),
     (Topic::OtherSecret, "key apikey token secret"),
     (Topic::OneTimeCode, "otp totp mfa 2fa twofactor onetime authenticator"),
-    (Topic::ShortCode, "code token passcode pin"),
+    (Topic::ShortCode, "code token passcode pin código codice kod код コード 验证码 코드"),
     (Topic::PersonalDetail, "name fullname firstname lastname surname phone tel nickname"),
     (Topic::Search, "search q query"),
     (Topic::Submit, "submit"),

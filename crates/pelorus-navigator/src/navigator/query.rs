@@ -19,9 +19,10 @@ impl Navigator<'_> {
         step.duration_ms += milliseconds(started.elapsed());
         step.mask(self.driver.vault());
         self.emit(&Event::Step(step.clone()));
-        let (is_answered, is_stuck) = (step.error.is_none(), self.repetition.is_stuck(&step, &page.snapshot));
+        self.repetition.note(&step, &page.snapshot);
+        let is_answered = step.error.is_none();
         self.transcript.steps.push(step);
-        if is_stuck { Err(self.stuck(page)) } else { Ok(is_answered) }
+        Ok(is_answered)
     }
 
     async fn answer(&mut self, query: &Query) -> Result<String, Failure> {

@@ -84,12 +84,11 @@ impl Navigator<'_> {
             self.observe_step(&step, was_submitted, was_chosen, before, after);
         }
         // A list or a recipe may repeat a step on purpose, and comes to an end by itself.
-        let is_stuck = (by_model || step.error.is_some()) && self.repetition.is_stuck(&step, &before.snapshot);
+        if by_model || step.error.is_some() {
+            self.repetition.note(&step, &before.snapshot);
+        }
         self.transcript.steps.push(step);
         let after = after?;
-        if is_stuck && !(self.goal.ends_on_arrival() && after.unmet_goal.is_none()) {
-            return Err(self.stuck(&after));
-        }
         self.page_state.view = Some(after.clone());
         Ok(after)
     }

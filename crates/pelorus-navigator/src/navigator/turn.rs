@@ -79,11 +79,14 @@ impl Navigator<'_> {
             let after = self.take_step(step, asked, &before, by_model).await?;
             has_acted = self.transcript.steps.last().is_some_and(|step| step.error.is_none());
             let has_logged_in = self.attempts.submissions() > submissions;
-            if !has_acted || decisions.front().is_some_and(|next| self.must_halt(next, has_logged_in, &before, &after))
-            {
+            let halts = decisions.front().is_some_and(|next| self.must_halt(next, has_logged_in, &before, &after));
+            before = after;
+            if halts || !has_acted {
                 break;
             }
-            before = after;
+        }
+        if self.repetition.end_plan() && !(self.goal.ends_on_arrival() && before.unmet_goal.is_none()) {
+            return Err(self.stuck(&before));
         }
         self.transcript.skipped = decisions.into();
         Ok(Turn::Acted { all_done: has_acted && self.transcript.skipped.is_empty() })
