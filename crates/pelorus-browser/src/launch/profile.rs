@@ -3,7 +3,7 @@
 use std::{
     env,
     fs::{self, File},
-    io,
+    io::{self, Write},
     path::{Path, PathBuf},
 };
 
@@ -79,8 +79,10 @@ impl LockedFolder {
     fn create(parent: &Path) -> io::Result<Self> {
         let folder = files::create_temp_folder(parent, PREFIX)?;
         let draft = folder.path().join("new");
-        let lock = File::create_new(&draft)?;
+        let mut lock = File::create_new(&draft)?;
         lock.lock()?;
+        // A full disk is better found here than by a browser that fails without a word.
+        lock.write_all(b"in use while a process holds the lock on this file\n")?;
         fs::rename(draft, folder.path().join(LOCK))?;
         Ok(Self { _lock: lock, folder })
     }

@@ -124,14 +124,14 @@ fn the_snapshot_reads_back_and_the_configuration_is_obeyed() {
 fn the_recipe_replays() {
     let row = |number, name| {
         format!(
-            "<tr><td>{number}<td>{name}<td><button onclick=\"report('{name}'); out.append('Invoice {number} was deleted.')\">Delete</button>"
+            "<tr><td>{number}<td>{name}<td><button onclick=\"report('{name}'); out.append('Invoice {number} was deleted.'); left.append('2 invoices left')\">Delete</button>"
         )
     };
     let rows = row("INV-1041", "Acme") + &row("INV-1042", "Globex");
     let (site, pelorus) =
-        (Site::page(&format!("<h1>Open invoices</h1><table>{rows}</table><p id=out>")), Pelorus::new());
-    pelorus.write("recipe.toml", &blocks("docs/tasks.md", "toml")[0]);
-    pelorus.ok(&["run", "Delete the Globex invoice", "--url", &site.url("/"), "--recipe", "recipe.toml"]);
+        (Site::page(&format!("<h1>Open invoices</h1><table>{rows}</table><p id=out><p id=left>")), Pelorus::new());
+    pelorus.write("recipe.toml", &blocks("docs/recipes.md", "toml")[0]);
+    pelorus.ok(&["run", "--url", &site.url("/"), "--recipe", "recipe.toml"]);
     assert_eq!(site.events(), ["Globex"]);
 }
 

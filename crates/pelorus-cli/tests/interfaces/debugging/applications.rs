@@ -42,7 +42,8 @@ fn find_the_planted_bugs(mut run: impl FnMut(&[&str]) -> String) {
     run(&["click", "Get quote"]);
     let listed = run(&["requests"]);
     let quote = listed.lines().find(|line| line.contains("GET /api/quote 200")).expect(&listed);
-    assert!(quote.rsplit(' ').nth(1).unwrap().parse::<u32>().unwrap() >= 1500, "{quote}");
+    let milliseconds = quote.split_once(" ms").and_then(|(before, _)| before.rsplit(' ').next()?.parse::<u32>().ok());
+    assert!(milliseconds >= Some(1500), "{quote}");
 
     expect(run(&["emulate", "--device", "iPhone 15"]), "the page is 720 px wide, in a viewport of 393");
 
