@@ -72,7 +72,7 @@ fn it_opens_no_local_file_browser_page_or_script_address() {
 fn it_has_no_way_to_run_script() {
     let site = Site::page(PAGE);
     let (output, _) = obey(Pelorus::new(), &site, &[], |prompt| {
-        assert!(!prompt.tools().iter().any(|tool| ["js", "evaluate", "screenshot", "save"].contains(tool)));
+        assert!(!prompt.tools().iter().any(|tool| ["js", "evaluate", "pdf", "mock", "save"].contains(tool)));
         Reply::call("js", json!({"code": "report('ran')"}))
     });
     output.exits(1).says("act-invalid-decision");

@@ -135,8 +135,9 @@ impl Navigator<'_> {
         let mut notices = self.transcript.steps.last().into_iter().flat_map(|step| &step.reaction.notices);
         let has_moved = notices.any(|notice| matches!(notice, Notice::Navigated { .. } | Notice::TabClosed { .. }));
         // The loop judges each page on the way in.
-        let is_getting_in =
-            self.route.is_heading_for_target && (has_moved || has_logged_in || after.login_page().is_none());
+        let has_passed = (before.login_page().is_some() && after.login_page().is_none())
+            || (self.goal.ends_on_arrival() && after.unmet_goal.is_none());
+        let is_getting_in = self.route.is_heading_for_target && (has_moved || has_logged_in || has_passed);
         is_getting_in || (after.login_page().is_some() && (has_logged_in || before.login_page().is_none()))
     }
 
