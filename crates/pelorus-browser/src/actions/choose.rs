@@ -76,9 +76,7 @@ impl BrowserPage {
             return Ok(());
         }
         let change = if checked { "ticked" } else { "unticked" };
-        Err(PageError::NotTaken(format!(
-            "{reference} was clicked, and the page did not let it become {change}"
-        )))
+        Err(PageError::NotTaken(format!("{reference} was clicked, and the page did not let it become {change}")))
     }
 
     /// The element as it is now. The whole page is read only if the element can't be read by itself.
