@@ -27,7 +27,7 @@ pub fn measure(bench: &Bench) -> Result<Table> {
     let sign_ins = take_turns(bench.repetitions, &mut all[..3], |contender| sign_in(*contender, &app))?;
 
     let mut table = Table::new("Cold start", ["Job", "pelorus", "agent-browser", "Playwright", "The bare browser"]);
-    for (job, times, factor) in [("Probe", probes, 1.25), ("Sign-in, with the session saved", sign_ins, 1.3)] {
+    for (job, times, factor) in [("Probe", probes, 1.25), ("Login, with the session saved", sign_ins, 1.6)] {
         table.row([job.to_owned()].into_iter().chain(times.iter().copied().map(ms)));
         table.speed_target(job, factor, "agent-browser", times[1], times[0]);
         table.speed_target(job, 2.0, "Playwright", times[2], times[0]);

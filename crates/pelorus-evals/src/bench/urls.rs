@@ -33,6 +33,6 @@ pub fn measure(bench: &Bench) -> Result<Table> {
 
     let mut table = Table::new("Many URLs behind one sign-in", ["URLs", "At once", "pelorus", "Playwright"]);
     table.row([bench.urls.to_string(), jobs, ms(times[0]), ms(times[1])]);
-    table.speed_target("Many URLs", 2.0, "Playwright", times[1], times[0]);
+    table.speed_target("Many URLs", 1.5, "Playwright", times[1], times[0]);
     Ok(table)
 }

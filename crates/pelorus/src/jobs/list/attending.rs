@@ -57,23 +57,23 @@ impl Scheduler<'_> {
 
     /// Finds out why one site's probes met its login page: it has had no login, the session has ended, or the account
     /// is not allowed there. Where it can, it logs in on a page that is known to work, since one of theirs may log out.
-    pub(super) async fn explain_walls(&mut self) -> Result<(), Error> {
-        self.walls.sort_by_key(|probe| probe.item.number);
-        let Some(first) = self.walls.first().map(|probe| probe.item.clone()) else { return Ok(()) };
+    pub(super) async fn explain_login_pages(&mut self) -> Result<(), Error> {
+        self.at_login.sort_by_key(|probe| probe.item.number);
+        let Some(first) = self.at_login.first().map(|probe| probe.item.clone()) else { return Ok(()) };
         let site = self.logins.of(&first.url);
         let (known_page, needs_login) = match &site.login {
             Login::Shared(url) => (Some(url.clone()), true),
             Login::Untried => (site.last_reached.take(), false),
             Login::PerPage | Login::Barred(_) => {
-                self.take_walls(&first.url).into_iter().for_each(|probe| self.sort(probe));
+                self.take_login_pages(&first.url).into_iter().for_each(|probe| self.sort(probe));
                 return Ok(());
             }
         };
         let Some(page) = known_page else {
-            let item = self.walls.remove(0).item;
+            let item = self.at_login.remove(0).item;
             self.attend(item, self.spec(&first)).await;
             if matches!(self.logins.of(&first.url).login, Login::Shared(_)) {
-                let others = self.take_walls(&first.url);
+                let others = self.take_login_pages(&first.url);
                 others.into_iter().rev().for_each(|probe| self.queue.waiting.push_front(probe.item));
             }
             return Ok(());
@@ -83,12 +83,12 @@ impl Scheduler<'_> {
             let gave_way_back = result.form_url.is_some_and(|login| leads_back(login.as_str(), &page));
             self.logins.of(&first.url).login = Login::Shared(page);
             self.has_just_logged_in = true;
-            self.retry_walls(&first.url, gave_way_back);
+            self.retry_login_pages(&first.url, gave_way_back);
         } else if result.is_at_login {
             self.logins.of(&first.url).note_failure(&result.ending);
         } else if needs_login && result.has_shown_page() {
             self.runner.confirm_login();
-            self.take_walls(&first.url).into_iter().for_each(|probe| self.accept_as(probe, not_allowed()));
+            self.take_login_pages(&first.url).into_iter().for_each(|probe| self.accept_as(probe, not_allowed()));
         } else if self.runner.browser.is_alive() {
             // The page is public, or broken by now.
             self.logins.of(&first.url).login = Login::Untried;
@@ -105,10 +105,10 @@ impl Scheduler<'_> {
     }
 
     /// After a new login. A URL that was all that had come between the last login and the session's end is its cause.
-    fn retry_walls(&mut self, url: &Url, gave_way_back: bool) {
-        let walls = self.take_walls(url);
-        let site_gives_way_back = gave_way_back || walls.iter().any(has_way_back);
-        for mut probe in walls.into_iter().rev() {
+    fn retry_login_pages(&mut self, url: &Url, gave_way_back: bool) {
+        let at_login = self.take_login_pages(url);
+        let site_gives_way_back = gave_way_back || at_login.iter().any(has_way_back);
+        for mut probe in at_login.into_iter().rev() {
             if has_logged_out(&probe, site_gives_way_back) || (probe.followed_login && probe.item.role.is_link()) {
                 excuse_logout(&mut probe.result);
                 self.record(&probe.item, probe.result);
@@ -121,7 +121,7 @@ impl Scheduler<'_> {
     }
 
     /// Those of this URL's site.
-    fn take_walls(&mut self, url: &Url) -> Vec<Probe> {
-        self.walls.extract_if(.., |probe| Site::of(&probe.item.url) == Site::of(url)).collect()
+    fn take_login_pages(&mut self, url: &Url) -> Vec<Probe> {
+        self.at_login.extract_if(.., |probe| Site::of(&probe.item.url) == Site::of(url)).collect()
     }
 }

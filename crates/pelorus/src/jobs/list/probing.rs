@@ -34,7 +34,7 @@ impl Scheduler<'_> {
         let mut is_ending = false;
         self.has_just_logged_in = false;
         loop {
-            is_ending |= !self.walls.is_empty() || !self.runner.browser.is_alive() || self.fleet.has_grown();
+            is_ending |= !self.at_login.is_empty() || !self.runner.browser.is_alive() || self.fleet.has_grown();
             while loading.len() < jobs
                 && !is_ending
                 && let Some((number, lane)) =
@@ -119,7 +119,7 @@ impl Scheduler<'_> {
             }
             (Ending::Stopped(need), _) if need.code == Code::CredentialsMissing && !has_help => self.accept(probe),
             (Ending::Stopped(_), Login::Untried | Login::Shared(_)) if probe.result.is_at_login => {
-                self.walls.push(probe);
+                self.at_login.push(probe);
             }
             (Ending::Stopped(_), _) => self.queue.unattended.push_back(probe.item),
             // A crawl clicks nothing on the pages that it finds.

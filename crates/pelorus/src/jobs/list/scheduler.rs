@@ -33,7 +33,7 @@ pub(in crate::jobs) struct Scheduler<'a> {
     pub(super) logins: Logins,
     pub(super) pace: Pace,
     /// The probes that met a login page. No other starts until it is known why, since it might only meet another.
-    pub(super) walls: Vec<Probe>,
+    pub(super) at_login: Vec<Probe>,
     /// No page has been loaded since the last login.
     pub(super) has_just_logged_in: bool,
     /// A URL whose address says that it logs out, if one has been opened since the last login.
@@ -58,7 +58,7 @@ impl<'a> Scheduler<'a> {
             queue,
             logins: Logins::default(),
             pace,
-            walls: Vec::new(),
+            at_login: Vec::new(),
             has_just_logged_in: false,
             logout: None,
             restarts: 0,
@@ -98,8 +98,8 @@ impl<'a> Scheduler<'a> {
         if self.pace == Pace::Parallel {
             self.runner.store.unlock();
         }
-        if !self.walls.is_empty() {
-            self.explain_walls().await?;
+        if !self.at_login.is_empty() {
+            self.explain_login_pages().await?;
         } else if !self.queue.suspects.is_empty() || (self.pace != Pace::Parallel && !self.queue.waiting.is_empty()) {
             self.probe_alone().await?;
         } else if !self.queue.waiting.is_empty() {
@@ -161,8 +161,8 @@ impl<'a> Scheduler<'a> {
 
     /// Fails all that are left, when there is no browser or tab to load them in.
     fn give_up(&mut self, failure: &Failure) {
-        let walls: Vec<_> = self.walls.drain(..).map(|probe| probe.item).collect();
-        for item in walls.into_iter().chain(self.queue.drain()) {
+        let at_login: Vec<_> = self.at_login.drain(..).map(|probe| probe.item).collect();
+        for item in at_login.into_iter().chain(self.queue.drain()) {
             self.announce(&item);
             let result = JobResult::unstarted(&self.spec(&item), failure.clone().into(), &self.runner.tabs.vault);
             self.record(&item, result);
