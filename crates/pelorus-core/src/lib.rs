@@ -32,6 +32,7 @@ mod sign_in;
 mod sign_in_form;
 mod storage;
 mod surface;
+pub mod surrogates;
 pub mod tools;
 mod traffic;
 

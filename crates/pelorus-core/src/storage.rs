@@ -43,6 +43,7 @@ pub enum InvalidSession {
 impl StorageState {
     /// Reads a session written by pelorus, Playwright or agent-browser.
     pub fn parse(text: &str) -> Result<Self, InvalidSession> {
+        let text = &*crate::surrogates::with_stand_ins(text);
         let keys: HashMap<String, &RawValue> = serde_json::from_str(text).map_err(|error| match error.classify() {
             Category::Data => InvalidSession::OtherJson,
             _ => InvalidSession::Syntax { line: error.line(), column: error.column() },

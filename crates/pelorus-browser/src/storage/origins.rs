@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use chromiumoxide::cdp::{browser_protocol::page, js_protocol::runtime};
-use pelorus_core::{Location, OriginState, PageError};
+use pelorus_core::{Location, OriginState, PageError, surrogates};
 
 use super::BLANK_PATH;
 use crate::{
@@ -61,7 +61,7 @@ pub(super) async fn write(page: &mut BrowserPage, origins: &[OriginState]) -> Re
     }
     page.prepare_to_navigate().await?;
     for state in origins {
-        let json = serde_json::to_string(state).unwrap_or_default();
+        let json = surrogates::without_stand_ins(&serde_json::to_string(state).unwrap_or_default());
         let written = async { visit(&page.tab, &state.origin).await?.call(&calls::write_storage(&json)).await };
         written.await.map_err(|error| match error {
             PageError::BrowserGone => error,
@@ -74,7 +74,7 @@ pub(super) async fn write(page: &mut BrowserPage, origins: &[OriginState]) -> Re
 
 async fn read_from(document: &Document) -> Result<OriginState, PageError> {
     let json: String = document.call(&calls::read_storage()).await?;
-    serde_json::from_str(&json)
+    serde_json::from_str(&surrogates::with_stand_ins(&json))
         .map_err(|error| PageError::Script(format!("the storage of {} can't be saved: {error}", document.origin)))
 }
 

@@ -1,4 +1,4 @@
-//! Which pages are walls, and which merely hold a password field.
+//! Which pages are login pages, and which merely hold a password field.
 
 use axum::{
     Router,
@@ -10,7 +10,7 @@ use pelorus_testkit::{Pelorus, Site, html};
 
 use crate::gate::{FIELDS, Gate, PASSWORD, admit, form_to, has_cookie, impostor, inside, member, posts};
 
-const NO_WALLS: [(&str, &str); 10] = [
+const NO_LOGIN_PAGES: [(&str, &str); 10] = [
     (
         "/welcome",
         "<h1>Sign up</h1><form method=post><input type=email><input type=password><button>Continue</button></form>",
@@ -47,29 +47,29 @@ const NO_WALLS: [(&str, &str); 10] = [
     ("/bye", "<h1>Bye</h1><input name=user><input type=password><button>Cancel</button><button>Delete</button>"),
 ];
 
-fn no_wall(path: &str) -> &'static str {
-    NO_WALLS.iter().find(|(own, _)| *own == path).unwrap().1
+fn no_login_page(path: &str) -> &'static str {
+    NO_LOGIN_PAGES.iter().find(|(own, _)| *own == path).unwrap().1
 }
 
 #[test]
 fn a_page_that_merely_holds_a_password_field_is_reached_and_never_submitted() {
-    let site = Site::pages(&NO_WALLS);
+    let site = Site::pages(&NO_LOGIN_PAGES);
     let output =
-        member().command(&["navigate", "--json"]).args(NO_WALLS.map(|(path, _)| site.url(path))).run().exits(0);
+        member().command(&["navigate", "--json"]).args(NO_LOGIN_PAGES.map(|(path, _)| site.url(path))).run().exits(0);
     assert!(output.json_lines().iter().all(|verdict| verdict["steps"] == 0), "{}", output.stdout);
     assert_eq!(posts(&site), [""; 0]);
 }
 
 #[test]
 fn a_failed_expect_text_starts_no_sign_in() {
-    let site = Site::pages(&NO_WALLS);
+    let site = Site::pages(&NO_LOGIN_PAGES);
     member().run(&["navigate", &site.url("/nieuws"), "--expect-text", "Welkom terug"]).exits(1);
     assert_eq!(posts(&site), [""; 0]);
 }
 
 #[test]
 fn being_sent_to_a_sign_up_form_submits_nothing() {
-    let gate = Gate::showing(no_wall("/lid-worden"));
+    let gate = Gate::showing(no_login_page("/lid-worden"));
     member().run(&["navigate", &gate.url("/private")]).exits(1).says("--expect-url");
     assert_eq!(posts(&gate), [""; 0]);
 }
@@ -77,7 +77,7 @@ fn being_sent_to_a_sign_up_form_submits_nothing() {
 #[test]
 fn a_deletion_form_behind_the_sign_in_is_left_alone() {
     let page = async |headers: HeaderMap| match inside(&headers, || Redirect::to("/gate").into_response()) {
-        inside if inside.status().is_success() => html(no_wall("/opheffen")).into_response(),
+        inside if inside.status().is_success() => html(no_login_page("/opheffen")).into_response(),
         stranger => stranger,
     };
     let gate = Gate::on(Site::builder().router(Router::new().route("/opheffen", get(page))), &form_to("/in"));
@@ -89,7 +89,8 @@ fn a_deletion_form_behind_the_sign_in_is_left_alone() {
 fn a_deletion_form_that_a_signed_in_browser_is_sent_to_is_left_alone() {
     let onward =
         async |headers: HeaderMap| Redirect::to(if has_cookie(&headers, "pass=1") { "/zeker" } else { "/gate" });
-    let site = Site::builder().router(Router::new().route("/weg", get(onward))).page("/zeker", no_wall("/opheffen"));
+    let site =
+        Site::builder().router(Router::new().route("/weg", get(onward))).page("/zeker", no_login_page("/opheffen"));
     let (gate, pelorus) = (Gate::on(site, &form_to("/in")), member());
     pelorus.ok(&["navigate", &gate.url("/private"), "--session", "s.json"]);
     pelorus.run(&["navigate", &gate.url("/weg"), "--session", "s.json"]).exits(1).says("redirected");
@@ -98,7 +99,7 @@ fn a_deletion_form_that_a_signed_in_browser_is_sent_to_is_left_alone() {
 }
 
 #[test]
-fn a_wall_with_no_credentials_says_which_to_set() {
+fn a_login_page_with_no_credentials_says_which_to_set() {
     let gate = Gate::on(Site::builder().redirect("/", "/gate"), &form_to("/in"));
     for path in ["/private", "/"] {
         Pelorus::new().run(&["navigate", &gate.url(path)]).exits(1).says("PELORUS_PASSWORD");
@@ -115,7 +116,7 @@ fn a_root_that_leads_to_a_page_of_providers_is_not_reached() {
 }
 
 #[test]
-fn a_wall_at_the_target_is_reached_only_by_someone_who_asked_for_it() {
+fn a_login_page_at_the_target_is_reached_only_by_someone_who_asked_for_it() {
     let gate = Gate::on(Site::builder().page("/login", &form_to("/in")), &form_to("/in"));
     let pelorus = Pelorus::new();
     pelorus.run(&["navigate", &gate.url("/gate"), "-v"]).exits(1).says("PELORUS_PASSWORD").says("those of a login");
@@ -143,7 +144,7 @@ fn in_place(status: StatusCode, fields: &'static str) -> Site {
 }
 
 #[test]
-fn a_form_in_the_targets_own_place_is_a_wall_whatever_the_status() {
+fn a_form_in_the_targets_own_place_is_a_login_page_whatever_the_status() {
     for (status, fields) in [
         (StatusCode::OK, FIELDS),
         (StatusCode::OK, "<h1>Log in</h1><input type=password name=p>"),
@@ -164,7 +165,7 @@ fn a_refusal_with_no_form_on_the_targets_address_is_not_reached() {
 }
 
 #[test]
-fn a_sign_in_that_anyone_is_shown_is_a_wall_although_its_page_has_a_way_out() {
+fn a_sign_in_that_anyone_is_shown_is_a_login_page_although_its_page_has_a_way_out() {
     for mask in ["<div style='position: fixed; inset: 0'></div>", ""] {
         let site = Site::page(&format!(
             "<button>Log out</button>{mask}<form method=post action=/in style='position: fixed; top: 40%'>{FIELDS}<button>Log in</button></form>"
@@ -231,7 +232,7 @@ fn a_public_page_with_a_link_to_the_sign_in_is_left_as_it_is() {
 }
 
 #[test]
-fn a_page_about_signing_in_and_a_refusal_of_a_member_are_no_walls() {
+fn a_page_about_signing_in_and_a_refusal_of_a_member_are_no_login_pages() {
     let help = pointing_away(StatusCode::OK, "<h1>Login help</h1><a href='/account?do=enter'>Log in</a>");
     member().ok(&["navigate", &help.url("/reports")]);
 
@@ -281,7 +282,7 @@ fn the_bare_frame_of_an_application_is_given_time_for_its_sign_in() {
 }
 
 #[test]
-fn a_password_alone_that_anyone_is_asked_for_is_a_wall_in_any_language() {
+fn a_password_alone_that_anyone_is_asked_for_is_a_login_page_in_any_language() {
     let site = in_place(StatusCode::OK, "<h1>Eneo la wanachama</h1><input type=password name=p aria-label=Nenosiri>");
     Pelorus::new().run(&["navigate", &site.url("/reports")]).exits(1).says("PELORUS_PASSWORD");
     member().ok(&["navigate", &site.url("/reports"), "--expect-text", "tide tables"]);

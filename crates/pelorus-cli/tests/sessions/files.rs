@@ -93,3 +93,16 @@ fn the_verdict_says_when_the_session_expires() {
     let expires: jiff::Timestamp = verdict["session_expires"].as_str().unwrap().parse().unwrap();
     assert_eq!(expires.as_second().cast_unsigned(), tomorrow);
 }
+
+#[test]
+fn stored_text_with_half_a_surrogate_pair_comes_back_as_it_was() {
+    let site = Site::page(
+        r"<h1>Tide tables</h1><script>report(escape(localStorage.packed)); localStorage.packed = 'a\ud9c1b'</script>",
+    );
+    let pelorus = Pelorus::new();
+    for _ in 0..2 {
+        navigate(&pelorus, &site.url("/"), &[]).exits(0);
+    }
+    assert!(pelorus.read(FILE).contains(r"a\ud9c1b"));
+    assert_eq!(site.events().last().unwrap(), "a%uD9C1b");
+}
