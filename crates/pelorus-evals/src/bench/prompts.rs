@@ -17,24 +17,23 @@ const TASK: &str = "Find out who wrote this page, and how to get in touch with t
 
 pub fn measure(bench: &Bench) -> Result<Table> {
     let budget = ModelSettings::LOCAL_PROMPT;
-    let mut table = Table::new("Prompt size (o200k tokens, whole request)", ["Page", "First", "With a diff", "A part"]);
+    let mut table = Table::new("Prompt size (o200k tokens, whole request)", ["Page", "First", "After a step", "A part"]);
     let mut pages = bench.saved_pages()?;
     pages.push(SavedPage { name: "elsewhere".to_owned(), html: "<h1>Elsewhere</h1>".to_owned() });
     let site = serve_pages(&pages);
     pages.pop();
     let mut largest = 0;
     for (position, page) in pages.iter().enumerate() {
-        // Coming from another page makes every node new, which is the longest diff that there is.
         let (other, url) = (format!("/{}", pages.len()), site.url(&format!("/{position}")));
         let open = |url: &str| Reply::call("open", json!({"url": url}));
         let script = [open(&other), open(&url), Reply::call("read_more", json!({"part": 2})), Reply::done("")];
         let model = Model::replies(script);
         succeeded(sandbox().model(&model).run(&["run", TASK, "--url", &url]))?;
-        let [first, _, with_diff, part] = &model.prompts()[..] else {
+        let [first, _, after_step, part] = &model.prompts()[..] else {
             return Err(Error::Wrong(format!("the model was not asked four times on {}", page.name)));
         };
-        ensure(with_diff.text().contains("\n+ "), || format!("the prompt on {} held no diff", page.name))?;
-        let sizes = [first, with_diff, part].map(|prompt| tokens(&prompt.body.to_string()));
+        ensure(after_step.text().contains("navigated to"), || format!("the prompt on {} told of no step", page.name))?;
+        let sizes = [first, after_step, part].map(|prompt| tokens(&prompt.body.to_string()));
         largest = sizes.iter().copied().fold(largest, usize::max);
         table.row([page.name.clone()].into_iter().chain(sizes.iter().map(usize::to_string)));
     }
