@@ -17,7 +17,8 @@ const TASK: &str = "Find out who wrote this page, and how to get in touch with t
 
 pub fn measure(bench: &Bench) -> Result<Table> {
     let budget = ModelSettings::LOCAL_PROMPT;
-    let mut table = Table::new("Prompt size (o200k tokens, whole request)", ["Page", "First", "After a step", "A part"]);
+    let mut table =
+        Table::new("Prompt size (o200k tokens, whole request)", ["Page", "First", "After a step", "A part"]);
     let mut pages = bench.saved_pages()?;
     pages.push(SavedPage { name: "elsewhere".to_owned(), html: "<h1>Elsewhere</h1>".to_owned() });
     let site = serve_pages(&pages);
