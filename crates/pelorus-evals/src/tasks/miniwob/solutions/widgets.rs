@@ -79,7 +79,7 @@ pub fn spinner(hands: &Hands, task: &str) -> Result<()> {
 
 pub fn slider(hands: &Hands, task: &str) -> Result<()> {
     let [wanted] = read(task, r"(-?\d+)")?;
-    hands.on("click", nth(hands.controls(|node| node.name != "Submit")?.iter().rev(), 0)?, &[])?;
+    hands.on("click", nth(hands.controls(|node| node.role == "generic")?.iter().rev(), 0)?, &[])?;
     let [shown] = read(&hands.text()?, r"(?m)^(-?\d+)$")?;
     let distance = number::<i32>(&wanted)? - number::<i32>(&shown)?;
     (0..distance.abs())
