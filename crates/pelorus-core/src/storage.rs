@@ -41,6 +41,11 @@ pub enum InvalidSession {
 }
 
 impl StorageState {
+    /// The text of its file.
+    pub fn to_json(&self) -> Result<String, serde_json::Error> {
+        serde_json::to_string_pretty(self).map(|text| crate::surrogates::without_stand_ins(&text))
+    }
+
     /// Reads a session written by pelorus, Playwright or agent-browser.
     pub fn parse(text: &str) -> Result<Self, InvalidSession> {
         let text = &*crate::surrogates::with_stand_ins(text);

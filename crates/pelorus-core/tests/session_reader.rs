@@ -29,7 +29,7 @@ proptest! {
             text.replace_range(start..text.len().min(start + length), piece);
         }
         match StorageState::parse(&text) {
-            Ok(state) => prop_assert!(StorageState::parse(&serde_json::to_string(&state).unwrap()) == Ok(state)),
+            Ok(state) => prop_assert!(StorageState::parse(&state.to_json().unwrap()) == Ok(state)),
             Err(error) => prop_assert!(!error.to_string().contains("hush")),
         }
     }

@@ -43,8 +43,7 @@ pub(crate) fn write(
         state.inherit_unknown_keys(old);
         state.add_passkeys_of(old);
     }
-    let text = serde_json::to_string_pretty(&state).map_err(|error| unwritten(error.into()))?;
-    let text = pelorus_core::surrogates::without_stand_ins(&text);
+    let text = state.to_json().map_err(|error| unwritten(error.into()))?;
     if text.len() as u64 >= LARGEST_FILE {
         return Err(FileError::TooLarge { path: path.to_owned(), limit: LARGEST_FILE });
     }
