@@ -26,7 +26,8 @@ const LARGEST_DIFF_BESIDE_PAGE: usize = 600;
 /// Below this budget, there is no room for what a query would bring.
 const TIGHT_BUDGET: usize = 3000;
 
-/// With this budget, one more tool costs less than a list of tools that changes and so can't be cached.
+/// A model with this budget is taken for one that can use longer instructions. One more tool then costs less than a list
+/// of tools that changes, and so can't be cached.
 const ROOMY_BUDGET: usize = 8000;
 
 /// However long the rest of the prompt is, the diff may have this many tokens.
@@ -82,6 +83,7 @@ pub(super) fn request(
     let mut context = json!({
         "goal": {"kind": kind, "text": goal_text(situation.goal)},
         "by_schema": abilities.by_schema,
+        "is_roomy": budget >= ROOMY_BUDGET,
         "placeholders": situation.secret_names.iter().map(|name| placeholder(name)).collect::<Vec<_>>(),
         "knowledge": situation.knowledge.trim(),
         "hints": situation.hints,
@@ -160,8 +162,13 @@ fn tools(goal: &Goal, abilities: Abilities, budget: usize) -> Vec<ToolSpec> {
         controls.into_iter().filter_map(|(name, is_offered)| is_offered.then_some(name)).collect();
     let mut tools = [Control::tools(&controls), tools::actions()].concat();
     // A small model leans to the first tools that it is shown, so those are the ones most often right.
-    tools
-        .sort_by_key(|tool| ["fill", "click", "done"].iter().position(|name| *name == tool.name).unwrap_or(usize::MAX));
+    tools.sort_by_key(|tool| match tool.name.as_str() {
+        "fill" => 0,
+        "click" => 1,
+        "done" => 2,
+        "find" | "read" | "screenshot" => 4,
+        _ => 3,
+    });
     tools
 }
 
