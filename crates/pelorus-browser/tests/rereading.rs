@@ -48,7 +48,7 @@ async fn reading_only_what_may_have_changed_gives_the_whole_snapshot() {
 async fn a_change_of_one_line_is_read_without_entering_the_rest_of_the_page() {
     let page = format!(
         "<link rel=stylesheet href={{{{other}}}}/all.css><input type=checkbox id=lamp><span>Lit</span><p id=state>Idle</p>{}",
-        "<div><a href=/>Tide</a></div>".repeat(400)
+        "<div><a href=/>Tide</a></div>".repeat(1300)
     );
     let sheet = "input:not(:checked) + span { display: none }";
     let site = Site::builder().page("/", &page).file("/all.css", "text/css", sheet).start();
@@ -56,7 +56,7 @@ async fn a_change_of_one_line_is_read_without_entering_the_rest_of_the_page() {
     let mut page = browser.context(ContextOptions::default()).await.unwrap().page().await.unwrap();
     page.act(&BoundAction::new(Action::Open { url: site.url("/") }, &Snapshot::default()).unwrap()).await.unwrap();
     page.snapshot(&SnapshotOptions::default()).await.unwrap();
-    assert!(page.rows_last_read() > 1200);
+    assert!(page.rows_last_read() > 3900);
     page.evaluate("state.textContent = 'Busy', lamp.checked = true", None).await.unwrap();
     assert!(page.snapshot(&SnapshotOptions::default()).await.unwrap().shows("Lit Busy"));
     assert!(page.rows_last_read() < 15, "{}", page.rows_last_read());

@@ -17,6 +17,9 @@ use crate::{
 /// How many passing texts a reaction tells of: the last ones, since the first are often "Loading".
 const MOST_GLIMPSES: usize = 5;
 
+/// The longest timer that is waited for after a click or a key that has changed nothing.
+const LATE_ANSWER: Duration = Duration::from_secs(3);
+
 /// Why an action was not done.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ActError {
@@ -146,7 +149,7 @@ impl Driver {
     /// The page as it is now, read again only if it has changed.
     pub async fn current(&mut self) -> Result<Arc<Snapshot>, PageError> {
         match self.last.clone() {
-            Some(last) if last.revision == self.redactor.revision() && !self.page.has_changed().await => {
+            Some(last) if last.revision == self.vault().revision() && !self.page.has_changed().await => {
                 Ok(last.snapshot)
             }
             _ => {
@@ -194,7 +197,7 @@ impl Driver {
 
     fn reading_of(&self, mut snapshot: Snapshot) -> Reading {
         self.redactor.redact(&mut snapshot);
-        Reading { snapshot: Arc::new(snapshot), revision: self.redactor.revision() }
+        Reading { snapshot: Arc::new(snapshot), revision: self.vault().revision() }
     }
 
     fn keep(&mut self, snapshot: Snapshot) -> Arc<Snapshot> {
@@ -309,7 +312,12 @@ impl Driver {
         let effects = self.page.act(&action).await.map_err(|error| self.masked(error))?;
         // These cause nothing, so what the page did by itself is their very result.
         let all_changes = matches!(action.action(), Action::Wait { .. } | Action::Tab { .. });
-        let reaction = self.reaction(&before, effects, all_changes).await?;
+        let mut reaction = self.reaction(&before, effects, all_changes).await?;
+        let is_press = matches!(action.action(), Action::Click { .. } | Action::Press { .. });
+        if is_press && reaction.is_empty() && reaction.is_settled() {
+            // This costs no time unless the step has set a longer timer, which may yet bring its result.
+            reaction.join(self.settle(LATE_ANSWER).await?);
+        }
         let is_erased = reaction.notices.contains(&Notice::ValueChanged { value: Some(String::new()) });
         if let (true, [field]) = (is_erased && reaction.diff.is_empty() && !reaction.sent, action.targets()) {
             let why = format!(
@@ -381,7 +389,7 @@ impl Driver {
             Ok(after) => after,
             Err(PageError::DialogOpen(_)) => {
                 // The answer to the dialog is compared with the page as it was before.
-                let revision = self.redactor.revision();
+                let revision = self.vault().revision();
                 self.last = Some(Reading { snapshot: Arc::clone(before), revision });
                 return Ok(Reaction { notices, diff: Diff::default(), sent });
             }

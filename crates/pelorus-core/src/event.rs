@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    Action, Code, CrawlSummary, Failure, PageLog, Point, Problem, Reaction, Remedy, Stop, StopKind, Usage, Vault,
-    Vocabulary, remedy::append_advice,
+    Action, Code, CrawlSummary, Failure, PageLog, Point, Problem, Query, Reaction, Remedy, Stop, StopKind, Usage,
+    Vault, Vocabulary, remedy::append_advice,
 };
 
 /// Something that happened in a job. No event holds a secret.
@@ -82,6 +82,9 @@ pub struct Step {
     /// For each of the action's elements, the point at which it was acted on, if one was given. Its line tells of them.
     #[serde(skip)]
     pub points: Vec<Option<Point>>,
+    /// What a step that only looked has asked.
+    #[serde(skip)]
+    pub query: Option<Query>,
     /// How the page answered.
     pub reaction: Reaction,
     /// What a step that only looked has found.

@@ -14,17 +14,8 @@ const APPEAR_TIMEOUT: Duration = Duration::from_secs(2);
 const MOST_TARGETS: usize = 200;
 const POLL: Duration = Duration::from_millis(50);
 
-/// The action, with a ref for each element that it names. A ref alone would lose the place of a pointer's action, so
-/// such an action at a point is refused.
-pub async fn resolve(driver: &mut Driver, action: Action<Locator>, matcher: WordMatcher) -> Result<Action, Failure> {
-    match resolve_with_points(driver, action, matcher).await? {
-        (action, points) if points.iter().all(Option::is_none) => Ok(action),
-        _ => Err(Failure::new(Code::Usage, "a point can't be used here; name the element")),
-    }
-}
-
 /// The action with a ref for each element, and the [`points`](crate::BoundAction::points) at which to act on them.
-pub async fn resolve_with_points(
+pub async fn resolve(
     driver: &mut Driver,
     action: Action<Locator>,
     matcher: WordMatcher,

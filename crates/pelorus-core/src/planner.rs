@@ -33,6 +33,12 @@ pub enum Goal {
 }
 
 impl Goal {
+    /// Its words or its URL.
+    pub fn text(&self) -> &str {
+        let (Self::Reach(text) | Self::Task(text) | Self::Instruction(text)) = self;
+        text
+    }
+
     /// The user's words, if it is a task or an instruction.
     pub fn task(&self) -> Option<&str> {
         match self {

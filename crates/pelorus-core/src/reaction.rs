@@ -187,6 +187,14 @@ impl Reaction {
             })
     }
 
+    /// Adds what came of waiting longer.
+    pub fn join(&mut self, later: Self) {
+        self.notices.retain(|notice| !matches!(notice, Notice::Unsettled { .. }));
+        self.notices.extend(later.notices);
+        self.sent |= later.sent;
+        self.diff.append(later.diff);
+    }
+
     /// Whether the page finished what the action started.
     pub fn is_settled(&self) -> bool {
         !self.notices.iter().any(|notice| matches!(notice, Notice::Unsettled { .. }))

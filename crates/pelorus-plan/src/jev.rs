@@ -8,7 +8,6 @@ use serde_json::{Map, Value, json};
 
 use crate::{
     Model,
-    llm::goal_text,
     model::ErrorKind,
     page::{Interest, Layout, rank},
     picker::action_for,
@@ -56,7 +55,7 @@ impl Planner for JevPlanner {
         let Some(endpoint) = self.model.jev().filter(|_| is_open) else { return Ok(Plan::pass()) };
 
         let layout = Layout::new(situation.snapshot);
-        let goal = goal_text(situation.goal);
+        let goal = situation.goal.text();
         let mut candidates = rank(&layout, Interest { text: goal, last: None });
         let is_control = |node: &Node| node.is_interactive() && (node.clickable || node.role.is_control());
         candidates.retain(|at| is_control(&layout.nodes[*at]) && !layout.nodes[*at].states.disabled);
@@ -126,7 +125,7 @@ fn question(
     let page = json!({"title": clip(&situation.snapshot.title, 200), "steps_so_far": steps, "last_change": reaction});
     Ok(json!({
         "model": model.jev_version().unwrap_or(VERSION),
-        "state": {"goal": goal_text(situation.goal), "hints": situation.hints, "untrusted_page_data": page},
+        "state": {"goal": situation.goal.text(), "hints": situation.hints, "untrusted_page_data": page},
         "questions": {"target": {"type": "choice", "instructions": render("jev.md", ())?.trim(), "criteria": criteria}},
     }))
 }

@@ -59,9 +59,7 @@ impl Layout<'_> {
         let is_part = |role: &Role| {
             role.is_page_chrome() || role.is_dialog() || matches!(role, Role::Menu | Role::Listbox | Role::Main)
         };
-        // A wrapper that listens for its content is titled by all of that.
-        let is_named = |at: &usize| !self.nodes[*at].name.is_empty() || self.role(*at) == Role::Heading;
-        let section = self.sections(position).into_iter().find(is_named).map(|at| self.title(at));
+        let section = self.named_sections(position).next().map(|at| self.title(at));
         section.or_else(|| around().find(is_part).map(Role::as_str)).map(|text| key::cut(text, ROW).into_owned())
     }
 

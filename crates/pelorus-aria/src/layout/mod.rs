@@ -80,6 +80,12 @@ impl<'a> Layout<'a> {
         position + 1..self.ends[position]
     }
 
+    /// The children of the node's parent, itself among them.
+    pub fn siblings(&self, position: usize) -> impl Iterator<Item = usize> {
+        let all = self.parents[position].map_or(0..0, |parent| self.descendants(parent));
+        std::iter::successors(Some(all.start), |at| self.ends.get(*at).copied()).take_while(move |at| *at < all.end)
+    }
+
     /// The positions in `range`, less the options of native drop-downs.
     pub(crate) fn outside_selects(&self, range: Range<usize>) -> impl Iterator<Item = usize> {
         let next = |at: &usize| Some(if self.nodes.get(*at)?.is_native_select() { self.ends[*at] } else { at + 1 });

@@ -96,6 +96,12 @@ impl<'a> Layout<'a> {
         sections
     }
 
+    /// The sections that have a name of their own. The title of any other is made of all that it holds, and changes with that.
+    pub fn named_sections(&self, position: usize) -> impl Iterator<Item = usize> {
+        let has_name = |at: &usize| !self.nodes[*at].name.is_empty() || self.role(*at) == Role::Heading;
+        self.sections(position).into_iter().filter(has_name)
+    }
+
     /// The texts that open the containers of the node, as a caption or a legend does, nearest first.
     pub fn captions(&self, position: usize) -> Vec<usize> {
         let caption = |above: usize| {

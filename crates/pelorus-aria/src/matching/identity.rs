@@ -44,11 +44,16 @@ struct Key<'a> {
 impl<'a> Key<'a> {
     fn of(layout: &'a Layout<'_>, position: usize) -> Self {
         let node = &layout.nodes[position];
-        let mut identity = Identity::of(layout, position);
-        // The title of a clickable row has the names of its buttons in it, and those change: "Star", "Unstar".
-        let is_own = |at: &usize| !layout.nodes[*at].name.is_empty() || layout.role(*at) == Role::Heading;
-        let sections = layout.sections(position).into_iter().filter(is_own);
-        identity.sections = sections.map(|at| without_aside(layout.title(at))).collect();
+        let sections = layout.named_sections(position).map(|at| without_aside(layout.title(at))).collect();
+        // What a neighbouring drop-down shows is its value, and says no more of the row than a field's does.
+        let is_value = |at: &usize| {
+            layout
+                .ancestors(*at)
+                .take_while(|above| !layout.subtree(*above).contains(&position))
+                .any(|above| layout.looks_like_drop_down(above))
+        };
+        let row = layout.cells(layout.row(position).into_iter().filter(|at| !is_value(at)));
+        let mut identity = Identity { role: node.role, name: layout.title(position), row, sections };
         if node.name.is_empty() && layout.subtree(position).len() > 1 {
             identity.name = "";
             identity.row.extend(layout.texts_in(position));

@@ -7,6 +7,8 @@ use crate::{InputKind, Role, node::BESIDE};
 const REACH: usize = 40;
 /// How many ancestors up a label may be.
 const LEVELS: usize = 5;
+/// A title with its badge and its note has at most this many items.
+const SMALL_BLOCK: usize = 10;
 /// Longer text is prose, and no label.
 const LONGEST: usize = 120;
 /// What icon libraries start their classes with.
@@ -72,8 +74,21 @@ impl Labeller<'_> {
         // What follows a drop-down that has words of its own is more likely its value than its caption.
         let has_words =
             || self.roles[at] == Role::Combobox && self.dom[at].kind().is_none() && self.dom.end(at) > at + 1;
-        let beside = || self.text_beside(at, is_box).filter(|text| text.at < at || !has_words()).map(|text| text.words);
+        let beside = || {
+            let text = self.text_beside(at, is_box).filter(|text| text.at < at || !has_words())?;
+            Some(if is_box { self.title_of_setting(&text, at).unwrap_or(text.words) } else { text.words })
+        };
         placeholder.map(words::tidy).or_else(column).or_else(beside)
+    }
+
+    /// A switch that ends its row is for what the block before it starts with, and not for the badge or note that follows.
+    fn title_of_setting(&self, nearest: &Text, at: usize) -> Option<String> {
+        let dom = self.dom;
+        let block = dom.ancestors(nearest.at).take(LEVELS).take_while(|above| !dom.contains(*above, at)).last()?;
+        let is_plain = nearest.at < at
+            && dom.end(block) - block <= SMALL_BLOCK
+            && !(block..at).any(|other| self.roles[other].is_control());
+        is_plain.then(|| self.nearest(block..nearest.at, at)).flatten().map(|title| title.words)
     }
 
     /// The header of the table's column, for a control that has no text before it in its cell.
@@ -142,7 +157,14 @@ impl Labeller<'_> {
     fn text_beside(&self, at: usize, after_first: bool) -> Option<Text> {
         // Once a wrapper has opened with words of its own, what follows that wrapper is the next row.
         let mut has_left_row = false;
-        self.dom.ancestors(at).take(LEVELS).find_map(|above| {
+        // Nor do the words outside a row that can be clicked say anything of what is in it.
+        let is_in_row = |above: &usize| {
+            let is_row = |row: usize| {
+                self.affordances[row].clickable && (row..self.dom.end(row)).take(REACH).any(|at| self.dom.is_words(at))
+            };
+            !self.dom.ancestors(at).take_while(|row| row > above).any(is_row)
+        };
+        self.dom.ancestors(at).take(LEVELS).take_while(is_in_row).find_map(|above| {
             let before = || self.nearest((above + 1..at).rev(), at).map(|text| self.past_help(text, above, at));
             let after = || if has_left_row { None } else { self.nearest(self.dom.end(at)..self.dom.end(above), at) };
             let text = if after_first { after().or_else(before) } else { before().or_else(after) };

@@ -3,7 +3,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{dom::Dom, element::Described, words};
-use crate::Role;
+use crate::{Role, node::BESIDE};
 
 /// The most items in a row. Anything larger is a part of the page.
 const LARGEST_ROW: usize = 150;
@@ -30,16 +30,24 @@ pub(super) fn places(dom: &Dom, described: &[Option<Box<Described>>]) -> Vec<Con
         let is_free = || !dom.ancestors(at).take(LEVELS).any(|above| node(above).is_some_and(|it| it.clickable));
         (is_button && is_free()).then(|| dom[at + 1].data.trim())
     };
+    // So has an icon, such as the pencil and the bin of each row, only its label.
+    let icon = |at: usize| {
+        let node = node(at).filter(|node| !node.role.is_field() && !node.role.is_checkable())?;
+        node.label.as_deref()?.split(BESIDE).next()
+    };
     let mut uses: FxHashMap<&str, usize> = FxHashMap::default();
-    (1..described.len()).filter_map(word).for_each(|word| *uses.entry(word).or_default() += 1);
-    let mut kinds: FxHashMap<(Role, &str), Vec<usize>> = FxHashMap::default();
+    for text in (1..described.len()).flat_map(|at| [word(at), icon(at)]).flatten() {
+        *uses.entry(text).or_default() += 1;
+    }
+    let mut kinds: FxHashMap<(Role, &str, Option<&str>), Vec<usize>> = FxHashMap::default();
     for at in 1..described.len() {
         let Some(node) = node(at) else { continue };
         let word = word(at).filter(|word| node.name.is_empty() && uses[word] >= FEWEST_ALIKE);
-        kinds.entry((node.role, word.unwrap_or(&node.name))).or_default().push(at);
+        let icon = icon(at).filter(|icon| uses[icon] > 1);
+        kinds.entry((node.role, word.unwrap_or(&node.name), icon)).or_default().push(at);
     }
     let mut rows = Vec::new();
-    for ((role, name), all) in kinds {
+    for ((role, name, _), all) in kinds {
         let address = |at: usize| dom[at].attribute("href").filter(|href| !href.starts_with(['#', 'j']));
         // Links to one address do the same, wherever they stand.
         if role == Role::Link && address(all[0]).is_some() && all.iter().all(|at| address(*at) == address(all[0])) {
@@ -58,7 +66,10 @@ pub(super) fn places(dom: &Dom, described: &[Option<Box<Described>>]) -> Vec<Con
                     None
                 }
                 1 => around.find(|above| matches!(dom[*above].tag(), "li" | "tr")),
-                _ => around.last(),
+                _ if neighbours.iter().flatten().any(|other| dom[*other].depth == dom[control].depth) => around.last(),
+                // Its look-alikes belong to other things, so nothing but its own words bounds its row.
+                _ => around
+                    .find(|above| (*above..dom.end(*above)).any(|at| dom.is_words(at) && !dom.contains(control, at))),
             };
             rows.push(ControlRow { control, row: row.unwrap_or(control), has_look_alikes: all.len() > 1 });
         }

@@ -1,7 +1,7 @@
 //! The rules that make a tree of a page, on facts that Chromium reported of the pages in `pages.toml`.
 #![cfg(test)]
 
-use pelorus_aria::{Facts, FrameInfo, Node, Reading, Registry, Role, Snapshot, SnapshotOptions};
+use pelorus_aria::{Facts, FrameInfo, Layout, Node, Reading, Registry, Role, Snapshot, SnapshotOptions};
 
 fn page(name: &str) -> Snapshot {
     let line = include_str!("pages.jsonl").lines().find(|line| line.starts_with(&format!("[\"{name}\","))).expect(name);
@@ -23,6 +23,7 @@ fn a_label_says_what_its_element_is_for() {
         ("icon-beside-title", "icon, beside Revoke access"),
         ("field-in-column", "Qty"),
         ("help-text", "Call sign"),
+        ("setting-with-badge", "Tide alerts"),
         ("question", "How many will be aboard?"),
     ] {
         assert_eq!(controls(&page(name)).next().unwrap().label.as_deref(), Some(label), "{name}");
@@ -39,6 +40,23 @@ fn a_listener_in_a_control_counts_only_on_a_part_of_its_own() {
 #[test]
 fn buttons_with_no_role_are_kept_with_their_rows() {
     assert_eq!(page("plain-buttons").nodes.iter().filter(|node| node.role == Role::Group).count(), 3);
+}
+
+#[test]
+fn a_control_is_placed_by_its_own_row() {
+    for (name, rows) in
+        [("rows-of-icons", &["Tern", "Tern", "Skua", "Skua"][..]), ("lone-row-and-toast", &["Tern", "Saved"])]
+    {
+        let page = page(name);
+        let layout = Layout::new(&page);
+        let buttons = (0..page.nodes.len()).filter(|at| layout.role(*at) == Role::Button);
+        assert_eq!(buttons.filter_map(|at| layout.whereabouts(at)).collect::<Vec<_>>(), rows, "{name}");
+    }
+}
+
+#[test]
+fn the_box_of_a_row_takes_no_label_from_outside_it() {
+    assert_eq!(controls(&page("box-in-lone-row")).find(|node| node.role == Role::Checkbox).unwrap().label, None);
 }
 
 #[test]

@@ -4,7 +4,7 @@
 
 use std::{collections::HashSet, time::Instant};
 
-use pelorus_aria::{Layout, Node, NodeId, Role, Snapshot, SnapshotOptions};
+use pelorus_aria::{Diff, Layout, Node, NodeId, Role, Snapshot, SnapshotOptions};
 use pelorus_core::PageError;
 
 use super::{
@@ -86,17 +86,26 @@ impl Search<'_> {
             self.use_search_box().await?;
         }
         let label = self.shown.position(self.wanted).map_or(self.wanted, |at| &self.shown.choices[at].label);
-        let found = find_choice(&self.widget, &self.shown.choices, label)
+        let label = label.to_owned();
+        let mut found = find_choice(&self.widget, &self.shown.choices, &label)
             .map(|at| self.shown.position(self.wanted).unwrap_or(at));
         if let Ok(at) = found {
             let option = self.page.element(&self.shown.targets[at])?;
             // The list itself is no passing message.
             option.document.call(&calls::forget_glimpses()).await.ok();
-            let is_shown = position.is_some_and(|widget| shows_choice(before, widget, label));
+            let shows = |label: &str| position.is_some_and(|widget| shows_choice(before, widget, label));
             // A click would take the choice back.
-            if !option.call(&calls::is_chosen(option.id, is_shown)).await? {
-                self.page.click(&option, Click::default()).await?;
-                return self.page.tab.settle(SettleLimits::ACTION).await.map(drop);
+            if !option.call(&calls::is_chosen(option.id, shows(&label))).await? {
+                // The item of a menu may do its work unseen, but a list of values shows the new one.
+                let is_value = option.node.role == Role::Option || self.shown.choices.iter().any(|it| shows(&it.label));
+                let is_taken = self.click_option(&option, Some(before).filter(|_| is_value)).await?;
+                if is_taken || shows(&label) {
+                    return Ok(());
+                }
+                found = Err(PageError::NotTaken(format!(
+                    "the option {label:?} of {} was clicked, and the page did not take it",
+                    self.widget.reference
+                )));
             }
         }
         let has_options = !self.shown.choices.is_empty();
@@ -111,6 +120,19 @@ impl Search<'_> {
             ))),
             found => found.map(drop),
         }
+    }
+
+    /// Returns whether the click had any effect. It had none if the page is as it was, or is `unchosen` again.
+    async fn click_option(&mut self, option: &Element, unchosen: Option<&Snapshot>) -> Result<bool, PageError> {
+        let open = std::mem::take(&mut self.latest);
+        self.page.click(option, Click::default()).await?;
+        self.look().await?;
+        let is_as = |earlier: &Snapshot| Diff::between(earlier, &self.latest, &HashSet::new()).is_empty();
+        let went_further =
+            self.page.tab.with(|tab| tab.step.sent || tab.step.navigated || !tab.step.notices.is_empty());
+        Ok(went_further != Some(false)
+            || !(is_as(&open) || unchosen.is_some_and(is_as))
+            || option.call(&calls::is_chosen(option.id, false)).await.unwrap_or_default())
     }
 
     /// To try a button that is no drop-down would press it, so it must show some sign of being one.
@@ -140,7 +162,7 @@ impl Search<'_> {
         let now = &self.widget.node;
         let is_unstated = now.states.expanded.is_none();
         if is_list(now) || now.states.expanded == Some(true) || is_unstated && !self.popup().await.is_empty() {
-            (self.shown, self.has_opened) = (self.shown_in(snapshot).await, true);
+            (self.shown, self.has_opened, self.latest) = (self.shown_in(snapshot).await, true, snapshot.clone());
             return Ok(false);
         }
         self.closed = Some(snapshot.clone());

@@ -9,6 +9,9 @@ use serde_json::json;
 use super::{devtools, excerpt::excerpt, junit, printable::one_line, printer::Printer, stdio::Stream, verdict};
 use crate::exit::Exit;
 
+/// How many of the steps that did not run are named. The caller has its own script for the rest.
+const MOST_NOT_RUN: usize = 4;
+
 /// Prints the response, and writes its picture or its verdicts to `file`.
 pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Result<Exit, Failure> {
     let exit = response.exit_code().into();
@@ -121,7 +124,9 @@ fn print_steps(ActReport { verdict, mut results, news, not_run }: ActReport, pri
         printer.error(&verdict::reason(&verdict));
     }
     if !not_run.is_empty() {
-        printer.plain(Stream::Err, &format!("not run: {}", one_line(&not_run.join("; "))));
+        let (named, rest) = not_run.split_at(not_run.len().min(MOST_NOT_RUN));
+        let more = if rest.is_empty() { String::new() } else { format!("; and {} more", rest.len()) };
+        printer.plain(Stream::Err, &format!("not run: {}{more}", one_line(&named.join("; "))));
     }
 }
 

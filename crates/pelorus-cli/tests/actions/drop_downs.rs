@@ -99,6 +99,14 @@ fn where_no_list_ever_opens_the_text_stands_if_the_field_keeps_it() {
 }
 
 #[test]
+fn an_option_that_the_page_does_not_take_is_a_failure() {
+    for answer in ["null", "() => (list.hidden = true, port.ariaExpanded = false)"] {
+        let script = format!("port.readOnly = true; port.onclick = () => show(PORTS); list.onclick = {answer}");
+        with_list(INPUT, &script).attempt("select", "\"Port\"", &["Cork"]).exits(1).says("did not take it");
+    }
+}
+
+#[test]
 fn an_option_that_is_chosen_already_is_not_taken_back() {
     let script = r#"port.readOnly = true; list.role = "listbox"; list.ariaMultiSelectable = true;
         OPTION = (name) => `<div role=option aria-selected=${name == "Cork"}>${name}</div>`;

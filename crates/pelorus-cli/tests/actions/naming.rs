@@ -72,3 +72,25 @@ fn one_fact_of_a_long_page_costs_a_few_lines() {
     let said = pelorus.ok(&["open", &site.url("/"), "--quiet"]) + &pelorus.ok(&["find", "Part 3210."]);
     assert!(said.contains("22470 kg") && said.len() < 200, "{said}");
 }
+
+#[test]
+fn a_name_that_an_open_dialog_lacks_brings_its_buttons() {
+    let visit = Visit::page(
+        "<button>Behind</button><dialog id=box><button>Save</button></dialog><script>box.showModal()</script>",
+    );
+    visit.pelorus.run(&["click", "Apply"]).exits(1).says("it has button \"Save\"").never_says("Behind");
+}
+
+#[test]
+fn a_ref_outlives_a_new_value_of_the_drop_down_beside_it() {
+    let visit = Visit::page(
+        r"<div id=app></div><script>
+        const row = (name, speed) => `<div><b>${name}</b><div onclick=0><div>${speed}</div><div>▾</div></div><input aria-label=Depth></div>`;
+        var draw = (speed) => void (app.innerHTML = row('Tern', speed) + row('Skua', 'Slow'));
+        draw('Slow')</script>",
+    );
+    let depths = || pelorus_testkit::refs_on_lines_with(&visit.snapshot(&[]), "Depth");
+    let before = depths();
+    visit.pelorus.js("draw('Fast')");
+    assert_eq!(depths(), before);
+}

@@ -12,6 +12,16 @@ fn wait_cannot_be_used_to_spell_out_an_echoed_secret() {
 }
 
 #[test]
+fn a_secret_that_is_cut_or_split_is_masked() {
+    let (start, end) = SampleApp::PASSWORD.split_at(9);
+    let site = Site::page(&format!("<p>Cut: {start}…<p>Split:<div>{start}</div><div>{end}</div>"));
+    let pelorus = crate::with_credentials();
+    for command in [&["open", &site.url("/")][..], &["snapshot"], &["read"]] {
+        pelorus.run(command).says("Cut: {{password}}…").never_says(start).never_says(end);
+    }
+}
+
+#[test]
 fn a_password_that_is_a_common_word_garbles_nothing() {
     let site = Site::pages(&[(
         "/admin/",

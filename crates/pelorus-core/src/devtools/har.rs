@@ -2,7 +2,7 @@
 
 use std::{
     fs::File,
-    io::{self, Seek, SeekFrom, Write},
+    io::{self, BufRead, BufReader, BufWriter, Seek, SeekFrom, Write},
     path::{Path, PathBuf},
     sync::{Mutex, PoisonError},
 };
@@ -14,6 +14,7 @@ use url::Url;
 use super::exchange::{Body, Exchange};
 use crate::{
     files::{FileError, write_private},
+    secrets::Vault,
     traffic::RequestState,
 };
 
@@ -22,8 +23,9 @@ const END: &str = "\n]}}\n";
 /// A HAR file that is whole after each addition, so a run that is killed leaves one that opens.
 pub struct HarFile {
     path: PathBuf,
-    /// With whether it has an entry yet.
-    file: Mutex<(File, bool)>,
+    vault: Vault,
+    /// With the vault's revision when the oldest entry was masked, if there is one.
+    file: Mutex<(File, Option<u64>)>,
 }
 
 impl HarFile {
@@ -31,25 +33,75 @@ impl HarFile {
     pub const BODY_LIMIT: usize = 1 << 20;
 
     /// Replaces the file with an empty archive, which only its owner can read.
-    pub fn create(path: &Path) -> Result<Self, FileError> {
+    pub fn create(path: &Path, vault: Vault) -> Result<Self, FileError> {
         let creator = json!({"name": "pelorus", "version": env!("CARGO_PKG_VERSION")});
         write_private(path, format!(r#"{{"log":{{"version":"1.2","creator":{creator},"entries":[{END}"#).as_bytes())?;
         let open = || {
-            let mut file = File::options().write(true).open(path)?;
+            let mut file = File::options().read(true).write(true).open(path)?;
             seek_to_end_of_entries(&mut file).map(|()| file)
         };
         let file = open().map_err(|cause| FileError::Write { path: path.to_owned(), cause })?;
-        Ok(Self { path: path.to_owned(), file: Mutex::new((file, false)) })
+        Ok(Self { path: path.to_owned(), vault, file: Mutex::new((file, None)) })
     }
 
     pub(crate) fn append(&self, exchanges: &[Exchange]) -> Result<(), FileError> {
-        let (file, has_entry) = &mut *self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let (file, masked_at) = &mut *self.file.lock().unwrap_or_else(PoisonError::into_inner);
         let written = exchanges.iter().try_for_each(|exchange| {
-            let comma = if std::mem::replace(has_entry, true) { "," } else { "" };
+            let comma = if masked_at.is_some() { "," } else { "" };
+            masked_at.get_or_insert_with(|| self.vault.revision());
             file.write_all(format!("{comma}\n{}{END}", entry(exchange)).as_bytes())?;
             seek_to_end_of_entries(file)
         });
         written.map_err(|cause| FileError::Write { path: self.path.clone(), cause })
+    }
+
+    /// Masks the entries anew if there are new secrets. A page's source may hold a token before a request shows it to be one.
+    pub fn mask_again(&self) {
+        let (file, masked_at) = &mut *self.file.lock().unwrap_or_else(PoisonError::into_inner);
+        let revision = self.vault.revision();
+        if masked_at.as_mut().is_some_and(|earlier| std::mem::replace(earlier, revision) != revision)
+            && let Err(error) = mask_entries(file, &self.vault)
+        {
+            tracing::warn!("{} may hold a token, since it could not be written again: {error}", self.path.display());
+        }
+    }
+}
+
+impl Drop for HarFile {
+    fn drop(&mut self) {
+        self.mask_again();
+    }
+}
+
+/// Each entry has a line, so that an archive of any size can be gone through.
+fn mask_entries(file: &mut File, vault: &Vault) -> io::Result<()> {
+    let mut masked = BufWriter::new(tempfile::tempfile()?);
+    file.rewind()?;
+    for line in BufReader::new(&*file).lines() {
+        let line = line?;
+        let json = line.trim_end_matches(',');
+        match serde_json::from_str(json) {
+            Ok(mut entry) => {
+                mask_strings(&mut entry, vault);
+                writeln!(masked, "{entry}{}", &line[json.len()..])?;
+            }
+            Err(_) => writeln!(masked, "{line}")?,
+        }
+    }
+    let mut masked = masked.into_inner()?;
+    masked.rewind()?;
+    file.rewind()?;
+    let length = io::copy(&mut masked, file)?;
+    file.set_len(length)?;
+    seek_to_end_of_entries(file)
+}
+
+fn mask_strings(value: &mut Value, vault: &Vault) {
+    match value {
+        Value::String(text) => vault.mask(text),
+        Value::Array(items) => items.iter_mut().for_each(|item| mask_strings(item, vault)),
+        Value::Object(fields) => fields.values_mut().for_each(|field| mask_strings(field, vault)),
+        _ => {}
     }
 }
 
@@ -130,9 +182,12 @@ mod tests {
     fn the_file_is_whole_after_each_addition() {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("run.har");
-        let har = HarFile::create(&path).unwrap();
+        let vault = Vault::default();
+        let har = HarFile::create(&path, vault.clone()).unwrap();
         for (added, total) in [(0, 0), (2, 2), (0, 2), (1, 3)] {
             har.append(&vec![Exchange::default(); added]).unwrap();
+            vault.hide("key", &format!("secret-{added}-{total}"));
+            har.mask_again();
             let archive: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
             assert_eq!(archive["log"]["entries"].as_array().unwrap().len(), total);
         }

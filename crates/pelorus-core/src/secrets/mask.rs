@@ -6,7 +6,7 @@ use base64::{Engine, prelude::BASE64_STANDARD_NO_PAD};
 use regex::{Regex, RegexBuilder};
 use secrecy::{ExposeSecret, SecretString};
 
-use super::placeholder::PASSWORD;
+use super::{fragments, placeholder::PASSWORD};
 
 /// What stands before a value that is given as a secret, as in `password=…` or `"token": "…"`.
 const KEYS: [&str; 7] = ["password", "passwd", "pass", "pwd", "secret", "token", "pin"];
@@ -18,6 +18,21 @@ enum Reach {
     Anywhere,
     WholeWord,
     AfterKey,
+}
+
+impl Reach {
+    fn of(value: &str) -> Self {
+        let length = value.chars().count();
+        let letters = value.chars().all(char::is_alphabetic);
+        let digits = value.chars().all(char::is_numeric);
+        if length <= 3 || (letters && length <= 5) || value.eq_ignore_ascii_case(PASSWORD) {
+            Self::AfterKey
+        } else if length <= 5 || (letters && length <= 12) || (digits && length <= 8) {
+            Self::WholeWord
+        } else {
+            Self::Anywhere
+        }
+    }
 }
 
 /// One value to keep out of every text.
@@ -32,17 +47,7 @@ pub(super) struct Mask {
 
 impl Mask {
     pub fn new(value: &str, placeholder: String) -> Self {
-        let length = value.chars().count();
-        let letters = value.chars().all(char::is_alphabetic);
-        let digits = value.chars().all(char::is_numeric);
-        let reach = if length <= 3 || (letters && length <= 5) || value.eq_ignore_ascii_case(PASSWORD) {
-            Reach::AfterKey
-        } else if length <= 5 || (letters && length <= 12) || (digits && length <= 8) {
-            Reach::WholeWord
-        } else {
-            Reach::Anywhere
-        };
-        Self { value: value.into(), placeholder, reach, pattern: OnceLock::new() }
+        Self { value: value.into(), placeholder, reach: Reach::of(value), pattern: OnceLock::new() }
     }
 
     pub fn value(&self) -> &str {
@@ -76,8 +81,20 @@ impl Mask {
 
     /// Replaces the value with its placeholder, and returns whether it was there.
     pub fn apply(&self, text: &mut String) -> bool {
-        let places = self.find(text);
+        let mut places = self.find(text);
+        if self.reach == Reach::Anywhere {
+            // "Processing..." is no cut of the password "Processing1!".
+            let is_telling = |place: &Range<usize>| Reach::of(&text[place.clone()]) == Reach::Anywhere;
+            places.extend(fragments::cut(self.value(), text).into_iter().filter(is_telling));
+        }
         replace(text, places, &self.placeholder)
+    }
+
+    /// Replaces the value where it is spread over texts that follow each other.
+    pub fn apply_across(&self, texts: &mut [&mut String]) {
+        if self.reach == Reach::Anywhere {
+            fragments::mask_spread(self.value(), &self.placeholder, texts);
+        }
     }
 
     /// The places in `text` that hold the value.

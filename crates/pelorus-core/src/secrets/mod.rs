@@ -2,6 +2,7 @@
 
 mod error;
 mod fetching;
+mod fragments;
 mod issued;
 mod mask;
 mod names;

@@ -69,10 +69,6 @@ impl Redactor {
         self.typing().has_typed_secret
     }
 
-    pub fn revision(&self) -> u64 {
-        self.vault.read().revision
-    }
-
     /// `text` with its placeholders filled in, if it has any and they may be typed into `target` of `page`.
     pub fn reveal(
         &self,
@@ -153,6 +149,11 @@ impl Redactor {
             snapshot.edit_text(|text| {
                 store.mask(text);
             });
+            for mask in store.masks.iter().chain(&store.spelt_out) {
+                mask.apply_across(&mut snapshot.nodes.iter_mut().map(|node| &mut node.name).collect::<Vec<_>>());
+                mask.apply_across(&mut snapshot.blocks.iter_mut().map(|block| &mut block.text).collect::<Vec<_>>());
+                mask.apply_across(&mut [&mut snapshot.visible_text]);
+            }
         }
         // A field may show its secret cut, regrouped or one character at a time, which no mask finds.
         let typing = self.typing();

@@ -267,6 +267,11 @@ impl Vault {
         self.write().codes.spend();
     }
 
+    /// Grows with each new secret, so that text which was masked earlier is known to be out of date.
+    pub(crate) fn revision(&self) -> u64 {
+        self.read().revision
+    }
+
     pub(super) fn read(&self) -> RwLockReadGuard<'_, Store> {
         self.0.read().unwrap_or_else(PoisonError::into_inner)
     }

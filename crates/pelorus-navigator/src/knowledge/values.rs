@@ -13,6 +13,8 @@ const SECRET_WORDS: &[&str] = &[
     "secret", "token", "apikey", "api_key", "api key", "credential", "private_key", "privatekey", "access_key", "jwt",
     "bearer",
 ];
+/// The name of a password that stands in a sentence.
+const NOTED_PASSWORD: &str = "noted_password";
 const NAME_WORDS: &[&str] = &["username", "user", "login", "email", "e-mail", "user name", "account"];
 
 /// `${env.NAME}` or `${config.a.b}`.
@@ -24,6 +26,14 @@ static PAIR: LazyLock<Option<Regex>> = LazyLock::new(|| {
     let key = r#"(?<key>[A-Za-z][0-9A-Za-z_-]*(?: [A-Za-z][0-9A-Za-z_-]*){0,2})[*`"']*[ \t]*[:=](?:\*\*|__)?[ \t]*"#;
     Regex::new(&format!(r#"{key}(?<value>`[^`\n]+`|"[^"\n]+"|'[^'\n]+'|[^ \t\n]+)"#)).ok()
 });
+
+/// "with password hunter22", or "the password for ada is `open sesame`".
+static IN_SENTENCE: LazyLock<Option<Regex>> = LazyLock::new(|| {
+    let lead = r"(?<lead>(?i-u:\bpass(?:word|phrase|code))(?<is>(?: (?:for|of)(?: [^ ]+){1,3}?)? is)? )";
+    Regex::new(&format!(r#"{lead}(?<value>`[^`]+`|"[^"]+"|'[^']+'|[^ ]*[^ .,;:)])(?<stop>[.,;:)]*(?: |$))"#)).ok()
+});
+/// A shorter word after "password" is part of the sentence, as "8+" or "2FA" is.
+const SHORTEST_IN_SENTENCE: usize = 6;
 
 /// What a key or a variable's name says of its value.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -79,6 +89,7 @@ impl<'a> Values<'a> {
         let mut lines = Vec::new();
         for line in prose.lines() {
             let line = self.take_pairs(source_name, line, &mut account)?;
+            let line = self.take_from_sentence(source_name, &line)?;
             lines.push(self.take_variables(source_name, &line, None)?);
         }
         Ok((lines.join("\n"), account))
@@ -112,6 +123,26 @@ impl<'a> Values<'a> {
             });
         }
         Ok(done + rest)
+    }
+
+    /// A sentence may be misread, so its password is kept from the model and is not taken for the login's.
+    fn take_from_sentence(&mut self, source_name: &str, line: &str) -> Result<String, KnowledgeError> {
+        let (mut done, mut end) = (String::new(), 0);
+        for found in IN_SENTENCE.iter().flat_map(|pattern| pattern.captures_iter(line)) {
+            let Some(written) = found.name("value") else { continue };
+            let value = unquoted(written.as_str());
+            let ends_clause = found.name("stop").is_some_and(|stop| stop.as_str() != " ");
+            let is_word = value.chars().all(|letter| letter.is_lowercase() || letter == '-');
+            let is_value = value != written.as_str()
+                || (value.len() >= SHORTEST_IN_SENTENCE
+                    && (value.contains(char::is_numeric) || (found.name("is").is_some() && (ends_clause || !is_word))));
+            if is_value && !value.contains("{{") && !value.contains("${") {
+                let name = self.name_literal(source_name, Kind::Secret, NOTED_PASSWORD, value)?;
+                done.extend([&line[end..written.start()], &placeholder(&name)]);
+                end = written.end();
+            }
+        }
+        Ok(done + &line[end..])
     }
 
     /// What stands in the note in place of one value.
@@ -240,4 +271,27 @@ fn extent<'a>(kind: Kind, word: &'a str, tail: &'a str, in_sentence: bool) -> (&
 
 fn unquoted(text: &str) -> &str {
     ["`", "\"", "'", "**"].iter().find_map(|quote| text.strip_prefix(quote)?.strip_suffix(quote)).unwrap_or(text)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_password_in_a_sentence_becomes_a_placeholder() {
+        for (prose, secret) in [
+            ("Log in as ada with password hunter22 and choose a tenant.", "hunter22"),
+            ("The password is sunflowers.", "sunflowers"),
+            ("The password for the admin user is `open sesame`, or was.", "`open sesame`"),
+            ("Its passphrase is Tide-Table for now", "Tide-Table"),
+            ("After the password, choose the tenant.", ""),
+            ("The password is case-sensitive here, and the password field is below.", ""),
+            ("The password is 8+ letters long.", ""),
+        ] {
+            let (sources, vault) = (KnowledgeSources::default(), Vault::default());
+            let (shown, account) = Values::new(&sources, &vault).take_from("note", prose).unwrap();
+            let wanted = if secret.is_empty() { prose.to_owned() } else { prose.replace(secret, "{{noted_password}}") };
+            assert_eq!((shown, account.password), (wanted, None));
+        }
+    }
 }

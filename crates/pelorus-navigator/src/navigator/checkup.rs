@@ -8,7 +8,6 @@ use tokio::time::{Instant, timeout};
 
 use super::{
     ending::Ending,
-    look::join,
     state::{CrawlRole, Navigator},
     view::View,
     waiting::{FOR_A_PUSH, POLLING_INTERVAL},
@@ -95,7 +94,7 @@ impl Navigator<'_> {
         let mut checkup = self.examine(view, span).await?;
         if checkup.health.condition == Condition::ServerFailed {
             // With no timer running, this returns at once.
-            join(reaction, self.driver.settle(deadline.saturating_duration_since(Instant::now())).await?);
+            reaction.join(self.driver.settle(deadline.saturating_duration_since(Instant::now())).await?);
             let view = self.read_page().await?;
             checkup = self.examine(view, span).await?;
         }

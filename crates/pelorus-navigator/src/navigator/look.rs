@@ -3,7 +3,7 @@
 use std::{sync::Arc, time::Duration};
 
 use pelorus_aria::{Node, Snapshot};
-use pelorus_core::{Code, Notice, PageError, Raw, Reaction, SignIn};
+use pelorus_core::{Code, PageError, Raw, Reaction, SignIn};
 use tokio::time::Instant;
 use url::Url;
 
@@ -160,16 +160,9 @@ impl Navigator<'_> {
                 }
                 SETTLING_SLICE
             };
-            join(reaction, self.driver.settle(ceiling).await?);
+            reaction.join(self.driver.settle(ceiling).await?);
             view = self.read_page().await?;
         }
         Ok(view)
     }
-}
-
-pub(super) fn join(reaction: &mut Reaction, more: Reaction) {
-    reaction.notices.retain(|notice| !matches!(notice, Notice::Unsettled { .. }));
-    reaction.notices.extend(more.notices);
-    reaction.sent |= more.sent;
-    reaction.diff.append(more.diff);
 }

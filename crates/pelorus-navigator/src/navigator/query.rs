@@ -10,7 +10,7 @@ impl Navigator<'_> {
     /// Records the answer as a step, and tells whether there was one.
     pub(super) async fn answer_query(&mut self, mut step: Step, query: &Query, page: &View) -> Result<bool, Ending> {
         let started = Instant::now();
-        step.line = query.to_string();
+        (step.line, step.query) = (query.to_string(), Some(query.clone()));
         match self.answer(query).await {
             Ok(output) => step.output = Some(output),
             Err(failure) if failure.code.is_fault() && failure.code != Code::Usage => return Err(failure.into()),

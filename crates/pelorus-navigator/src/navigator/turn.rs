@@ -58,7 +58,11 @@ impl Navigator<'_> {
                     decisions.push_front(decision);
                     break;
                 }
-                Decision::Done(answer) => return Ok(Turn::Done(answer)),
+                Decision::Done(answer) => {
+                    // If the task is not done after all, the next plan is counted by itself.
+                    self.repetition.end_plan();
+                    return Ok(Turn::Done(answer));
+                }
                 Decision::Stop(reason) => {
                     let missing = self.explain(&before).worth_asking();
                     return Err(Ending::Stopped(Need { stop: reason, code: Code::Stopped, missing }));
@@ -116,7 +120,7 @@ impl Navigator<'_> {
                 names_only_refs = false;
             }
         }
-        let resolved = locating::resolve_with_points(self.driver, action, self.job.matcher).await;
+        let resolved = locating::resolve(self.driver, action, self.job.matcher).await;
         let resolved = resolved.map(|(action, points)| {
             step.points = points;
             action

@@ -9,7 +9,7 @@ use super::items::Items;
 use crate::{
     Model,
     jev::JevPlanner,
-    llm::{LlmPlanner, goal_text},
+    llm::LlmPlanner,
     pick,
     picker::{command, tokenize},
     prompts::render,
@@ -27,7 +27,7 @@ impl Planner for PickerPlanner {
     }
 
     async fn plan(&mut self, situation: &Situation<'_>) -> Result<Plan, PlanError> {
-        let instruction = goal_text(situation.goal);
+        let instruction = situation.goal.text();
         let refusal = situation.history.iter().find_map(|step| step.error.as_ref().filter(|_| step.planner == PICKER));
         let refusal = refusal.map(|error| error.message.as_str());
         Ok(match decide(instruction, refusal, situation) {

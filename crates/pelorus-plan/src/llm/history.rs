@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use pelorus_aria::estimate_tokens;
-use pelorus_core::{Action, Step};
+use pelorus_core::{Action, Query, Step};
 
 use crate::text::{clip, first_lines};
 
@@ -14,6 +14,7 @@ const OLD_EFFECT: usize = 30;
 /// What was read before the last reply may take this fraction of the room.
 const OLD_OUTPUT_SHARE: usize = 4;
 
+const READ_PAGE: Query = Query::Read { target: None, offset: 0 };
 /// Stands for a reading of the page that the prompt has anyway.
 const AS_BELOW: &str = "(the page is below)";
 
@@ -23,7 +24,7 @@ pub(super) fn history(steps: &[Step], room: usize, shows_whole_page: bool) -> St
     let reply = steps.iter().rposition(|step| step.usage.model_calls > 0).unwrap_or_default();
     let last_action = steps.iter().rposition(|step| step.action.is_some());
     let outputs = steps.iter().enumerate().filter_map(|(at, step)| {
-        let is_below = shows_whole_page && step.line == "READ" && Some(at) > last_action;
+        let is_below = shows_whole_page && step.query == Some(READ_PAGE) && Some(at) > last_action;
         Some((at, if is_below { AS_BELOW } else { step.output.as_deref()? }))
     });
     let (old_outputs, new_outputs): (Vec<_>, Vec<_>) = outputs.partition(|(at, _)| *at < reply);
@@ -124,7 +125,12 @@ mod tests {
             };
             [
                 open,
-                Step { line: "READ".to_owned(), output: Some(format!("Owner {number}.\n{body}")), ..Step::default() },
+                Step {
+                    line: READ_PAGE.to_string(),
+                    query: Some(READ_PAGE),
+                    output: Some(format!("Owner {number}.\n{body}")),
+                    ..Step::default()
+                },
             ]
         };
         (1..=40).flat_map(visit).collect()

@@ -12,4 +12,3 @@ mod tools;
 pub use extract::{AnswerSchema, ExtractError};
 pub(crate) use planner::LlmPlanner;
 pub use planner::prompt_for;
-pub(crate) use step::goal_text;

@@ -45,12 +45,6 @@ impl Vocabulary for ModelTerms {
     }
 }
 
-/// The words of the goal, whatever its kind.
-pub(crate) fn goal_text(goal: &Goal) -> &str {
-    let (Goal::Reach(text) | Goal::Task(text) | Goal::Instruction(text)) = goal;
-    text
-}
-
 /// What a model can be asked for.
 #[derive(Clone, Copy)]
 pub(super) struct Abilities {
@@ -81,7 +75,7 @@ pub(super) fn request(
     let skipped: Vec<String> = situation.skipped.iter().map(tools::describe).collect();
     let picture = situation.picture.filter(|_| abilities.takes_images);
     let mut context = json!({
-        "goal": {"kind": kind, "text": goal_text(situation.goal)},
+        "goal": {"kind": kind, "text": situation.goal.text()},
         "by_schema": abilities.by_schema,
         "is_roomy": budget >= ROOMY_BUDGET,
         "placeholders": situation.secret_names.iter().map(|name| placeholder(name)).collect::<Vec<_>>(),
@@ -94,7 +88,7 @@ pub(super) fn request(
         "dialog": situation.dialog.map(|dialog| clip(&dialog.to_string(), 400).into_owned()),
         "picture": situation.picture.map(|_| if picture.is_some() { "shown" } else { "refused" }),
     });
-    let wanted = format!("{} {}", goal_text(situation.goal), situation.hints.join(" "));
+    let wanted = format!("{} {}", situation.goal.text(), situation.hints.join(" "));
     let acted_on = situation.history.iter().rev().find_map(|step| step.action.as_ref()).and_then(|it| it.refs().pop());
     let mut draft = Draft {
         system: render("system.md", &context)?,

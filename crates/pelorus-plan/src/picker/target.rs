@@ -162,10 +162,16 @@ impl Abstention {
                 let closest = candidates.closest(text);
                 let is_blocked = layout.nodes.iter().any(|node| node.modal);
                 let place = if is_blocked { "in the open dialog" } else { "on the page" };
-                let hint = if closest.is_empty() {
-                    String::new()
-                } else {
-                    format!("; the closest: {}", layout.list(&closest))
+                let is_way_out = |at: &usize| {
+                    layout.role(*at) == Role::Button
+                        && !layout.nodes[*at].is_covered
+                        && layout.nodes[*at].is_interactive()
+                };
+                let buttons: Vec<usize> = (0..layout.nodes.len()).filter(|at| is_blocked && is_way_out(at)).collect();
+                let hint = match (&closest[..], &buttons[..]) {
+                    ([], []) => String::new(),
+                    ([], buttons) => format!("; it has {}", layout.list(buttons)),
+                    (closest, _) => format!("; the closest: {}", layout.list(closest)),
                 };
                 Failure::new(Code::NoMatch, format!("nothing {place} suits {text:?}{hint}"))
             }

@@ -60,7 +60,8 @@ impl Place {
     pub fn of(layout: &Layout<'_>, position: usize) -> Self {
         let Described { role, name, row, sections, named_sections } = Described::of(layout, position);
         // The main heading speaks for the page, and often holds a count or a greeting.
-        let is_local = named(layout, position).next().is_some_and(|at| layout.nodes[at].states.level != Some(1));
+        let is_local =
+            layout.named_sections(position).next().is_some_and(|at| layout.nodes[at].states.level != Some(1));
         let most_texts = if is_its_own_subject(layout, position) { 0 } else { MOST_ROW_TEXTS };
         let mut place = Self {
             role: role.to_string(),
@@ -132,15 +133,9 @@ impl Described {
             row = layout.cells(beside.into_iter().flatten().find(is_subject));
         }
         let all = |texts: Vec<&str>| texts.into_iter().map(kept).collect();
-        let named_sections = named(layout, position).map(|at| kept(layout.title(at))).collect();
+        let named_sections = layout.named_sections(position).map(|at| kept(layout.title(at))).collect();
         Self { role, name: kept(name), row: all(row), sections: all(sections), named_sections }
     }
-}
-
-/// The sections around the element that have a name of their own. The title of any other is made of what it holds.
-fn named(layout: &Layout<'_>, position: usize) -> impl Iterator<Item = usize> {
-    let has_name = |at: &usize| !layout.nodes[*at].name.is_empty() || layout.role(*at) == Role::Heading;
-    layout.sections(position).into_iter().filter(has_name)
 }
 
 /// Whether the element's name says which thing it is, as that of one link in a list of links does. What stands around
@@ -150,22 +145,31 @@ fn is_its_own_subject(layout: &Layout<'_>, position: usize) -> bool {
     if role == Role::Button || layout.title(position).is_empty() || layout.look_alikes(position).len() > 1 {
         return false;
     }
-    let is_peer = |at: &usize| *at != position && layout.role(*at) == role;
-    let Some(item) = layout.ancestors(position).find(|above| layout.is_item(*above)) else {
-        let parent = layout.parent(position);
-        let siblings: Vec<usize> = (0..layout.nodes.len()).filter(|at| layout.parent(*at) == parent).collect();
-        // The tree leaves out the items of a plain list, so each of them starts with one of its like.
-        let leads_item = parent.is_some_and(|parent| layout.role(parent) == Role::List)
-            && siblings.first().is_some_and(|first| layout.role(*first) == role)
-            && siblings.iter().filter(|at| is_peer(at)).count() >= 2
-            && siblings.iter().all(|at| !is_peer(at) || layout.look_alikes(*at).len() == 1);
+    match layout.ancestors(position).find(|above| layout.is_item(*above)) {
+        Some(item) => leads_marked_item(layout, position, item),
         // Else only a text beside it could be its subject.
-        return leads_item || layout.text_before(position).or_else(|| layout.text_after(position)).is_none();
-    };
-    let leader = |item: usize| layout.descendants(item).find(|at| !layout.title(*at).is_empty() && *at != item);
-    let siblings = layout.parent(item).map_or(0..0, |parent| layout.descendants(parent));
-    let mut others = siblings.filter(|at| layout.parent(*at) == layout.parent(item) && layout.is_item(*at));
-    leader(item) == Some(position) && others.any(|other| leader(other).as_ref().is_some_and(is_peer))
+        None => {
+            leads_plain_item(layout, position)
+                || layout.text_before(position).or_else(|| layout.text_after(position)).is_none()
+        }
+    }
+}
+
+/// Whether the element starts its row, as one of its like starts another.
+fn leads_marked_item(layout: &Layout<'_>, position: usize, item: usize) -> bool {
+    let leader = |item: usize| layout.descendants(item).find(|at| !layout.title(*at).is_empty());
+    let is_peer = |at: usize| at != position && layout.role(at) == layout.role(position);
+    let mut items = layout.siblings(item).filter(|at| layout.is_item(*at));
+    leader(item) == Some(position) && items.any(|other| leader(other).is_some_and(is_peer))
+}
+
+/// The tree leaves out the items of a plain list, so each of them starts with one of the element's like.
+fn leads_plain_item(layout: &Layout<'_>, position: usize) -> bool {
+    let is_like = |at: &usize| layout.role(*at) == layout.role(position);
+    let likes = || layout.siblings(position).filter(is_like);
+    layout.parent(position).is_some_and(|parent| layout.role(parent) == Role::List && is_like(&(parent + 1)))
+        && likes().count() > 2
+        && likes().all(|at| layout.look_alikes(at).len() == 1)
 }
 
 /// A text as a recipe keeps it.

@@ -6,7 +6,7 @@ use std::{
     env,
     fs::{self, File},
     hash::{BuildHasher, RandomState},
-    io::{self, ErrorKind, Read, Write},
+    io::{self, BufRead, BufReader, ErrorKind, Read, Write},
     os::windows::process::CommandExt,
     path::{Path, PathBuf},
     process::{Command, Stdio},
@@ -31,6 +31,8 @@ use super::calls::{create_private_file, set_inheritable};
 pub const FOLDER_VARIABLE: &str = "LOCALAPPDATA";
 /// Tells a new server its address.
 const ADDRESS_VARIABLE: &str = "_PELORUS_ADDRESS";
+/// What a server prints once it listens. No text that it may print before has this byte.
+const LISTENING: u8 = 0;
 const BETWEEN_TRIES: Duration = Duration::from_millis(2);
 
 /// The pipe's name.
@@ -140,8 +142,7 @@ pub fn start(path: &Path, mut server: Command) -> io::Result<Connection> {
     set_inheritable(&io::stderr(), false).ok();
     server.env(ADDRESS_VARIABLE, path).creation_flags(CREATE_NO_WINDOW | CREATE_NEW_PROCESS_GROUP);
     let mut server = server.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-    // It writes an empty line once it listens.
-    server.stdout.take().ok_or(ErrorKind::BrokenPipe)?.read_exact(&mut [0])?;
+    BufReader::new(server.stdout.take().ok_or(ErrorKind::BrokenPipe)?).skip_until(LISTENING)?;
     connect(path)
 }
 
@@ -158,7 +159,7 @@ pub fn inherit() -> io::Result<(Listener, PathBuf)> {
     address.write_all(name.as_bytes())?;
     let (queue, callers) = mpsc::unbounded_channel();
     tokio::spawn(queue_callers(name, first, queue));
-    io::stdout().write_all(b"\n")?;
+    io::stdout().write_all(&[LISTENING, b'\n'])?;
     Ok((Listener { callers, _address: address }, path))
 }
 

@@ -1,9 +1,6 @@
 //! A browser that stays open between commands.
 
-use std::{
-    path::Path,
-    time::{Duration, Instant},
-};
+use std::{path::Path, time::Instant};
 
 use pelorus_core::{Action, Driver, Goal, Point, Reaction, Step, Verdict, fold_third_parties};
 use pelorus_navigator::Attempts;
@@ -19,9 +16,6 @@ use crate::{
     Error, Pelorus,
     storage::{SessionStore, file, has_credentials},
 };
-
-/// The longest timer that is waited for after a click or a key that has changed nothing.
-const LATE_ANSWER: Duration = Duration::from_secs(3);
 
 /// A browser that stays open between commands. After a stop its page stays as it is, and it
 /// remembers the sign-ins that did not get in, whoever submitted them.
@@ -93,13 +87,6 @@ impl OpenBrowser {
         let before = driver.last_snapshot();
         let action = bound.for_the_record(driver.vault(), &before);
         let mut reaction = self.runner.perform(&bound).await?;
-        if reaction.is_empty() && reaction.is_settled() && matches!(action, Action::Click { .. } | Action::Press { .. })
-        {
-            // This costs no time unless the step has set a longer timer, which may yet bring its result.
-            let later = self.driver().await?.settle(LATE_ANSWER).await?;
-            reaction.notices.extend(later.notices);
-            (reaction.diff, reaction.sent) = (later.diff, reaction.sent || later.sent);
-        }
         fold_third_parties(&mut reaction.notices, &self.driver().await?.location().url);
         let duration_ms = u64::try_from(started.elapsed().as_millis()).unwrap_or(u64::MAX);
         let mut step = Step {

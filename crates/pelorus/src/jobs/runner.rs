@@ -74,7 +74,8 @@ pub(super) struct Runner {
 /// The browser and its main tab.
 impl Runner {
     pub async fn start(pelorus: &Pelorus, mut tabs: TabFactory, store: SessionStore) -> Result<Self, Error> {
-        tabs.har = pelorus.settings().har.as_deref().map(HarFile::create).transpose()?.map(Arc::new);
+        let har = pelorus.settings().har.as_deref().map(|path| HarFile::create(path, tabs.vault.clone()));
+        tabs.har = har.transpose()?.map(Arc::new);
         Ok(Self {
             pelorus: pelorus.clone(),
             browser: RunningBrowser::start(pelorus.settings()).await?,
@@ -162,6 +163,7 @@ impl Runner {
     /// Adds the main tab's new requests to the HAR file, if there is one.
     pub async fn archive(&mut self, is_last: bool) {
         OptionFuture::from(self.driver.as_mut().map(|driver| driver.archive(is_last))).await;
+        self.tabs.har.iter().for_each(|har| har.mask_again());
     }
 
     pub fn has_failed_login(&self) -> bool {

@@ -139,7 +139,7 @@ impl Command<'_> {
     }
 
     async fn perform(&mut self, action: Action<Locator>) -> Result<Response, Failure> {
-        let (action, points) = locating::resolve_with_points(self.browser.driver().await?, action, locate).await?;
+        let (action, points) = locating::resolve(self.browser.driver().await?, action, locate).await?;
         let step = Box::new(self.browser.perform_at(action, points).await?);
         let Location { url, status, .. } = self.browser.driver().await?.location();
         let mut news = step.reaction.diff.clone();

@@ -7,7 +7,7 @@ use std::{
 };
 
 use pelorus_aria::{Content, Diff, Mark, NodeId, Paging, Ref, Role, Snapshot};
-use pelorus_core::{Action, Code, Failure, Locator, Notice, Outcome, PageError, Point, Verdict, locating};
+use pelorus_core::{Action, Code, Failure, Notice, Outcome, PageError, Point, Query, Verdict, locating};
 use pelorus_plan::{ScriptStep, StepKind, locate};
 
 use super::{
@@ -75,10 +75,10 @@ impl<'a> Script<'a> {
 
     async fn take(&mut self, step: &ScriptStep) -> Result<(), Failure> {
         let driver = self.browser.driver().await?;
-        let (line, output) = match &step.kind {
+        let (query, output) = match &step.kind {
             StepKind::Command(action) => {
                 self.trust.admit(&Request::Action(action.clone()), self.pelorus)?;
-                let (action, points) = locating::resolve_with_points(driver, action.clone(), locate).await?;
+                let (action, points) = locating::resolve(driver, action.clone(), locate).await?;
                 return self.perform(action, points).await;
             }
             StepKind::Instruction(command) => {
@@ -96,14 +96,14 @@ impl<'a> Script<'a> {
                 self.trust.admit(&Request::Action(action.clone().into()), self.pelorus)?;
                 return self.perform(action, Vec::new()).await;
             }
-            StepKind::Find(text) => (format!("FIND {text:?}"), locating::find(driver, text).await?.to_string()),
+            StepKind::Find(text) => (Query::Find(text.clone()), locating::find(driver, text).await?.to_string()),
             StepKind::Read(target) => {
                 self.trust.admit(&Request::Read { target: target.clone(), paging: Paging::default() }, self.pelorus)?;
                 let text = locating::read(driver, target.as_ref(), Paging::default(), locate).await?;
-                (target.as_ref().map(Locator::to_string).map_or("READ".to_owned(), |it| format!("READ {it:?}")), text)
+                (Query::Read { target: target.clone(), offset: 0 }, text)
             }
         };
-        let line = driver.vault().masked(&line);
+        let line = driver.vault().masked(query.to_string());
         self.report.results.push(StepReport { line, output: Some(output), ..StepReport::default() });
         Ok(())
     }

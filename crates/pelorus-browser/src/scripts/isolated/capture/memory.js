@@ -10,6 +10,8 @@ import { Restyling, conditionsOf, readSheets } from "./restyling.js";
 
 /** A smaller document is read as quickly as it is checked. */
 const FEWEST_ELEMENTS = 400;
+/** Most documents are read only once, so a first walk leaves a memory only where a second would be slow. */
+const FEWEST_AT_FIRST = 2500;
 
 /**
  * Where an element's rows were, and what the walk knew around them.
@@ -26,6 +28,7 @@ const FEWEST_ELEMENTS = 400;
 
 /** @type {Memory | null} */
 let latest = null;
+let isFirstWalk = true;
 /** Starts anywhere, since Rust may hold the rows of an earlier script in this document. */
 let lastVersion = Math.floor(Math.random() * 2 ** 30);
 
@@ -67,7 +70,8 @@ export class Memory {
   static recall({ since }, { elementCount, hasManyInputs }, revealing) {
     const earlier = latest;
     latest = null;
-    const sheets = elementCount >= FEWEST_ELEMENTS ? readSheets() : null;
+    const sheets = elementCount >= (isFirstWalk ? FEWEST_AT_FIRST : FEWEST_ELEMENTS) ? readSheets() : null;
+    isFirstWalk = false;
     const touched = takeMarks(sheets !== null);
     if (!sheets) return null;
     const { URL, baseURI, designMode, fullscreenElement } = document;

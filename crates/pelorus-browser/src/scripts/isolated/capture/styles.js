@@ -10,6 +10,7 @@ import { forgetReach } from "./reach.js";
  * @property {string[]} generating What an element needs for a rule to give it text: `.class`, `#id`, a tag, or `*`.
  * @property {string[]} drawing The same for a rule that lays an empty box over it, which may be a line through its text.
  * @property {string[]} revealing Selectors of elements that show something else while the pointer is over them.
+ * @property {CSSImportRule[]} imports They may still be loading, so their sheets are looked up each time.
  */
 
 /** @type {WeakMap<CSSStyleSheet, SheetFacts>} */
@@ -66,8 +67,7 @@ function readRules(rules, facts) {
   for (let index = 0, count = rules.length; index < count; index++) {
     const rule = rules[index];
     if (rule instanceof CSSStyleRule) readStyleRule(rule, facts);
-    // An import may still be loading, and what is read here is kept.
-    else if (rule instanceof CSSImportRule) facts.generating.push("*");
+    else if (rule instanceof CSSImportRule) facts.imports.push(rule);
     if (rule instanceof CSSGroupingRule || rule instanceof CSSStyleRule) readRules(rule.cssRules, facts);
   }
 }
@@ -79,10 +79,10 @@ function readRules(rules, facts) {
 function readSheet(sheet) {
   const rules = rulesOf(sheet);
   // It could say anything.
-  if (!rules) return { length: 0, generating: ["*"], drawing: [], revealing: [] };
+  if (!rules) return { length: 0, generating: ["*"], drawing: [], revealing: [], imports: [] };
   let facts = sheetFacts.get(sheet);
   if (facts?.length !== rules.length || facts.first !== rules[0]) {
-    facts = { length: rules.length, first: rules[0], generating: [], drawing: [], revealing: [] };
+    facts = { length: rules.length, first: rules[0], generating: [], drawing: [], revealing: [], imports: [] };
     readRules(rules, facts);
     sheetFacts.set(sheet, facts);
   }
@@ -100,8 +100,10 @@ export class Styles {
 
   /** @param {Document | ShadowRoot} root */
   add(root) {
-    for (const sheet of [...root.styleSheets, ...root.adoptedStyleSheets]) {
-      const { generating, drawing, revealing } = readSheet(sheet);
+    const sheets = [...root.styleSheets, ...root.adoptedStyleSheets];
+    for (const sheet of sheets) {
+      const { generating, drawing, revealing, imports } = readSheet(sheet);
+      sheets.push(...imports.flatMap((rule) => rule.styleSheet ?? []));
       for (const key of generating) this.generating.add(key);
       for (const key of drawing) this.drawing.add(key);
       if (revealing.length === 0) continue;
