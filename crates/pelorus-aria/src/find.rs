@@ -12,6 +12,8 @@ const ROOM: usize = 600;
 const AROUND: usize = 160;
 /// A text of at most this many bytes may be the caption of what follows it.
 const LONGEST_CAPTION: usize = 40;
+/// How many lines after a caption may be shown with it.
+const MOST_CAPTIONED: usize = 7;
 
 /// What a search found. It displays as one line for each place, under the section that holds it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,7 +63,7 @@ impl Snapshot {
                 found.more += 1;
                 continue;
             }
-            let place = search.place(&units[hit], units.get(hit + 1));
+            let place = search.place(&units[hit], &units[hit + 1..]);
             spent += estimate_tokens(&place.line);
             found.places.push(place);
         }
@@ -116,16 +118,14 @@ impl Search<'_> {
         fold(&parts.flat_map(|part| part.split(" | ")).collect::<Vec<_>>().join(" "))
     }
 
-    fn place(&self, unit: &Range<usize>, next: Option<&Range<usize>>) -> FoundPlace {
+    fn place(&self, unit: &Range<usize>, rest: &[Range<usize>]) -> FoundPlace {
         let layout = &self.layout;
         let mut line = self.line(unit);
         let node = &layout.nodes[unit.start];
         // What is looked for by its caption or heading is what follows that.
         let is_caption =
             node.role == Role::Heading || (unit.len() == 1 && node.is_text() && node.name.len() <= LONGEST_CAPTION);
-        let next =
-            next.filter(|next| is_caption && layout.role(next.start) != Role::Heading && !layout.is_item(next.start));
-        if let Some(next) = next.filter(|next| takes_one_line(layout, next.start)) {
+        for next in if is_caption { self.captioned(rest) } else { &[] } {
             let following = self.line(next);
             let nodes = [line, following]
                 .into_iter()
@@ -135,6 +135,21 @@ impl Search<'_> {
         line.nodes_mut().for_each(|node| node.states.focused = false);
         let refs = line.nodes_mut().filter_map(|node| node.reference).collect();
         FoundPlace { section: self.section(unit.start), line: line.to_string(), refs }
+    }
+
+    /// What a caption is of: the unit after it, or else the field below its note, with all the choices of a radio group.
+    fn captioned<'u>(&self, units: &'u [Range<usize>]) -> &'u [Range<usize>] {
+        let layout = &self.layout;
+        let role = |unit: &Range<usize>| layout.role(unit.start);
+        let is_plain = |unit: &&Range<usize>| {
+            role(unit) != Role::Heading && !layout.is_item(unit.start) && takes_one_line(layout, unit.start)
+        };
+        let near = &units[..units.iter().take(MOST_CAPTIONED).take_while(is_plain).count()];
+        let is_note = |unit: &Range<usize>| role(unit) == Role::Text && layout.nodes[unit.start].name.contains(' ');
+        let is_field = |unit: &Range<usize>| role(unit).is_field() || role(unit).is_checkable();
+        let notes = usize::from(matches!(near, [note, field, ..] if is_note(note) && is_field(field)));
+        let radios = near[notes..].iter().take_while(|unit| role(unit).is_radio()).count();
+        &near[..near.len().min(notes + radios.max(1))]
     }
 
     fn line(&self, unit: &Range<usize>) -> Line {

@@ -144,6 +144,8 @@ pub struct Node {
     pub label: Option<String>,
     /// What a field holds. A password has none.
     pub value: Option<String>,
+    /// For a heading whose box on the page ends before its parent does, how many nodes follow it there.
+    pub section_length: Option<u32>,
     /// A link's address.
     pub url: Option<String>,
     /// Present on whatever can be acted on.

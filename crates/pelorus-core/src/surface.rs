@@ -57,6 +57,8 @@ pub struct Link {
     pub text: String,
     /// Whether it is part of the site's navigation, as against a page's content.
     pub is_navigation: bool,
+    /// Whether its page shows that its fragment names another page, and not a place in this one.
+    pub is_hash_route: bool,
     /// Its attributes but `href` and `style`, by name.
     pub attributes: Vec<(String, String)>,
 }

@@ -170,31 +170,34 @@ fn fold_copies(entries: Vec<Entry>, layout: &Layout<'_>) -> Vec<Entry> {
 /// Makes one line of each long run of links, buttons or boxes whose names are enough to act on them by.
 fn fold_names(entries: Vec<Entry>, layout: &Layout<'_>) -> Vec<Entry> {
     let is_name = |entry: &Entry| {
-        let Some(node) = layout.nodes.get(entry.at).filter(|_| is_shown(entry)) else { return false };
+        let Some(at) = is_shown(entry).then(|| subject(entry, layout)) else { return false };
+        let node = &layout.nodes[at];
         let is_pressed =
             matches!(node.role, Role::Link | Role::Button | Role::Generic | Role::Option | Role::MenuItem | Role::Tab);
-        let is_plain = layout.descendants(entry.at).is_empty() || text_of_label(layout, entry.at).is_some();
-        (is_pressed || (node.role.is_checkable() && !node.name.is_empty()))
-            && !layout.looks_like_drop_down(entry.at)
+        let is_plain = layout.descendants(at).is_empty() || text_of_label(layout, at).is_some();
+        (is_pressed || (node.role.is_checkable() && (!node.name.is_empty() || at != entry.at)))
+            && !layout.looks_like_drop_down(at)
             && is_plain
             && node.is_interactive()
-            && layout.look_alikes(entry.at).len() == 1
-            && layout.title(entry.at).contains(char::is_alphabetic)
+            && layout.look_alikes(at).len() == 1
+            && layout.title(at).contains(char::is_alphabetic)
     };
     let mut folded: Vec<Entry> = Vec::with_capacity(entries.len());
     let mut run: Vec<Entry> = Vec::new();
     let end_run = |run: &mut Vec<Entry>, folded: &mut Vec<Entry>| {
-        let are_boxes = run.first().is_some_and(|first| layout.role(first.at).is_checkable());
+        let are_boxes = run.first().is_some_and(|first| layout.role(subject(first, layout)).is_checkable());
         if run.len() >= if are_boxes { 2 } else { FEWEST_NAMES } {
-            let form = Form::Names(run.iter().map(|entry| entry.at).collect());
-            folded.push(Entry { form, ..run[0] });
+            let form = Form::Names(run.iter().map(|entry| subject(entry, layout)).collect());
+            folded.push(Entry { form, at: subject(&run[0], layout), ..run[0] });
             run.clear();
         }
         folded.append(run);
     };
     for entry in entries {
         let is_name = is_name(&entry);
-        let kind = |entry: &Entry| (entry.parent, Some(layout.role(entry.at)).filter(|role| role.is_checkable()));
+        let kind = |entry: &Entry| {
+            (entry.parent, Some(layout.role(subject(entry, layout))).filter(|role| role.is_checkable()))
+        };
         if !is_name || run.last().is_some_and(|last| kind(last) != kind(&entry)) {
             end_run(&mut run, &mut folded);
         }
@@ -202,6 +205,16 @@ fn fold_names(entries: Vec<Entry>, layout: &Layout<'_>) -> Vec<Entry> {
     }
     end_run(&mut run, &mut folded);
     folded
+}
+
+/// The entry's node, or the box in it if it holds only that box and its label.
+fn subject(entry: &Entry, layout: &Layout<'_>) -> usize {
+    match &layout.nodes[layout.descendants(entry.at)] {
+        [tick, text] if tick.role.is_checkable() && text.is_text() && layout.title(entry.at + 1) == text.name => {
+            entry.at + 1
+        }
+        _ => entry.at,
+    }
 }
 
 /// The runs of entries that are rows of one list. Rows with a field are a form, which is shown whole.

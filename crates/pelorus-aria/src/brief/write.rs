@@ -55,9 +55,6 @@ pub(crate) fn write(entries: Vec<Entry>, layout: &Layout<'_>, is_tight: bool) ->
         if let (true, Content::Line(line)) = (is_list, &mut change.content) {
             unnamed += std::mem::take(&mut line.more);
         }
-        if let (true, Content::Line(line)) = (is_tight, &mut change.content) {
-            line.nodes_mut().filter(|node| node.role == Role::Heading).for_each(|node| node.states.level = None);
-        }
         spent += estimate_tokens(&change.to_string());
         if !(is_tight && changes.last_mut().is_some_and(|last| join_texts(last, &change))) {
             changes.push(change);
@@ -122,6 +119,7 @@ fn content(layout: &Layout<'_>, at: usize, form: Form, longest: usize) -> Conten
 fn shorten(node: &mut Node, longest: usize) {
     // The reader has just chosen where the focus is.
     node.states.focused = false;
+    node.states.level.take_if(|_| node.role == Role::Heading);
     let text = if node.is_text() { Some(&mut node.name) } else { node.value.as_mut() };
     if let Some(text) = text {
         *text = key::cut(text, longest).into_owned();

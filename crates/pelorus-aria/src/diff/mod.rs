@@ -9,7 +9,7 @@ use std::{collections::HashSet, fmt};
 use serde::{Deserialize, Serialize};
 
 use self::report::Report;
-use crate::{Change, Content, Mark, NodeId, Ref, Role, Snapshot, matching::Pairing};
+use crate::{Change, Content, Mark, NodeId, Ref, Role, Snapshot, Toggle, matching::Pairing};
 
 /// The changes between two snapshots. It displays, and is serialised, as the text that people and models read.
 ///
@@ -65,12 +65,21 @@ impl Diff {
 
     /// Leaves out the new values and states of these controls, for a reader who has just set them.
     pub fn hide_echoes(&mut self, set: &[Ref]) {
+        let is_set_radio = |change: &Change| match &change.content {
+            Content::Changed { was, .. } => was.role.is_radio() && was.reference.is_some_and(|it| set.contains(&it)),
+            _ => false,
+        };
+        let has_set_radio = self.changes.iter().any(is_set_radio);
         self.changes.retain(|change| match &change.content {
             Content::Changed { was, now } => !now.head.as_deref().is_some_and(|now| {
+                let gave_way = has_set_radio
+                    && now.role.is_radio()
+                    && was.states.checked == Some(Toggle::On)
+                    && now.states.checked == Some(Toggle::Off);
                 let is_rejected = now.states.invalid && !was.states.invalid;
                 // What a list of several choices lost is news.
                 let is_echo = now.reference == was.reference && !is_rejected && now.role != Role::Listbox;
-                is_echo && now.reference.is_some_and(|it| set.contains(&it))
+                is_echo && (gave_way || now.reference.is_some_and(|it| set.contains(&it)))
             }),
             _ => true,
         });

@@ -155,7 +155,9 @@ impl<'a> Layout<'a> {
                 && self.subtree(*position).len() <= SMALL_WRAPPER
                 && (self.role(*position) != Role::Generic || self.parents[*position] == position.checked_sub(1))
         };
-        self.ancestors(heading).find(|above| !is_wrapper(above)).map_or(self.nodes.len(), |above| self.ends[above])
+        let end =
+            self.ancestors(heading).find(|above| !is_wrapper(above)).map_or(self.nodes.len(), |above| self.ends[above]);
+        self.nodes[heading].section_length.map_or(end, |length| end.min(heading + 1 + length as usize))
     }
 
     fn find_title(&self, position: usize) -> Cow<'a, str> {

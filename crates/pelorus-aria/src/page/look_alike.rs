@@ -43,7 +43,8 @@ pub(super) fn places(dom: &Dom, described: &[Option<Box<Described>>]) -> Vec<Con
     for at in 1..described.len() {
         let Some(node) = node(at) else { continue };
         let word = word(at).filter(|word| node.name.is_empty() && uses[word] >= FEWEST_ALIKE);
-        let icon = icon(at).filter(|icon| uses[icon] > 1);
+        // A label that is used once, and names no icon, may be just the text of the row.
+        let icon = icon(at).filter(|icon| uses[icon] > 1 || node.label.as_deref() != Some(icon));
         kinds.entry((node.role, word.unwrap_or(&node.name), icon)).or_default().push(at);
     }
     let mut rows = Vec::new();

@@ -6,6 +6,7 @@ use rustc_hash::FxBuildHasher;
 
 use super::{
     card::Cards,
+    dom::Dom,
     element::{Described, Document},
     facts::Flag,
     generated::Generated,
@@ -15,6 +16,11 @@ use crate::{Node, Role};
 
 /// Text of a cell that is longer than this keeps a line of its own.
 const LONGEST_JOINED: usize = 100;
+
+/// A box with this many texts under its heading is a section, and not the header of one.
+const FEWEST_IN_SECTION: usize = 6;
+/// In lines.
+const LARGEST_BOX: usize = 100;
 
 /// A node that has no ref yet.
 pub(super) struct Line {
@@ -56,6 +62,7 @@ pub(super) fn outline(document: &mut Document<'_>) -> Vec<Line> {
         Builder { document, lines: Vec::with_capacity(described.len() / 2), open: Vec::new(), run: Run::default() };
     builder.lay_out(&mut described);
     let mut lines = builder.finish();
+    bound_sections(&document.dom, &mut lines);
     let is_leaf = |at: usize| document.is_target(at) && !document.holds_targets_below(at);
     let cards = Cards::new(&document.dom, &document.roles, is_leaf);
     for line in lines.iter_mut().filter(|line| line.element.wants_ref) {
@@ -63,6 +70,26 @@ pub(super) fn outline(document: &mut Document<'_>) -> Vec<Line> {
         line.context = mem::take(&mut contexts[line.at]);
     }
     lines
+}
+
+/// Ends the section of each minor heading with its box, whose wrapper has no line to show that.
+fn bound_sections(dom: &Dom, lines: &mut [Line]) {
+    for heading in 0..lines.len() {
+        let (Line { at, element, .. }, after) = (&lines[heading], &lines[heading + 1..]);
+        if element.node.role != Role::Heading || element.node.states.level.is_none_or(|level| level < 3) {
+            continue;
+        }
+        let within = |above: usize| &after[..after.partition_point(|line| line.items.start < dom.end(above))];
+        let is_body = |lines: &&[Line]| {
+            lines.iter().filter(|line| line.element.node.is_text()).nth(FEWEST_IN_SECTION - 1).is_some()
+        };
+        // A frame's lines are yet to come.
+        let is_known = |lines: &&[Line]| {
+            lines.len() <= LARGEST_BOX && lines.iter().all(|line| line.element.node.role != Role::Iframe)
+        };
+        let length = dom.ancestors(*at).take(3).map(within).take_while(is_known).find(is_body).map(<[Line]>::len);
+        lines[heading].element.node.section_length = length.and_then(|length| length.try_into().ok());
+    }
 }
 
 /// Gives a wrapper a line, so that what belongs together stays together.

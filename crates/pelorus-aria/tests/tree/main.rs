@@ -55,6 +55,16 @@ fn a_control_is_placed_by_its_own_row() {
 }
 
 #[test]
+fn a_minor_heading_governs_no_more_than_its_box_unless_that_is_a_header() {
+    for (name, governed) in [("box-beside-another", [true, false]), ("header-above-body", [true, true])] {
+        let page = page(name);
+        let layout = Layout::new(&page);
+        let buttons = (0..page.nodes.len()).filter(|at| layout.role(*at) == Role::Button);
+        assert_eq!(buttons.map(|at| layout.headings(at).next().is_some()).collect::<Vec<_>>(), governed, "{name}");
+    }
+}
+
+#[test]
 fn the_box_of_a_row_takes_no_label_from_outside_it() {
     assert_eq!(controls(&page("box-in-lone-row")).find(|node| node.role == Role::Checkbox).unwrap().label, None);
 }

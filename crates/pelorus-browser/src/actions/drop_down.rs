@@ -87,8 +87,9 @@ impl Search<'_> {
         }
         let label = self.shown.position(self.wanted).map_or(self.wanted, |at| &self.shown.choices[at].label);
         let label = label.to_owned();
-        let mut found = find_choice(&self.widget, &self.shown.choices, &label)
+        let found = find_choice(&self.widget, &self.shown.choices, &label)
             .map(|at| self.shown.position(self.wanted).unwrap_or(at));
+        let is_in_dialog = position.is_some_and(|widget| before.dialog_around(widget).is_some());
         if let Ok(at) = found {
             let option = self.page.element(&self.shown.targets[at])?;
             // The list itself is no passing message.
@@ -102,7 +103,10 @@ impl Search<'_> {
                 if is_taken || shows(&label) {
                     return Ok(());
                 }
-                found = Err(PageError::NotTaken(format!(
+                if was_closed && !self.shown.choices.is_empty() {
+                    self.close(takes_text, is_in_dialog).await?;
+                }
+                return Err(PageError::NotTaken(format!(
                     "the option {label:?} of {} was clicked, and the page did not take it",
                     self.widget.reference
                 )));
@@ -110,7 +114,6 @@ impl Search<'_> {
         }
         let has_options = !self.shown.choices.is_empty();
         if was_closed && (has_options || self.has_opened) {
-            let is_in_dialog = position.is_some_and(|widget| before.dialog_around(widget).is_some());
             self.close(takes_text, is_in_dialog).await?;
         }
         match found {

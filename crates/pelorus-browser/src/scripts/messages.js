@@ -21,6 +21,8 @@ export const Topic = {
   restyled: `${CHANNEL}restyled`,
   /** From the page's world, in answer to `refresh`: it has told of every such change. */
   stylesTold: `${CHANNEL}stylesTold`,
+  /** From the page's world, in answer to `refresh`: it listens for changes of the fragment. */
+  routesByHash: `${CHANNEL}routesByHash`,
   /** From the page's world: it has written to the clipboard. */
   copied: `${CHANNEL}copied`,
   /** From the page's world: it has looked at the files of a drag. */

@@ -56,6 +56,16 @@ fn find_gives_the_row_with_its_refs_and_fails_for_what_is_absent() {
 }
 
 #[test]
+fn a_caption_is_found_with_its_choices_and_a_new_choice_takes_one_line() {
+    let visit = Visit::page(
+        "<div>Mooring</div><div>Where the boat lies</div><div><label><input type=radio name=a checked>Buoy</label></div>
+        <div><label><input type=radio name=a>Quay</label></div><button>Save</button>",
+    );
+    visit.command(&["find", "Mooring"]).says("radio \"Buoy\"").says("radio \"Quay\"").never_says("Save");
+    assert_eq!(visit.command(&["check", "Quay"]).stdout, "CHECK role:radio \"Quay\"\n");
+}
+
+#[test]
 fn read_gives_the_main_content_or_a_target_as_markdown() {
     let sentence = Visit::page("<p>You owe <b id=sum>12 EUR</b> in all.");
     assert_eq!(sentence.command(&["read", "css=#sum"]).stdout, "12 EUR\n");
@@ -93,4 +103,20 @@ fn a_ref_outlives_a_new_value_of_the_drop_down_beside_it() {
     let before = depths();
     visit.pelorus.js("draw('Fast')");
     assert_eq!(depths(), before);
+}
+
+#[test]
+fn a_long_list_of_boxes_takes_one_line_and_each_can_be_named() {
+    let row = |number| format!("<div onclick=0><input type=checkbox><span>Berth {number}</span></div>");
+    let site = Site::page(&(10..40).map(row).collect::<String>());
+    let pelorus = Pelorus::new();
+    pelorus.run(&["open", &site.url("/")]).says("checkbox: Berth 10 | Berth 11 | ");
+    pelorus.run(&["check", "Berth 27"]).exits(0);
+}
+
+#[test]
+fn a_name_with_a_sign_means_the_button_that_has_it() {
+    let visit = Visit::page("<button onclick=report(1)>+ Berth</button><button onclick=report(2)>Berth</button>");
+    visit.command(&["click", "+ Berth"]);
+    assert_eq!(visit.events(), ["1"]);
 }

@@ -35,6 +35,24 @@ fn page(title: &str, paths: &str) -> String {
 }
 
 #[test]
+fn that_the_credentials_went_unused_is_said_once() {
+    let site = Site::pages(&[("/", &page("Home", "/tides")), ("/tides", &page("Tides", ""))]);
+    let output = crawl(&Pelorus::new().credentials("ada", "neap-tide-7731"), &site.url("/"), &[]).exits(0);
+    assert_eq!(output.stdout.matches("went unused").count(), 1, "{output}");
+}
+
+#[test]
+fn a_plain_fragment_is_a_page_where_the_application_routes_by_it() {
+    let links = "<h1 id=it>Desk</h1><a href=#orders>Orders</a> <a href=#notes>Notes</a><p id=notes>None so far.";
+    let router = "<script>(onhashchange = () => it.textContent = location.hash || 'Desk')()</script>";
+    for (script, pages) in [(router, &["/desk", "/desk#orders"][..]), ("", &["/desk"])] {
+        let site = Site::pages(&[("/desk", &format!("{links}{script}"))]);
+        let output = crawl(&Pelorus::new(), &site.url("/desk"), &[]).exits(0);
+        assert_eq!(verdicts(&output, &site.url("")).into_keys().collect::<Vec<_>>(), pages);
+    }
+}
+
+#[test]
 fn it_follows_every_kind_of_link_and_leaves_harmful_ones_alone() {
     let home = r"<h1>Home</h1><details><summary>Menu</summary><a href=/menu>Menu</a></details><div id=host></div>
         <a href=/app#/one>App</a> <a href=/moved>Moved</a> <a href=/away>Away</a> <a href=/sheet>Sheet</a>

@@ -141,6 +141,8 @@ impl LoginPageRules<'_> {
         is_same
             || (is_expected && (is_full_form || layout::is_short(self.snapshot)))
             || layout::is_mainly(self.snapshot, &form.span)
+            // A page that only asks to log in means the form in its frame.
+            || (is_full_form && self.formless().is_some_and(|(_, rule)| rule == FormlessRule::Notice))
     }
 
     /// The page as a login page with no form, if it stands in for the target.

@@ -133,6 +133,7 @@ fn a_form_with_other_business_is_no_login_page() {
 fn the_way_there_decides_what_an_unmarked_form_is() {
     assert_login_pages(&[
         ("side-box", SENT, "name, password, Log in"),
+        ("side-box-and-notice", IN_PLACE, "name, password, Log in"),
         ("side-box", FORBIDDEN, "name, password, Log in"),
         ("name", IN_PLACE, "none"),
         ("name", SENT, "name, Verder"),

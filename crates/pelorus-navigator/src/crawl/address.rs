@@ -17,7 +17,8 @@ pub(super) const HASH: &str = "#";
 
 impl Address {
     pub fn of(url: &Url) -> Self {
-        let (route, route_query) = route_of(url).map_or(("", ""), |route| route.split_once('?').unwrap_or((route, "")));
+        let fragment = url.fragment().unwrap_or_default();
+        let (route, route_query) = fragment.split_once('?').unwrap_or((fragment, ""));
         let (mut segments, route) = (segments(url.path()), segments(route.trim_start_matches('!')));
         if !route.is_empty() {
             segments.push(HASH.to_owned());
@@ -31,11 +32,6 @@ impl Address {
         query.sort();
         Self { origin: url.origin().ascii_serialization(), segments, query }
     }
-}
-
-/// The fragment, if it names a page and not a place in one.
-pub(super) fn route_of(url: &Url) -> Option<&str> {
-    url.fragment().filter(|fragment| fragment.starts_with(['/', '!']))
 }
 
 fn segments(path: &str) -> Vec<String> {

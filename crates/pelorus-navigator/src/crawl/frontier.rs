@@ -10,7 +10,7 @@ use pelorus_core::{CrawlSummary, Link, Raw, SkipReason, SkippedLink};
 use url::{Origin, Url};
 
 use super::{
-    address::{Address, route_of},
+    address::Address,
     harm::{harm_of, sends_other_method},
     shape::Shapes,
 };
@@ -139,7 +139,7 @@ impl Frontier {
     /// The page that a link leads to, if that is on the crawl's origins.
     fn address_of(&self, link: &Link) -> Option<Url> {
         let mut url = Url::parse(&link.url).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
-        if route_of(&url).is_none() {
+        if !link.is_hash_route && !url.fragment().is_some_and(|fragment| fragment.starts_with(['/', '!'])) {
             url.set_fragment(None);
         }
         self.origins.contains(&url.origin()).then_some(url)
@@ -214,6 +214,6 @@ impl Frontier {
 
 /// A glob such as `/admin/*` also holds for the hash route `#/admin/users`.
 fn matches_route(pattern: &UrlPattern, url: &Url) -> bool {
-    let as_path = route_of(url).and_then(|route| url.join(&format!("/{}", route.trim_start_matches(['!', '/']))).ok());
+    let as_path = url.fragment().and_then(|route| url.join(&format!("/{}", route.trim_start_matches(['!', '/']))).ok());
     as_path.is_some_and(|url| pattern.matches(&url))
 }

@@ -46,6 +46,8 @@ impl<'a> Candidates<'a> {
     /// The control that has this very name, if any has. A name to the letter beats one in other capitals or punctuation.
     pub fn named_exactly(&self, text: &str, purpose: Use) -> Option<Result<usize, Abstention>> {
         let (layout, said) = (self.layout, spelling(text));
+        // "New" may well mean "+ New", but who writes the sign means the button that has it.
+        let has_sign = text.contains(|letter: char| !letter.is_alphanumeric() && letter != ' ');
         let rank = |(at, names): &(usize, Vec<Name<'_>>)| {
             let alike = names.iter().filter(|name| name.words == said && !said.is_empty());
             let (source, is_respelled) =
@@ -60,7 +62,9 @@ impl<'a> Candidates<'a> {
                 Use::Select if source == Source::Cell => return None,
                 Use::Select => ((1, source, is_respelled), *at),
                 // People seldom mean to click a field.
-                Use::Press if source == Source::Own => ((u8::from(node.role.is_field()), source, false), *at),
+                Use::Press if source == Source::Own => {
+                    ((u8::from(node.role.is_field()), source, is_respelled && has_sign), *at)
+                }
                 Use::Press => ((1, source, false), *at),
                 _ => ((0, source, is_respelled), *at),
             })

@@ -222,7 +222,7 @@ impl Runner {
         let vault = &self.tabs.vault;
         let is_unused =
             self.pelorus.vault().has(PASSWORD) && !vault.has_been_typed() && !vault.has_answered_challenge();
-        if is_unused && spec.url.is_some() && verdict.exit_code() == 0 {
+        if is_unused && spec.number == 0 && spec.url.is_some() && verdict.exit_code() == 0 {
             verdict.notes.push("the credentials went unused, since no login form asked for them".to_owned());
         }
         self.pelorus.events.emit(spec.number, &Event::Finished(verdict.clone()));

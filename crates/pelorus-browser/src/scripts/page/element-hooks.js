@@ -23,6 +23,7 @@ const tellListener = (element, type) => sendNode(Topic.listener, element, indexe
 
 /** Whether a listener on the document, or on the root of an application, may stand in for others. */
 let delegates = false;
+let routesByHash = false;
 /** The property under which React keeps the handlers of an element. */
 let reactProps = "";
 
@@ -83,6 +84,7 @@ export function hookElements() {
   }
   observe(EventTarget.prototype, "addEventListener", (target, args) => {
     const type = args[0];
+    routesByHash ||= type === "hashchange";
     if (typeof type !== "string" || indexes[type] === undefined || !target) return;
     if (isPrototypeOf(elementPrototype, target)) tellListener(target, type);
     if (type === "gotpointercapture") noteReact(target);
@@ -95,5 +97,6 @@ export function hookElements() {
   receive(Topic.refresh, () => {
     tellDefaults();
     if (delegates) tellDelegated();
+    if (routesByHash || window.onhashchange) send(Topic.routesByHash, {});
   });
 }

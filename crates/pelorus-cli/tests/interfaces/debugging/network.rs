@@ -117,12 +117,12 @@ fn a_job_writes_the_requests_of_its_login_and_of_every_url_as_har() {
 #[test]
 fn a_token_in_the_source_of_a_page_leaves_the_har_file_once_it_is_sent() {
     let site = Site::page(
-        r#"<button onclick="fetch('/', {headers: {authorization: 'Bearer ' + this.dataset.x}})" data-x=reef-5150-cove-8080>Send</button>"#,
+        r#"<button onclick="fetch('/', {headers: {authorization: 'Bearer ' + this.dataset.x}})" data-x=r33f5150c0ve8080k9x>Send</button>"#,
     );
     let pelorus = Pelorus::new();
     pelorus.ok(&["open", &site.url("/"), "--har", "run.har"]);
     pelorus.ok(&["click", "Send"]);
     pelorus.ok(&["close"]);
     let har = pelorus.read("run.har");
-    assert!(har.contains("data-x={{token}}") && !har.contains("reef-5150"), "{har}");
+    assert!(har.contains("data-x={{token}}") && !har.contains("r33f5150"), "{har}");
 }
