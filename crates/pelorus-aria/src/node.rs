@@ -180,6 +180,8 @@ pub struct Node {
     pub has_arrow: bool,
     /// Whether it is a grid that says that it has rows before, and after, those that it draws.
     pub undrawn_rows: [bool; 2],
+    /// A row's number in its grid. With pinned columns, a row is drawn in several parts that share it.
+    pub row_index: Option<u32>,
     /// The box of a canvas or an iframe of a live page, in the viewport of its tab.
     pub bounds: Option<Box<Position>>,
     /// How a control is drawn.

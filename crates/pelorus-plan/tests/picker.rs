@@ -97,3 +97,41 @@ fn rows_that_are_not_drawn_are_not_skipped_in_a_count() {
         assert_eq!([decides("click the first Cancel"), decides("click the last Cancel")], [first, last], "{undrawn:?}");
     }
 }
+
+#[test]
+fn a_noun_for_a_row_and_the_question_of_a_radio_button_say_where_and_never_which() {
+    let page = r#"
+- button "New quote" [ref=e1]
+- textbox "Rename deck" [ref=e2]
+- Display density
+- radio "Roomy" [ref=e3]
+- radio "Compact" [ref=e4]
+- group:
+  - Due date
+  - textbox "YYYY-MM-DD" [ref=e5]
+- row:
+  - checkbox [ref=e6]
+  - Blackwell | Tide tables
+  - button "✓" [label="Mark done"] [ref=e7]
+  - button "Star" [ref=e8]
+- row:
+  - checkbox [ref=e9]
+  - Okafor | Berth fees
+  - button "✓" [label="Mark done"] [ref=e10]
+  - button "Star" [ref=e11]
+"#;
+    let page = Snapshot::parse(page).unwrap();
+    for (instruction, expected) in [
+        ("star Okafor's email", Some("click e11")),
+        ("mark the Okafor email as done", Some("click e10")),
+        ("set the density to Compact", Some("check e4")),
+        ("set the due date to 2031-03-15", Some("fill e5 \"2031-03-15\"")),
+        ("rename the deck to \"Q1\"", Some("fill e2 \"Q1\"")),
+        ("set the theme to Compact", None),
+        ("click the New invoice button", None),
+        ("click the New project button", None),
+        ("star Zhang's email", None),
+    ] {
+        assert_eq!(picked(instruction, &page).as_deref(), expected, "{instruction}");
+    }
+}

@@ -45,6 +45,9 @@ impl<'a> Report<'a> {
             return (Self::of_page(after, before, Mark::Added), true, true);
         }
         let mut statuses = status::of_changes(&pairing, background);
+        if before.url != after.url {
+            status::renew_texts(&mut statuses, &pairing);
+        }
         let mut gone = removed::gone(&pairing.old, &Snapshot::ends(&pairing.new.parents), background);
         let is_restyled = |status: &Status| matches!(status, Status::Restyled(_));
         let others = gone.len() + statuses.iter().filter(|it| !it.reads_as_before() && !is_restyled(it)).count();

@@ -54,6 +54,16 @@ pub(super) fn of_changes(pairing: &Pairing<'_>, background: &HashSet<NodeId>) ->
     new.nodes.iter().enumerate().map(status).collect()
 }
 
+/// On another view, a text that follows something new is new too, although the last view may have had the same words.
+pub(super) fn renew_texts(statuses: &mut [Status], pairing: &Pairing<'_>) {
+    for (at, node) in pairing.new.nodes.iter().enumerate().skip(1) {
+        let is_redrawn = pairing.new.partners[at].is_some_and(|was| pairing.old.nodes[was].id != node.id);
+        if node.is_text() && is_redrawn && statuses[at - 1] == Status::Added {
+            statuses[at] = Status::Added;
+        }
+    }
+}
+
 /// The status of each node of another page. What it has in common with `seen`, next to a same neighbour, reads as before.
 pub(super) fn of_page(page: &Snapshot, seen: &Snapshot) -> Vec<Status> {
     let neighbours = |snapshot: &Snapshot| -> Vec<u64> {

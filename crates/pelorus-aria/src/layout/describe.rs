@@ -1,7 +1,7 @@
 //! Names a node for a reader who does not see its line.
 
 use super::Layout;
-use crate::{Line, Ref, Role, Snapshot, Target, text::key};
+use crate::{Line, Ref, Role, Snapshot, Target, node::BESIDE, text::key};
 
 /// The bytes of text by which an element, and then its row, are named.
 const NAME: usize = 60;
@@ -79,7 +79,12 @@ impl Layout<'_> {
     /// The short text before a control, which may say what its value is of: "Priority" before "High ▾".
     pub fn caption(&self, position: usize) -> Option<&str> {
         let before = || self.text_before(position).map(|text| self.title(text));
-        self.nodes[position].label.as_deref().or_else(before).filter(|text| text.len() <= NAME)
+        self.nodes[position]
+            .label
+            .as_deref()
+            .and_then(|label| label.rsplit(BESIDE).next())
+            .or_else(before)
+            .filter(|text| text.len() <= NAME)
     }
 
     /// The short text before a field, or before the frame that a library draws around it.

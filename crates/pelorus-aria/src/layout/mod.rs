@@ -32,6 +32,8 @@ pub struct Layout<'a> {
     titles: Vec<Cow<'a, str>>,
     /// Most diffs need none.
     look_alikes: OnceLock<Groups>,
+    /// The parts of each numbered row, by its grid and its number.
+    row_parts: OnceLock<FxHashMap<(usize, u32), Vec<usize>>>,
     /// One article is the page's content. Several are the items of a feed.
     has_feed: bool,
 }
@@ -43,8 +45,8 @@ impl<'a> Layout<'a> {
         let parents = snapshot.parents();
         let ends = Snapshot::ends(&parents);
         let has_feed = nodes.iter().filter(|node| node.role == Role::Article).count() > 1;
-        let (headings, titles, look_alikes) = Default::default();
-        let mut layout = Self { nodes, parents, ends, headings, titles, look_alikes, has_feed };
+        let (headings, titles, look_alikes, row_parts) = Default::default();
+        let mut layout = Self { nodes, parents, ends, headings, titles, look_alikes, row_parts, has_feed };
         layout.headings = layout.find_headings();
         layout.titles = (0..nodes.len()).map(|position| layout.find_title(position)).collect();
         layout

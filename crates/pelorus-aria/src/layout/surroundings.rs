@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashMap;
+
 use super::{Layout, SMALL_WRAPPER};
 use crate::Role;
 
@@ -69,8 +71,32 @@ impl<'a> Layout<'a> {
                     *at == position || self.ancestors(*at).any(|above| above > range.start && self.is_item(above))
                 })
         };
-        let ranges = items.filter(alone).chain(self.territory(position));
-        ranges.map(|range| self.texts_about(position, range)).find(|texts| !texts.is_empty()).unwrap_or_default()
+        let in_all_parts = |item: Range<usize>| {
+            let parts = self.parts_of_row(&item.start).iter();
+            parts.flat_map(|part| self.texts_about(position, self.descendants(*part))).collect::<Vec<_>>()
+        };
+        let around =
+            std::iter::once_with(|| self.territory(position)).flatten().map(|range| self.texts_about(position, range));
+        items.filter(alone).map(in_all_parts).chain(around).find(|texts| !texts.is_empty()).unwrap_or_default()
+    }
+
+    /// The row, with the others that a grid draws as one with it.
+    fn parts_of_row<'s>(&'s self, row: &'s usize) -> &'s [usize] {
+        let key = |at: usize| {
+            let index = self.nodes[at].row_index?;
+            Some((self.ancestors(at).find(|above| matches!(self.role(*above), Role::Grid | Role::TreeGrid))?, index))
+        };
+        let all = || {
+            let mut parts: FxHashMap<_, Vec<usize>> = FxHashMap::default();
+            for (at, key) in (0..self.nodes.len()).filter_map(|at| Some((at, key(at)?))) {
+                parts.entry(key).or_default().push(at);
+            }
+            parts
+        };
+        // More parts than the left, the middle and the right are rows that are numbered wrongly.
+        let parts =
+            key(*row).and_then(|key| self.row_parts.get_or_init(all).get(&key)).filter(|parts| parts.len() <= 3);
+        parts.map_or(std::slice::from_ref(row), Vec::as_slice)
     }
 
     /// The headings and named containers that the node is under, nearest first.

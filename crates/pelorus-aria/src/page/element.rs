@@ -181,6 +181,10 @@ impl<'a> Document<'a> {
             node.has_arrow = role != Role::Link && arrow::has_arrow(&self.dom, at);
         }
         node.undrawn_rows = states::undrawn_rows(&self.dom, at);
+        node.row_index = item
+            .attribute("aria-rowindex")
+            .filter(|_| role == Role::Row)
+            .and_then(|index| index.trim_ascii().parse().ok());
         node.is_included = item.is(Flag::Included);
         node.is_named_by_placeholder =
             role.is_field() && item.stated("placeholder").is_some_and(|hint| words::tidy(hint) == node.name);

@@ -100,8 +100,13 @@ impl BrowserPage {
     pub(super) async fn select(&mut self, element: &Element, wanted: &[String]) -> Result<(), PageError> {
         let (field, select) = element.field().await?;
         if let Some(id) = field.widget {
-            let widget = self.widget_around(element, id).await?;
-            return self.select_in_widget(&widget, wanted).await;
+            let known: Vec<Choice> =
+                if field.takes_value_itself { select.call(&calls::list_options(select.id)).await? } else { Vec::new() };
+            // The widget may know more options than its select, by a search.
+            if wanted.iter().any(|wanted| position_of_choice(&known, wanted).is_none()) {
+                let widget = self.widget_of(element, id).await?;
+                return self.select_in_widget(&widget, wanted).await;
+            }
         }
         if let (true, [wanted]) = (field.has_datalist, wanted) {
             return self.select_suggestion(&select, wanted).await;
@@ -159,8 +164,8 @@ impl BrowserPage {
         select.call(&calls::select_options(select.id, indexes)).await
     }
 
-    /// The widget that a library has built around a native select, and that heeds only its own options.
-    async fn widget_around(&mut self, element: &Element, id: u32) -> Result<Element, PageError> {
+    /// The widget that a library draws for `element`.
+    async fn widget_of(&mut self, element: &Element, id: u32) -> Result<Element, PageError> {
         let snapshot = self.read(&SnapshotOptions::default()).await?;
         let node = snapshot.nodes.into_iter().find(|node| node.id == NodeId { element: id, ..element.node.id });
         Ok(Element { id, at: None, node: node.ok_or(PageError::StaleRef(element.reference))?, ..element.clone() })

@@ -4,7 +4,7 @@
 
 use std::{collections::HashSet, time::Instant};
 
-use pelorus_aria::{Diff, Layout, Node, NodeId, Role, Snapshot, SnapshotOptions};
+use pelorus_aria::{Diff, Layout, Node, NodeId, Role, Snapshot, SnapshotOptions, Target};
 use pelorus_core::PageError;
 
 use super::{
@@ -49,6 +49,9 @@ impl BrowserPage {
         for wanted in wanted {
             let before = self.read(&SnapshotOptions::default()).await?;
             widget = self.redrawn(&widget, &before).unwrap_or(widget);
+            if let Some(inner) = sole_combobox_in(&widget.node, &before) {
+                widget = self.element(&inner)?;
+            }
             let (closed, latest, shown) = Default::default();
             let mut search = Search { page: self, widget, wanted, closed, latest, shown, has_opened: false };
             search.choose(&before).await?;
@@ -56,6 +59,15 @@ impl BrowserPage {
         }
         Ok(())
     }
+}
+
+/// The one combobox in a frame that has a ref of its own.
+fn sole_combobox_in(frame: &Node, page: &Snapshot) -> Option<Target> {
+    let position = page.nodes.iter().position(|node| node.id == frame.id && node.role == Role::Generic)?;
+    let mut inner = page.nodes[page.descendants(position)]
+        .iter()
+        .filter(|node| node.role == Role::Combobox && !node.is_native_select());
+    page.target(inner.next().filter(|_| inner.next().is_none())?.reference?)
 }
 
 /// Whether its role or its ARIA states say that it has options.
@@ -68,18 +80,21 @@ impl Search<'_> {
         let position = before.nodes.iter().position(|node| node.id == self.widget.node.id);
         self.require_drop_down(before, position).await?;
         let (field, _) = self.widget.field().await?;
+        let has_chip =
+            !is_list(&self.widget.node) && self.widget.call(&calls::frames_text(self.widget.id, self.wanted)).await?;
         let was_closed = self.open(before).await?;
         let mut takes_text = false;
         if field.kind == FieldKind::Text && !field.read_only {
             let (_, control) = self.widget.field().await?;
             let has_no_keyboard = self.widget.node.field.as_ref().is_some_and(|field| field.input_mode == "none");
-            let has_calendar = control.call(&calls::opens_dialog(control.id)).await?;
+            let is_date = self.widget.node.role == Role::Textbox && is_date(self.wanted);
+            let has_calendar = is_date || control.call(&calls::opens_dialog(control.id)).await?;
             takes_text = has_calendar || !has_no_keyboard;
-            if takes_text && !self.is_found() && self.type_to_search(&control, has_calendar).await? {
+            if takes_text && !self.is_found() && !has_chip && self.type_to_search(&control, has_calendar).await? {
                 return Ok(());
             }
         }
-        if !takes_text {
+        if !takes_text && !has_chip {
             // A lone option may only say that the rest are loading.
             self.wait_until(|shown| shown.choices.len() > 1 || shown.search_box.is_some()).await?;
             self.scroll_through().await?;
@@ -96,11 +111,11 @@ impl Search<'_> {
             option.document.call(&calls::forget_glimpses()).await.ok();
             let shows = |label: &str| position.is_some_and(|widget| shows_choice(before, widget, label));
             // A click would take the choice back.
-            if !option.call(&calls::is_chosen(option.id, shows(&label))).await? {
+            if !option.call(&calls::is_chosen(option.id, has_chip || shows(&label))).await? {
                 // The item of a menu may do its work unseen, but a list of values shows the new one.
                 let is_value = option.node.role == Role::Option || self.shown.choices.iter().any(|it| shows(&it.label));
                 let is_taken = self.click_option(&option, Some(before).filter(|_| is_value)).await?;
-                if is_taken || shows(&label) {
+                if is_taken || has_chip || shows(&label) {
                     return Ok(());
                 }
                 if was_closed && !self.shown.choices.is_empty() {
@@ -117,6 +132,8 @@ impl Search<'_> {
             self.close(takes_text, is_in_dialog).await?;
         }
         match found {
+            // Some take what is chosen off their list.
+            Err(_) if has_chip => Ok(()),
             Err(_) if !has_options => Err(PageError::Unsuitable(format!(
                 "{} showed no options for {:?}; if it is no drop-down, click or fill it",
                 self.widget.reference, self.wanted
@@ -338,6 +355,11 @@ impl Search<'_> {
         }
         shown
     }
+}
+
+fn is_date(text: &str) -> bool {
+    let parts: Vec<&str> = text.split(['-', '/', '.']).collect();
+    parts.len() == 3 && parts.iter().all(|part| part.parse::<u16>().is_ok())
 }
 
 /// Whether the label stands in or beside the widget, as a choice that has been made does.

@@ -158,6 +158,15 @@ impl BrowserPage {
         // A widget that takes no focus itself hands it on when it is clicked.
         if !control.call(&calls::focus_field(control.id, false)).await? {
             self.click(element, Click::default()).await?;
+        } else if field.kind == FieldKind::Text
+            && (element.node.field.is_none() || field.may_be_editor)
+            && !element.node.states.focused
+        {
+            // An editor puts the caret where it last had it, and heeds only keys.
+            for key in ["ControlOrMeta+a", "ArrowRight"] {
+                element.document.call(&calls::yield_to_page()).await.ok();
+                keyboard::press(&self.tab, key).await?;
+            }
         }
         for character in text.chars().filter(|character| *character != '\r') {
             match self.tab.unless_blocked(element.document.call(&calls::yield_to_page())).await {

@@ -37,6 +37,7 @@ impl ShownOptions {
             let rest = text.strip_prefix(&lower).unwrap_or_default();
             let code = text.strip_suffix(&lower).unwrap_or_default();
             [", ", " (", " - ", " – ", " — ", " <"].iter().any(|joint| rest.starts_with(joint))
+                || [" / ", " > ", " › "].iter().any(|joint| code.ends_with(joint))
                 || (code.starts_with(char::is_numeric)
                     && [" - ", " – ", " — "].iter().any(|joint| code.ends_with(joint)))
         };
@@ -59,7 +60,12 @@ impl OptionOwner<'_> {
         let mut near = self.candidates(snapshot);
         let is_search_box =
             |at: &&usize| matches!(nodes[**at].role, Role::Textbox | Role::Searchbox) || nodes[**at].opens_list();
-        let search_box = near.iter().find(is_search_box).filter(|_| self.are_known());
+        // It may stand beside the popup that the widget names, and then it has taken the focus.
+        let focused = nodes
+            .iter()
+            .position(|node| node.states.focused && node.id != self.widget)
+            .filter(|_| self.closed.is_some());
+        let search_box = near.iter().chain(&focused).find(is_search_box).filter(|_| self.are_known());
         let search_box = search_box.and_then(|at| snapshot.target(nodes[*at].reference?));
         // Where no option has a role, what can be clicked in the popup stands for them.
         let has_roles = near.iter().any(|at| is_option(&nodes[*at]));
@@ -110,7 +116,13 @@ impl OptionOwner<'_> {
                 let is_new =
                     |at: &usize| !had.contains(&nodes[*at].reference) && (added[*at] || is_option(&nodes[*at]));
                 let (floating, rest): (Vec<_>, Vec<_>) = all.partition(floats);
-                if floating.is_empty() { rest.into_iter().filter(is_new).collect() } else { floating }
+                let new: Vec<_> = rest.iter().copied().filter(is_new).collect();
+                // A list with no ARIA may have stayed open after the last choice.
+                let mut open = rest.into_iter().skip_while(|at| Some(*at) < own).peekable();
+                let adjoins =
+                    open.peek().zip(own).is_some_and(|(at, own)| *at <= snapshot.descendants(own).end + ADJOINING);
+                let open = open.take_while(|at| adjoins && nodes[*at].is_popup).collect();
+                [floating, new, open].into_iter().find(|options| !options.is_empty()).unwrap_or_default()
             }
             None => all.collect(),
         }
@@ -123,7 +135,9 @@ fn list_of(snapshot: &Snapshot, widget: usize) -> Option<usize> {
         matches!(snapshot.nodes[*at].role, Role::Listbox | Role::Menu) && snapshot.nodes[*at].field.is_none()
     };
     let mut beside = (widget + 1..snapshot.nodes.len()).take(snapshot.descendants(widget).len() + ADJOINING);
-    beside.find(is_drawn_list).or_else(|| (0..snapshot.nodes.len()).rfind(is_drawn_list))
+    // Where it holds two, the first is of its chips.
+    let inside = snapshot.descendants(widget).rfind(is_drawn_list);
+    inside.or_else(|| beside.find(is_drawn_list)).or_else(|| (0..snapshot.nodes.len()).rfind(is_drawn_list))
 }
 
 /// Whether its options always show.

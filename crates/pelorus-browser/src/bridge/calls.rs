@@ -77,6 +77,7 @@ declare_calls! {
     fn popup_ids(id: ElementId) -> Vec<ElementId>;
     fn focus_if_closed(id: ElementId) -> bool;
     fn hides_text_nearby(id: ElementId, text: &str) -> bool;
+    fn frames_text(id: ElementId, text: &str) -> bool;
     fn opens_dialog(id: ElementId) -> bool;
     fn is_chosen(id: ElementId, is_shown: bool) -> bool;
     fn scroll_past(id: ElementId, down: bool) -> bool;

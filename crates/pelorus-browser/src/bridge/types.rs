@@ -101,8 +101,10 @@ pub(crate) struct Field {
     pub multiple: bool,
     pub has_datalist: bool,
     pub option_index: Option<usize>,
-    /// The drop-down that the page draws in the place of this select.
+    /// The drop-down that the page draws in the place of this select, or for this label.
     pub widget: Option<ElementId>,
+    /// Whether such a widget only shows what is chosen in the select.
+    pub takes_value_itself: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Deserialize)]

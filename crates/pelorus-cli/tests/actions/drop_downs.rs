@@ -248,3 +248,50 @@ fn a_search_that_knows_only_the_first_word_of_an_option_is_given_that() {
     visit.act("select", "\"Port\"", &["Leith north quay"]);
     assert_eq!(visit.events(), ["Leith north quay"]);
 }
+
+#[test]
+fn a_choice_that_shows_only_as_a_chip_stays_and_a_text_beside_the_frame_is_none() {
+    let widget = format!("<div style='border: 1px solid; width: 300px'><span>Perth</span>{INPUT}</div><p>Oslo</p>");
+    let visit = with_list(&widget, "port.readOnly = true; port.onclick = () => show(PORTS)");
+    visit.act("select", "\"Port\"", &["Perth", "Leith"]);
+    visit.attempt("select", "\"Port\"", &["Oslo"]).exits(1);
+    assert_eq!(visit.events(), ["Leith"]);
+}
+
+#[test]
+fn a_select_of_no_size_and_a_label_both_lead_to_the_widget_that_is_drawn() {
+    let widget = "<span><span id=port role=combobox aria-expanded=false aria-controls=list onclick='show(PORTS)'>Choose</span></span>";
+    let select = "<select multiple aria-label=Port style='width: 1px; height: 1px; border: 0; padding: 0'><option>Leith</select>";
+    for before in [select, "<label for=port onclick=0>Port</label>"] {
+        let visit = with_list(&format!("{before}{widget}"), "");
+        visit.command(&["select", "Port", "Leith"]);
+        assert_eq!(visit.events(), ["Leith"]);
+    }
+}
+
+#[test]
+fn a_search_box_beside_the_list_that_is_named_is_used() {
+    let widget = "<span id=port role=combobox aria-label=Port aria-expanded=false aria-controls=list>Choose</span><input id=query hidden>";
+    let script = "port.onclick = () => (show([]), list.innerHTML = '<p role=alert>Type more', query.hidden = false, query.focus());
+        query.oninput = () => show(PORTS.filter((name) => name == query.value))";
+    selects_leith(&with_list(widget, script));
+}
+
+#[test]
+fn a_list_with_no_aria_may_stay_open_between_two_choices() {
+    let visit = Visit::page(
+        "<div style='position: relative'><input aria-label=Port onclick='menu.hidden = false'>
+        <div id=menu hidden style='position: absolute; z-index: 2; box-shadow: 0 0 3px; width: 200px'>
+        <p onclick=report('Cork')>Cork<p onclick=report('Leith')>Leith</div></div>",
+    );
+    visit.command(&["select", "Port", "Cork", "Leith"]);
+    assert_eq!(visit.events(), ["Cork", "Leith"]);
+}
+
+#[test]
+fn a_label_that_only_a_script_ties_to_its_box_may_cover_it() {
+    let visit = Visit::page(
+        "<div onclick='firstChild.checked = true'><input type=checkbox style='position: absolute; z-index: -1'><label style='display: block'>I agree</label></div>",
+    );
+    visit.command(&["check", "css=input"]);
+}

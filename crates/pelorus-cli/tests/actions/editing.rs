@@ -316,3 +316,12 @@ fn the_message_with_which_the_browser_holds_a_form_back_is_told() {
     visit.click("Quiet").never_says("the browser finds");
     visit.click("Peek").never_says("the browser finds");
 }
+
+#[test]
+fn type_goes_on_at_the_end_of_an_editor_that_puts_its_own_caret_back() {
+    let visit = Visit::page(
+        "<div id=note contenteditable role=textbox aria-label=Note onfocus='setTimeout(() => getSelection().collapse(this, 0))'>High</div>",
+    );
+    visit.command(&["type", "Note", "est"]).never_says("came and went");
+    assert_eq!(visit.pelorus.js("note.innerText"), "Highest");
+}

@@ -40,6 +40,11 @@ fn act_names_what_is_yet_to_appear_and_prints_the_net_change_once() {
 }
 
 #[test]
+fn a_wait_for_what_is_there_already_does_not_say_that_nothing_changed() {
+    Visit::page(ORDERS).command(&["act", "wait Blackwell"]).never_says("nothing changed");
+}
+
+#[test]
 fn act_halts_at_a_failure_and_says_what_did_not_run() {
     let visit = Visit::page(ORDERS);
     let steps = "click Cancel in the Okafor row; click Cancel; click Cancel in the Blackwell row";
@@ -119,4 +124,18 @@ fn a_name_with_a_sign_means_the_button_that_has_it() {
     let visit = Visit::page("<button onclick=report(1)>+ Berth</button><button onclick=report(2)>Berth</button>");
     visit.command(&["click", "+ Berth"]);
     assert_eq!(visit.events(), ["1"]);
+}
+
+#[test]
+fn the_pinned_part_of_a_row_names_the_controls_in_the_rest() {
+    let rows = |cells: [&str; 2]| {
+        format!(
+            "<div role=rowgroup><div role=row aria-rowindex=1>{}</div><div role=row aria-rowindex=2>{}</div></div>",
+            cells[0], cells[1]
+        )
+    };
+    let buttons = rows(["7 <button onclick=report(1)>Edit</button>", "9 <button onclick=report(2)>Edit</button>"]);
+    let visit = Visit::page(&format!("<div role=grid>{}{buttons}</div>", rows(["Tern", "Skua"])));
+    visit.command(&["click", "Edit in the Skua row"]);
+    assert_eq!(visit.events(), ["2"]);
 }

@@ -106,3 +106,13 @@ fn stored_text_with_half_a_surrogate_pair_comes_back_as_it_was() {
     assert!(pelorus.read(FILE).contains(r"a\ud9c1b"));
     assert_eq!(site.events().last().unwrap(), "a%uD9C1b");
 }
+
+#[test]
+fn save_does_not_replace_a_file_that_is_no_session() {
+    let visit = pelorus_testkit::Visit::page("<h1>Tides</h1>");
+    for text in [r#"{"name": "harbour"}"#, "High water is at six."] {
+        visit.pelorus.write("notes.json", text);
+        visit.pelorus.run(&["save", "notes.json"]).exits(2).says("notes.json");
+        assert_eq!(visit.pelorus.read("notes.json"), text);
+    }
+}

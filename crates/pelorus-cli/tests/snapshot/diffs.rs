@@ -37,6 +37,12 @@ fn a_redrawn_list_shows_only_the_row_that_went() {
 }
 
 #[test]
+fn another_view_shows_a_value_that_the_last_one_happened_to_have() {
+    let script = "location.hash = 'tern'; view.innerHTML = '<p>Health</p><p>On track</p>'";
+    assert!(diff("<div id=view><p>Skua</p><p>On track</p></div>", script).contains("+ Health\n+ On track"));
+}
+
+#[test]
 fn a_move_is_a_change() {
     let expected = r#"
           list "Files" [ref]

@@ -62,6 +62,8 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
         {
             return None;
         }
+        // Beside a button that marks it so, the box only selects its row.
+        Verb::Check if row_has_button_for(layout, position, &intent.text) => return None,
         Verb::Named | Verb::Choose | Verb::Check if is_checkable => Action::Check { r#ref },
         Verb::Opt if role.is_radio() => Action::Check { r#ref },
         // A second click would release it.
@@ -105,6 +107,16 @@ fn is_drawn_drop_down(node: &Node) -> bool {
         }
         Some(_) => node.opens_list() && node.states.readonly,
     }
+}
+
+fn row_has_button_for(layout: &Layout<'_>, position: usize, state: &str) -> bool {
+    let row = layout.ancestors(position).find(|above| !state.is_empty() && layout.is_item(*above));
+    let buttons =
+        row.into_iter().flat_map(|row| &layout.nodes[layout.descendants(row)]).filter(|node| node.role == Role::Button);
+    buttons
+        .flat_map(|button| button.label.iter().chain([&button.name]))
+        .flat_map(|name| words::split(name))
+        .any(|word| word == state)
 }
 
 fn is_for_searching(layout: &Layout<'_>, position: usize) -> bool {

@@ -84,6 +84,12 @@ impl<'a> Candidates<'a> {
             |at: &usize| (layout.nodes[*at].is_popup, layout.ancestors(*at).any(|above| layout.nodes[above].modal));
         let front = positions.iter().map(layer).max().unwrap_or_default();
         positions.retain(|at| layer(at) == front);
+        // The options of a native select show only once it is opened.
+        let is_unseen =
+            |at: &usize| layout.select_of(*at).is_some_and(|select| layout.nodes[select].is_native_select());
+        if positions.iter().any(|at| layout.role(*at) == Role::Option && !is_unseen(at)) {
+            positions.retain(|at| !is_unseen(at));
+        }
         positions
     }
 
@@ -176,7 +182,11 @@ fn names_of<'a>(layout: &'a Layout<'a>, position: usize) -> Vec<Name<'a>> {
     }
     names.extend(node.placeholder.as_deref().filter(is_label).map(|text| (text, Source::Caption)));
     // A field with no label is named by its placeholder, and known by the caption before it all the same.
-    let is_unlabelled = node.role.is_field() && node.is_named_by_placeholder;
+    // A saved snapshot does not tell that, but shows the two as a group.
+    let is_pair = layout.parent(position).is_some_and(|group| {
+        layout.role(group) == Role::Group && group + 2 == position && layout.subtree(group).len() == 3
+    });
+    let is_unlabelled = node.role.is_field() && (node.is_named_by_placeholder || is_pair);
     if node.name.is_empty() && (node.role == Role::Combobox || node.placeholder.is_some()) {
         names.extend(layout.text_above_field(position).map(|text| (text, Source::Caption)));
     }
@@ -199,8 +209,10 @@ fn name_of_symbol(layout: &Layout<'_>, position: usize) -> Option<&'static str> 
     }
     // In a row or on a chip, a cross removes.
     let is_of_dialog = || layout.ancestors(position).take(2).any(|above| layout.role(above).is_dialog());
+    let is_alone =
+        || layout.look_alikes(position).iter().all(|at| *at == position || layout.nodes[*at].label.is_some());
     Some(match layout.title(position) {
-        "×" | "✕" | "✖" if is_of_dialog() && layout.look_alikes(position).len() == 1 => "close",
+        "×" | "✕" | "✖" if is_of_dialog() && is_alone() => "close",
         "☆" => "star",
         "★" => "unstar",
         "✎" | "✏" | "✏️" => "edit",

@@ -6,7 +6,7 @@ use super::{
     grammar::Intent,
     name::{InName, OTHER_FORM},
     phrase::Term,
-    place::Places,
+    place::{Naming, Places},
     vocabulary::{Class, PRESSABLE, VALUE_NOUNS, Verb},
 };
 
@@ -51,8 +51,12 @@ pub(super) fn cost(intent: &Intent, name: &[String], position: usize, places: &P
         }
     }
     if !unexplained.is_empty() {
-        let by_row = !is_named && role.is_checkable();
-        let by_place = places.cost(&unexplained, terms, position, by_row);
+        let naming = match (is_named, in_name.is_whole) {
+            (false, _) if role.is_checkable() => Naming::ByRow,
+            (true, false) => Naming::InPart,
+            _ => Naming::Enough,
+        };
+        let by_place = places.cost(&unexplained, terms, position, naming);
         let is_in_head = |term: &&Term| term.in_head && term.class == Class::Content;
         let borrowed = if unexplained.iter().any(is_in_head) { HEAD_OUTSIDE_NAME } else { 0 };
         // Half a name and half a heading make a name that nothing on the page has.

@@ -13,7 +13,7 @@ use crate::page::words;
 pub(super) struct Intent {
     pub verb: Verb,
     pub target: Phrase,
-    /// What to fill in.
+    /// What to fill in, or what a tick is to mark the target as.
     pub text: String,
     /// The value was told from the target by a guess, so the target must be a field's whole name.
     pub is_guess: bool,
@@ -54,10 +54,19 @@ pub(super) fn intents(tokens: &[Token<'_>]) -> Vec<Intent> {
         Some((Verb::Check, [target @ .., joint, state]))
             if joint.is(&["as"]) && state.is(&["done", "complete", "completed", "checked"]) =>
         {
-            intents.push(sentence.intent(Verb::Check, target));
+            intents.push(Intent { text: state.keyword.clone(), ..sentence.intent(Verb::Check, target) });
         }
         Some((verb, rest)) => intents.push(sentence.intent(verb, rest)),
-        None => {}
+        // A field's name may be the verb: `rename the deck to "Q1"`.
+        None => {
+            if let [target @ .., joint, value] = sentence.body
+                && joint.is(&["to"])
+                && value.quoted.is_some()
+            {
+                let fill = sentence.fill(target, std::slice::from_ref(value));
+                intents.extend(fill.map(|fill| Intent { is_guess: true, ..fill }));
+            }
+        }
     }
     intents.extend(sentence.statement());
     intents

@@ -19,6 +19,8 @@ const UNCONFIRMED_PART: u32 = 40;
 const PARTIAL_CUE: u32 = 40;
 const PROSE_CUE: u32 = 100;
 
+/// How many nodes before a radio button its question may stand.
+const NEAR_RADIOS: usize = 12;
 /// How many bytes of a text are read. Every control near it reads it again.
 const LONGEST_CUE: usize = 1000;
 
@@ -26,6 +28,16 @@ pub(super) struct Places<'a> {
     pub layout: &'a Layout<'a>,
     /// The roles that occur on the page.
     roles: HashSet<Role>,
+}
+
+/// How far the phrase names the control itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Naming {
+    /// Not at all, so its head must be in the control's row.
+    ByRow,
+    /// By some words of its name. "The New invoice button" is not "New quote".
+    InPart,
+    Enough,
 }
 
 /// A text near a control.
@@ -42,10 +54,9 @@ impl<'a> Places<'a> {
         Self { layout, roles: layout.nodes.iter().map(|node| node.role).collect() }
     }
 
-    /// What it costs to explain some of a phrase's terms by where the control is. With `by_row`, the
-    /// phrase's head must be in its row.
-    pub fn cost(&self, unexplained: &[&Term], phrase: &[Term], position: usize, by_row: bool) -> Option<u32> {
-        let layout = self.layout;
+    /// What it costs to explain some of a phrase's terms by where the control is.
+    pub fn cost(&self, unexplained: &[&Term], phrase: &[Term], position: usize, naming: Naming) -> Option<u32> {
+        let (layout, by_row) = (self.layout, naming == Naming::ByRow);
         let cues = self.cues(position, phrase);
         let in_cues = |term: &Term, wholly: bool| {
             let holders = cues.iter().filter(|cue| cue.words.iter().any(|word| likeness(&term.word, word).is_some()));
@@ -55,7 +66,8 @@ impl<'a> Places<'a> {
         let within = |roles: &[Role]| layout.ancestors(position).any(|above| roles.contains(&layout.role(above)));
         // Other words say which, in "delete comment by Ada" and "the Red Kite post", but not in "add new user".
         let is_definite = phrase.iter().any(|term| matches!(term.word.as_str(), "the" | "this"));
-        let says_which = is_definite || unexplained.iter().any(|term| term.class == Class::Content);
+        let says_which =
+            (is_definite && naming != Naming::InPart) || unexplained.iter().any(|term| term.class == Class::Content);
         // A drop-down with no label is known by its options: "Japan from the country list".
         let is_nameless = layout.select_of(position).is_some_and(|select| layout.nodes[select].name.is_empty());
         let is_called_a_list =
@@ -98,7 +110,12 @@ impl<'a> Places<'a> {
         let field =
             Some(anchor).filter(|at| layout.role(*at).is_field()).or(layout.parent(anchor).filter(is_nameless_group));
         let label = field.and_then(|field| layout.text_before(field)).filter(is_label);
-        let near = select.into_iter().chain(label).chain(layout.row(anchor)).map(|at| (at, 0));
+        // Radio buttons with no group around them follow their caption, and perhaps a note under that.
+        let is_radio = |at: &usize| layout.role(*at).is_radio();
+        let before_radios =
+            (0..position).rev().take(if is_radio(&position) { NEAR_RADIOS } else { 0 }).skip_while(is_radio);
+        let question = before_radios.take_while(|at| layout.nodes[*at].is_text()).take(2).filter(is_label);
+        let near = select.into_iter().chain(label).chain(question).chain(layout.row(anchor)).map(|at| (at, 0));
         let sections = layout.sections(anchor).into_iter().enumerate().map(by_distance);
         let captions = layout.captions(anchor).into_iter().enumerate().map(by_distance);
         let captions = captions.filter(|(at, _)| is_label(at));

@@ -286,8 +286,9 @@ pub(super) fn class_of(word: &str) -> Class {
         "page" | "section" | "panel" | "area" | "card" | "group" | "list" | "bar" | "option" | "item" | "entry"
         | "icon" | "article" | "heading" | "selector" | "picker" => Class::Part(&[]),
         "comment" | "post" | "story" | "product" | "record" | "task" | "todo" | "file" | "user" | "message"
-        | "issue" | "ticket" | "plan" | "project" | "question" | "member" | "customer" => Class::Thing,
-        "about" => Class::Filler,
+        | "issue" | "ticket" | "plan" | "project" | "question" | "member" | "customer" | "email" | "conversation"
+        | "thread" | "notification" | "reminder" | "invoice" | "document" | "filter" => Class::Thing,
+        "about" | "another" => Class::Filler,
         _ if words::is_filler(word) => Class::Filler,
         _ => Class::Content,
     }

@@ -30,7 +30,7 @@ pub enum RecipeError {
     #[error("nothing was recorded: {0}")]
     NothingToRecord(&'static str),
     /// No task was given, and the recipe can't stand in for one.
-    #[error("there is no task, and {} holds none to replay; give the task in words", .0.display())]
+    #[error("there is no task, and {} holds none to replay; give the task in words, or replay a login with `navigate URL`", .0.display())]
     NoTask(PathBuf),
     /// A step has no equal in the format that it is exported to.
     #[error("step {step} can't be exported: {cause}")]

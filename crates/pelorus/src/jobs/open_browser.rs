@@ -161,10 +161,10 @@ impl OpenBrowser {
         Ok(self.recorder.write(path, &self.runner.tabs.vault)?)
     }
 
-    /// Writes the session as it is now, unless that would replace a login with a state that has none.
+    /// Writes the session as it is now, unless that would replace another kind of file, or a login with a state that has none.
     pub async fn save(&mut self, path: &Path) -> Result<(), Error> {
         let state = self.driver().await?.storage_state().await?;
-        let old = file::read_if_usable(path);
+        let old = if path.is_file() { file::read(path)? } else { None };
         if old.as_ref().is_some_and(has_credentials) && (!has_credentials(&state) || self.shows_login().await?) {
             return Err(Error::LoggedOut { path: path.to_owned() });
         }

@@ -116,11 +116,12 @@ impl<'a> Script<'a> {
         }
         self.note_first_page().await?;
         self.fields.extend(action.field_set());
+        let is_wait = matches!(action, Action::Wait { .. });
         let step = self.browser.perform_at(action, points).await?;
         let background = self.browser.driver().await?.background();
         self.background =
             Some(self.background.take().map_or_else(|| background.clone(), |earlier| &earlier & background));
-        let (is_unchanged, notices) = (step.reaction.is_empty(), step.reaction.notices);
+        let (is_unchanged, notices) = (step.reaction.is_empty() && !is_wait, step.reaction.notices);
         self.report.results.push(StepReport { line: step.line, notices, is_unchanged, output: None });
         self.report.verdict.steps += 1;
         self.diffs.push(step.reaction.diff);

@@ -22,9 +22,13 @@ id: number, kind: FieldKind, readOnly: boolean, disabled: boolean,
  */
 mayBeEditor: boolean, multiple: boolean, hasDatalist: boolean, optionIndex: number | null,
 /**
- * The drop-down that the page draws in the place of this select.
+ * The drop-down that the page draws in the place of this select, or for this label.
  */
-widget: number | null, };
+widget: number | null,
+/**
+ * Whether such a widget only shows what is chosen in the select.
+ */
+takesValueItself: boolean, };
 
 type FieldKind = "text" | "number" | "picker" | "select" | "option" | "file" | "other";
 
@@ -188,6 +192,7 @@ interface Calls {
   popupIds: (id: number) => Array<number>;
   focusIfClosed: (id: number) => boolean;
   hidesTextNearby: (id: number, text: string) => boolean;
+  framesText: (id: number, text: string) => boolean;
   opensDialog: (id: number) => boolean;
   isChosen: (id: number, isShown: boolean) => boolean;
   scrollPast: (id: number, down: boolean) => boolean;

@@ -3,7 +3,7 @@ import { aim, aimThroughFrame, boxOf } from "./actions/aim.js";
 import { areAlike, invitesDrop, setUploading, tookDrop } from "./actions/drops.js";
 import { approachSelect, blurField, closeList, describeField, fieldValue, focusField, isFocusNearby, listOptions, selectOptions, setPicker, sliderValue } from "./actions/forms.js";
 import { beginHitCheck, endHitCheck, isDragging } from "./actions/hit-check.js";
-import { focusIfClosed, hidesTextNearby, isChosen, opensDialog, popupIds, scrollPast } from "./actions/lists.js";
+import { focusIfClosed, framesText, hidesTextNearby, isChosen, opensDialog, popupIds, scrollPast } from "./actions/lists.js";
 import { copyText, pasteText } from "./actions/paste.js";
 import { hitTest } from "./actions/points.js";
 import { scrollBox, scrollIntoView } from "./actions/scroll.js";
@@ -48,6 +48,7 @@ const calls = {
   focusField,
   focusIfClosed,
   forgetGlimpses,
+  framesText,
   hasChanged,
   hidesTextNearby,
   hitTest,

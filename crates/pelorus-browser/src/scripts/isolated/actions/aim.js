@@ -63,6 +63,9 @@ const isDecoration = (hit, field) => {
   return isClose && isSmall && getComputedStyle(cover).position !== "fixed" && !hit.closest("a[href],button");
 };
 
+/** A label that a script ties to the box before it. @type {(hit: Element, box: Element) => boolean} */
+const isLooseLabel = (hit, box) => hit instanceof HTMLLabelElement && !hit.control && box.nextElementSibling === hit;
+
 /**
  * Whether a press on `hit` goes to `element`: plainly, by way of a control inside it, or not at all.
  * @type {(hit: Element | null, element: Element, purpose: AimPurpose) => "plain" | "nested" | undefined}
@@ -72,7 +75,7 @@ const reaches = (hit, element, purpose) => {
   const [path, targets] = [ancestry(hit), withLabels(element)];
   const depth = path.findIndex((part) => targets.includes(part));
   if (depth < 0) {
-    const isBox = element.matches("input[type=checkbox],input[type=radio]") && !hit.textContent?.trim();
+    const isBox = element.matches("input[type=checkbox],input[type=radio]") && (!hit.textContent?.trim() || isLooseLabel(hit, element));
     // The frame around a drop-down's input, or a web component's host, may take the press on its behalf.
     const isHost = hit === /** @type {ShadowRoot} */ (element.getRootNode()).host;
     const isFramed = purpose === "edit" || isBox || element.matches("input[role=combobox]");

@@ -36,6 +36,17 @@ const fieldIn = (element) => {
   return isWidget && fields.length === 1 ? fields[0] : element;
 };
 
+/** The drop-down that holds a native select, and lets no pointer reach it. @param {Element} select */
+const widgetAround = (select) => (getComputedStyle(select).pointerEvents === "none" ? select.parentElement?.closest("[role=combobox],[role=listbox]") : null);
+
+/** The drop-down that is drawn after a select of no size, or that a label names although it is no field. @param {Element} element */
+function widgetFor(element) {
+  const root = /** @type {Document | ShadowRoot} */ (element.getRootNode());
+  const isConcealed = element.matches("select") && element.clientWidth <= 1;
+  const drawn = element instanceof HTMLLabelElement ? root.getElementById(element.htmlFor) : isConcealed ? element.nextElementSibling : null;
+  return drawn?.matches("[role=combobox]") ? drawn : drawn?.querySelector("[role=combobox]");
+}
+
 /** The isolated world's setters go past the traps that view libraries put on `value`. @param {Element} field */
 const announceEdit = (field) => {
   claimTask();
@@ -50,10 +61,12 @@ export const describeField = (id) => {
   const field = fieldIn(element);
   const select = field instanceof HTMLOptionElement ? field.closest("select") : null;
   const control = select ?? field;
-  const widget = control.matches("select") && control.parentElement?.closest("[role=combobox],[role=listbox]");
+  const around = control.matches("select") ? widgetAround(control) : null;
+  const widget = around ?? widgetFor(control);
   return {
     id: idOf(control),
-    widget: widget && getComputedStyle(control).pointerEvents === "none" ? idOf(widget) : null,
+    widget: widget ? idOf(widget) : null,
+    takesValueItself: !around && control.matches("select:not([multiple])"),
     kind: kindOf(field),
     readOnly: field.matches("input[readonly],textarea[readonly],[aria-readonly=true]"),
     disabled: field.matches(":disabled"),

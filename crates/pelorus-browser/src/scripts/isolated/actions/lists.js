@@ -6,6 +6,8 @@ import { focusField } from "./forms.js";
 
 /** How many levels above an option its list's scrolling box may be. */
 const LEVELS = 6;
+/** In pixels. It holds a few lines of chips. */
+const TALLEST_FRAME = 160;
 
 /** @param {number} id */
 const partsOf = (id) => {
@@ -40,6 +42,25 @@ export const hidesTextNearby = (id, text) => {
   const parts = [element, element?.nextElementSibling].flatMap((part) => [...(part?.querySelectorAll("*") ?? [])]);
   const isHidden = (/** @type {Element} */ part) => !part.checkVisibility({ visibilityProperty: true, opacityProperty: true });
   return parts.some((part) => part.textContent?.trim().toLowerCase() === text.toLowerCase() && isHidden(part));
+};
+
+/** Whether the bordered box of the widget shows this text, as it does a chip. Its open list lies outside that. @type {Calls["framesText"]} */
+export const framesText = (id, text) => {
+  const isFrame = (/** @type {Element} */ part) => {
+    const { borderLeftWidth, boxShadow } = getComputedStyle(part);
+    return (borderLeftWidth !== "0px" || boxShadow !== "none") && part.childElementCount > 0;
+  };
+  const isOwn = (/** @type {Element} */ part) => part.clientHeight <= TALLEST_FRAME && !part.matches("body, fieldset, form, td") && !part.querySelector("label");
+  const element = elementOf(id);
+  const frame = [...ancestry(element ?? null).slice(0, LEVELS).filter(isOwn), element?.firstElementChild].find((part) => part && isFrame(part));
+  if (!frame) return false;
+  const [{ top, bottom }, texts] = [frame.getBoundingClientRect(), document.createTreeWalker(frame, NodeFilter.SHOW_TEXT)];
+  while (texts.nextNode()) {
+    const { textContent, parentElement } = texts.currentNode;
+    const box = textContent?.trim() === text && parentElement?.getBoundingClientRect();
+    if (box && box.height > 1 && box.top >= top && box.bottom <= bottom) return true;
+  }
+  return false;
 };
 
 /** @type {Calls["opensDialog"]} */

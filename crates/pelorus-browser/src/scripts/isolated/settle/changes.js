@@ -26,6 +26,8 @@ const holder = (node) => (node instanceof Element ? node : parentOf(node));
 /** @param {Node} node */
 const shownText = (node) => {
   const element = node.isConnected ? holder(node) : null;
+  // What an editor holds on the way is no message.
+  if (element instanceof HTMLElement && element.isContentEditable) return "";
   if (!element?.checkVisibility({ visibilityProperty: true }) || (node.textContent?.length ?? 0) > 4 * LONGEST_GLIMPSE) return "";
   return ((node instanceof HTMLElement ? node.innerText : node.textContent) ?? "").replace(/[^\S\n]+/g, " ").trim();
 };
