@@ -87,3 +87,13 @@ fn a_run_shows_its_tokens_and_what_they_cost() {
     let output = run(&Pelorus::new().model(&model), "Look around", &site, &["--model-price", "2/100"]);
     output.exits(0).says("1020 tokens").says("$0.0040");
 }
+
+#[test]
+fn a_small_model_does_not_send_a_request_again_for_want_of_a_result() {
+    for (budget, sent) in [("4000", 1), ("24000", 2)] {
+        let site = Site::page("<button onclick=report('order')>Order</button>");
+        let order = |prompt: &Prompt| if prompt.index < 2 { click(&prompt.find_ref("Order")) } else { Reply::done("") };
+        run_with(&Model::start(order), &site, &["--prompt-tokens", budget]).exits(0);
+        assert_eq!(site.events().len(), sent);
+    }
+}

@@ -28,7 +28,7 @@ const TIGHT_BUDGET: usize = 3000;
 
 /// A model with this budget is taken for one that can use longer instructions. One more tool then costs less than a list
 /// of tools that changes, and so can't be cached.
-const ROOMY_BUDGET: usize = 8000;
+pub(super) const ROOMY_BUDGET: usize = 8000;
 
 /// However long the rest of the prompt is, the diff may have this many tokens.
 const SMALLEST_DIFF: usize = 150;
