@@ -128,6 +128,7 @@ fn a_noun_for_a_row_and_the_question_of_a_radio_button_say_where_and_never_which
         ("set the due date to 2031-03-15", Some("fill e5 \"2031-03-15\"")),
         ("rename the deck to \"Q1\"", Some("fill e2 \"Q1\"")),
         ("set the theme to Compact", None),
+        ("change the due date to show the weekday", None),
         ("click the New invoice button", None),
         ("click the New project button", None),
         ("star Zhang's email", None),

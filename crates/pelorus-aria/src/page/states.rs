@@ -9,7 +9,7 @@ use super::{
 use crate::{Field, InputKind, NodeId, Role, States, Toggle};
 
 /// The words by which classes and attributes commonly tell a state. The first three say that something is chosen.
-const STATE_WORDS: [&str; 14] = [
+const STATE_WORDS: [&str; 15] = [
     "selected",
     "active",
     "checked",
@@ -24,6 +24,7 @@ const STATE_WORDS: [&str; 14] = [
     "current",
     "disabled",
     "clicked",
+    "unread",
 ];
 
 /// The states that the element itself declares.

@@ -142,7 +142,8 @@ impl Search<'_> {
         }
     }
 
-    /// Returns whether the click had any effect. It had none if the page is as it was, or is `unchosen` again.
+    /// Returns whether the click had any effect. It had none if the page is as it was, or is `unchosen` again, and
+    /// the option has not been marked.
     async fn click_option(&mut self, option: &Element, unchosen: Option<&Snapshot>) -> Result<bool, PageError> {
         let open = std::mem::take(&mut self.latest);
         self.page.click(option, Click::default()).await?;
@@ -152,7 +153,7 @@ impl Search<'_> {
             self.page.tab.with(|tab| tab.step.sent || tab.step.navigated || !tab.step.notices.is_empty());
         Ok(went_further != Some(false)
             || !(is_as(&open) || unchosen.is_some_and(is_as))
-            || option.call(&calls::is_chosen(option.id, false)).await.unwrap_or_default())
+            || option.call(&calls::is_chosen(option.id, true)).await.unwrap_or_default())
     }
 
     /// To try a button that is no drop-down would press it, so it must show some sign of being one.

@@ -107,6 +107,13 @@ fn an_option_that_the_page_does_not_take_is_a_failure() {
 }
 
 #[test]
+fn a_mark_on_the_option_is_enough_to_show_that_it_was_taken() {
+    let answer = "({ target }) => (target.className = 'selected', list.hidden = true, port.ariaExpanded = false)";
+    let script = format!("port.readOnly = true; port.onclick = () => show(PORTS); list.onclick = {answer}");
+    with_list(INPUT, &script).act("select", "\"Port\"", &["Cork"]);
+}
+
+#[test]
 fn an_option_that_is_chosen_already_is_not_taken_back() {
     let script = r#"port.readOnly = true; list.role = "listbox"; list.ariaMultiSelectable = true;
         OPTION = (name) => `<div role=option aria-selected=${name == "Cork"}>${name}</div>`;

@@ -58,14 +58,15 @@ fn a_custom_element_has_the_role_and_states_of_its_internals() {
 fn a_control_with_no_role_gets_a_guessed_state() {
     Visit::page(
         "<p><b onclick='' class='chip chip--selected'>A</b></p><p><b onclick='' class='not-active inactive hover:on'>B</b></p>\
-         <p><b onclick='' data-state=open>C</b></p>",
+         <p><b onclick='' data-state=open>C</b></p><p><b onclick='' class='row unread'>D</b></p>",
     )
     .shows(
         &[],
         "
         - generic [guess=selected] [ref]: A
         - generic [ref]: B
-        - generic [guess=open] [ref]: C",
+        - generic [guess=open] [ref]: C
+        - generic [guess=unread] [ref]: D",
     );
 }
 

@@ -180,7 +180,8 @@ fn literal(tokens: &[Token<'_>]) -> Option<String> {
         return Some(quoted.to_owned());
     }
     let first = tokens.first()?;
-    let describes = first.is(DESCRIPTIONS) && first.raw.starts_with(char::is_lowercase);
+    // In "change the labels to show text", what follows is the purpose.
+    let describes = (first.is(DESCRIPTIONS) || verb_of(tokens).is_some()) && first.raw.starts_with(char::is_lowercase);
     let runs_on = |at: usize| {
         let rest = &tokens[at + 1..];
         let is_clause = verb_of(rest).is_some()
