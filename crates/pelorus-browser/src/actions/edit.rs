@@ -160,9 +160,10 @@ impl BrowserPage {
             self.click(element, Click::default()).await?;
         } else if field.kind == FieldKind::Text
             && (element.node.field.is_none() || field.may_be_editor)
+            && element.node.role != Role::SpinButton
             && !element.node.states.focused
         {
-            // An editor puts the caret where it last had it, and heeds only keys.
+            // An editor puts the caret where it last had it, and heeds only keys. A part of a date has no caret to move.
             for key in ["ControlOrMeta+a", "ArrowRight"] {
                 element.document.call(&calls::yield_to_page()).await.ok();
                 keyboard::press(&self.tab, key).await?;
