@@ -5,6 +5,7 @@ mod extract;
 mod history;
 mod planner;
 mod reader;
+mod repeats;
 mod schema_reply;
 mod step;
 mod tools;

@@ -2,12 +2,12 @@
 
 use async_trait::async_trait;
 use pelorus_aria::Snapshot;
-use pelorus_core::{Action, Decision, Plan, PlanError, Planner, Query, Situation, Step, Stop, StopKind};
+use pelorus_core::{Decision, Plan, PlanError, Planner, Query, Situation, Step, Stop, StopKind};
 use serde_json::Value;
 
 use super::{
     reader::Reader,
-    schema_reply,
+    repeats, schema_reply,
     step::{self, Abilities, ROOMY_BUDGET},
     tools::{self, Control},
 };
@@ -56,16 +56,6 @@ impl LlmPlanner {
     }
 }
 
-/// A small model that sees no result clicks again, and would order twice.
-fn sends_again(decisions: &[Decision], history: &[Step]) -> bool {
-    let (Some(Decision::Act(click @ Action::Click { .. })), Some(last)) =
-        (decisions.first(), history.iter().rfind(|step| step.action.is_some()))
-    else {
-        return false;
-    };
-    last.action.as_ref() == Some(click) && last.error.is_none() && last.reaction.sent && last.reaction.is_empty()
-}
-
 fn plain(answer: Value) -> String {
     match answer {
         Value::String(text) => text,
@@ -98,7 +88,8 @@ impl Planner for LlmPlanner {
                     vec![Decision::Stop(Stop::new(StopKind::Blocked, reason))]
                 }
             };
-            if self.model.prompt_tokens() < ROOMY_BUDGET && sends_again(&plan.decisions, situation.history) {
+            let sends_again = |first| repeats::sends_again(first, situation.history, situation.snapshot);
+            if self.model.prompt_tokens() < ROOMY_BUDGET && plan.decisions.first().is_some_and(sends_again) {
                 plan.decisions =
                     vec![Decision::Invalid("that click has just sent its request, so it is not made again".to_owned())];
             }

@@ -2,14 +2,13 @@
 
 use base64::{Engine, prelude::BASE64_STANDARD};
 use pelorus_aria::{SnapshotOptions, estimate_tokens};
-use pelorus_core::{
-    Action, Decision, Goal, PlanError, Situation, Step, Term, Vocabulary, placeholder, tools::ToolSpec,
-};
+use pelorus_core::{Decision, Goal, PlanError, Situation, Step, Term, Vocabulary, placeholder, tools::ToolSpec};
 use serde_json::json;
 
 use super::{
     history::history,
     reader::{Draft, Reader},
+    repeats,
     tools::{self, Control},
 };
 use crate::{
@@ -99,7 +98,7 @@ pub(super) fn request(
         snapshot: situation.snapshot,
         options: SnapshotOptions::default(),
         interest: Interest { text: &wanted, last: acted_on },
-        spent: acted_on.filter(|_| last.is_some_and(is_spent)),
+        spent: repeats::spent(situation.history),
     };
     let room = draft.room(budget);
     let page = Excerpt::whole(draft.snapshot, &draft.options, room).map(|page| estimate_tokens(&page.text));
@@ -132,12 +131,6 @@ fn outcome(step: &Step) -> String {
         diff => (!diff.is_empty()).then(|| diff.to_string()),
     };
     error.chain(notices).chain(diff).collect::<Vec<_>>().join("\n")
-}
-
-/// Small models repeat themselves. A field that has just taken its text, or a dead end, needs no second go.
-fn is_spent(step: &Step) -> bool {
-    let took_text = matches!(step.action, Some(Action::Fill { .. })) && step.reaction.notices.is_empty();
-    step.error.is_none() && (took_text || step.reaction.is_empty())
 }
 
 fn tools(goal: &Goal, abilities: Abilities, budget: usize) -> Vec<ToolSpec> {
