@@ -2,9 +2,12 @@
 
 use std::{fmt, ops::Range};
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::{BlockKind, Layout, Line, Node, Ref, Role, Snapshot, brief::takes_one_line, estimate_tokens};
+use crate::{
+    BlockKind, Layout, Line, Node, Ref, Role, Snapshot, Wording, brief::takes_one_line, estimate_tokens, terse::Writer,
+};
 
 /// Past about this many tokens, further places are only counted.
 const ROOM: usize = 600;
@@ -40,12 +43,13 @@ impl Snapshot {
     ///
     /// A sentence that links cut into pieces is found only in a snapshot that was taken
     /// [for reading](crate::SnapshotOptions::for_reading).
-    pub fn find(&self, text: &str) -> Found {
+    pub fn find(&self, text: &str, wording: Wording) -> Found {
         let wanted = fold(text);
         if wanted.is_empty() {
             return Found::default();
         }
         let search = Search { snapshot: self, layout: Layout::new(self), wanted: &wanted };
+        let terse = (wording == Wording::Terse).then(|| Writer::new(&search.layout).with_whole_values());
         let units = search.units();
         let texts: Vec<String> = units.iter().map(|unit| search.text_of(unit)).collect();
         let mut hits: Vec<usize> = (0..units.len()).filter(|at| texts[*at].contains(&wanted)).collect();
@@ -57,13 +61,25 @@ impl Snapshot {
         hits.sort_by_key(|hit| (!is_in_dialog(units[*hit].start), !has_whole_words(&texts[*hit], &wanted)));
 
         let mut found = Found::default();
-        let mut spent = 0;
+        let (mut spent, mut first_row, mut told) = (0, None, FxHashSet::default());
         for hit in hits {
-            if spent > ROOM {
+            // It stands on the line of its caption.
+            if told.contains(&hit) {
+                continue;
+            }
+            if spent > if terse.is_some() { ROOM / 2 } else { ROOM } {
                 found.more += 1;
                 continue;
             }
-            let place = search.place(&units[hit], &units[hit + 1..]);
+            let captioned = search.captioned(&units[hit], &units[hit + 1..]);
+            told.extend(hit + 1..=hit + captioned.len());
+            let mut line = search.place(&units[hit], captioned);
+            let place = FoundPlace {
+                section: search.section(units[hit].start),
+                line: terse.as_ref().map_or_else(|| line.to_string(), |it| it.line(&line, first_row.as_ref(), &wanted)),
+                refs: line.nodes_mut().filter_map(|node| node.reference).collect(),
+            };
+            first_row = first_row.or(search.layout.is_item(units[hit].start).then_some(line));
             spent += estimate_tokens(&place.line);
             found.places.push(place);
         }
@@ -118,14 +134,9 @@ impl Search<'_> {
         fold(&parts.flat_map(|part| part.split(" | ")).collect::<Vec<_>>().join(" "))
     }
 
-    fn place(&self, unit: &Range<usize>, rest: &[Range<usize>]) -> FoundPlace {
-        let layout = &self.layout;
+    fn place(&self, unit: &Range<usize>, captioned: &[Range<usize>]) -> Line {
         let mut line = self.line(unit);
-        let node = &layout.nodes[unit.start];
-        // What is looked for by its caption or heading is what follows that.
-        let is_caption =
-            node.role == Role::Heading || (unit.len() == 1 && node.is_text() && node.name.len() <= LONGEST_CAPTION);
-        for next in if is_caption { self.captioned(rest) } else { &[] } {
+        for next in captioned {
             let following = self.line(next);
             let nodes = [line, following]
                 .into_iter()
@@ -133,13 +144,17 @@ impl Search<'_> {
             line = Line { cells: nodes.collect(), ..Line::default() };
         }
         line.nodes_mut().for_each(|node| node.states.focused = false);
-        let refs = line.nodes_mut().filter_map(|node| node.reference).collect();
-        FoundPlace { section: self.section(unit.start), line: line.to_string(), refs }
+        line
     }
 
     /// What a caption is of: the unit after it, or else the field below its note, with all the choices of a radio group.
-    fn captioned<'u>(&self, units: &'u [Range<usize>]) -> &'u [Range<usize>] {
+    fn captioned<'u>(&self, caption: &Range<usize>, units: &'u [Range<usize>]) -> &'u [Range<usize>] {
         let layout = &self.layout;
+        let node = &layout.nodes[caption.start];
+        if !(node.role == Role::Heading || (caption.len() == 1 && node.is_text() && node.name.len() <= LONGEST_CAPTION))
+        {
+            return &[];
+        }
         let role = |unit: &Range<usize>| layout.role(unit.start);
         let is_plain = |unit: &&Range<usize>| {
             role(unit) != Role::Heading && !layout.is_item(unit.start) && takes_one_line(layout, unit.start)

@@ -5,7 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::{Layout, Node, Role, Snapshot, brief::takes_one_line, estimate_tokens, needs_escape, pieces};
+use crate::{
+    Layout, Node, Role, Snapshot, Wording, brief::takes_one_line, estimate_tokens, needs_escape, pieces,
+    terse::short_cells,
+};
 
 /// The most bytes on one line, so that a long text can be read part by part.
 const LONGEST_LINE: usize = 4000;
@@ -57,7 +60,7 @@ impl Snapshot {
     /// open modal dialog, or else the page's main content.
     ///
     /// The snapshot must have been taken [for reading](crate::SnapshotOptions::for_reading).
-    pub fn markdown(&self, part: Option<usize>, paging: Paging) -> String {
+    pub fn markdown(&self, part: Option<usize>, paging: Paging, wording: Wording) -> String {
         let layout = Layout::new(self);
         let part = part.filter(|part| *part < self.nodes.len());
         if let Some(text) = part.and_then(|part| self.piece_of_block(&layout, part)) {
@@ -68,7 +71,10 @@ impl Snapshot {
             Some(part) => vec![layout.subtree(part)],
             None => main_content(&layout),
         };
-        let blocks: Vec<Block> = ranges.into_iter().flat_map(|range| self.blocks_of(&layout, range)).collect();
+        let mut blocks: Vec<Block> = ranges.into_iter().flat_map(|range| self.blocks_of(&layout, range)).collect();
+        if wording == Wording::Terse {
+            shorten_rows(&mut blocks);
+        }
         page(&lines(&blocks), paging)
     }
 
@@ -122,6 +128,24 @@ impl Snapshot {
             ));
         }
         blocks
+    }
+}
+
+/// Cuts the cells of each list short, and leaves out the icons that all its cards have.
+fn shorten_rows(blocks: &mut [Block]) {
+    let joint = |block: &Block| if block.kind == BlockKind::Row { "\t" } else { " | " };
+    let is_row =
+        |block: &Block| matches!(block.kind, BlockKind::Row | BlockKind::Item(_)) && block.text.contains(joint(block));
+    for rows in blocks.chunk_by_mut(|one, next| is_row(one) && is_row(next)).filter(|rows| rows.len() > 1) {
+        let is_common = |cell: &&str| {
+            !cell.contains(char::is_alphanumeric)
+                && rows.iter().all(|row| row.kind != BlockKind::Row && row.text.split(" | ").any(|it| it == *cell))
+        };
+        let common: Vec<String> = rows[0].text.split(" | ").filter(is_common).map(str::to_owned).collect();
+        for row in rows {
+            let cells = row.text.split(joint(row)).filter(|cell| !common.iter().any(|it| it == cell));
+            row.text = short_cells(cells, "").join(joint(row));
+        }
     }
 }
 

@@ -5,7 +5,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use pelorus_aria::{Found, Layout, Paging, Ref, Snapshot, SnapshotOptions};
+use pelorus_aria::{Found, Layout, Paging, Ref, Snapshot, SnapshotOptions, Wording};
 
 use crate::{Action, Code, Driver, Failure, Locator, Match, PageError, Point, Use, WordMatcher};
 
@@ -33,7 +33,10 @@ pub async fn resolve(
     let mut refs = Vec::new();
     for locator in action.targets() {
         if let Locator::Ref(reference) = locator {
-            refs.push(*reference);
+            let page = driver.last_snapshot();
+            let row = page.position(*reference).filter(|_| action.target_use() == Use::Check);
+            let tick = row.and_then(|row| page.nodes[Layout::new(&page).box_of_row(row)?].reference);
+            refs.push(tick.unwrap_or(*reference));
         } else {
             let (page, position) = locate(driver, locator, action.target_use(), matcher).await?;
             refs.push(ref_at(&page, position)?);
@@ -124,13 +127,13 @@ pub fn ref_at(page: &Snapshot, position: usize) -> Result<Ref, Failure> {
 }
 
 /// The places on the page that hold `text`. That there are none is a failure.
-pub async fn find(driver: &mut Driver, text: &str) -> Result<Found, Failure> {
+pub async fn find(driver: &mut Driver, text: &str, wording: Wording) -> Result<Found, Failure> {
     if text.trim().is_empty() {
         return Err(Failure::new(Code::Usage, "the text to find is empty"));
     }
     // The page is masked, so a secret is found as its placeholder and can't be guessed letter by letter.
     let text = driver.vault().masked(text);
-    let found = driver.current_for_reading().await?.find(&text);
+    let found = driver.current_for_reading().await?.find(&text, wording);
     if found.places.is_empty() {
         return Err(Failure::new(Code::NoMatch, format!("the page does not have the text {text:?}")));
     }
@@ -142,11 +145,12 @@ pub async fn read(
     driver: &mut Driver,
     target: Option<&Locator>,
     paging: Paging,
+    wording: Wording,
     matcher: WordMatcher,
 ) -> Result<String, Failure> {
     let (page, part) = match target {
         Some(target) => locate(driver, target, Use::Read, matcher).await.map(|(page, part)| (page, Some(part)))?,
         None => (driver.current_for_reading().await?, None),
     };
-    Ok(page.markdown(part, paging))
+    Ok(page.markdown(part, paging, wording))
 }

@@ -120,6 +120,7 @@ fn fold_chrome(entries: Vec<Entry>, layout: &Layout<'_>) -> Vec<Entry> {
             }
             (Some(_), Some(bar)) if !is_or_holds_field(&entry, layout) => {
                 let end = if matches!(entry.form, Form::Whole) { layout.subtree(entry.at).end } else { entry.at + 1 };
+                folded[bar].is_redrawn &= entry.is_redrawn;
                 if let Form::Names(names) = &mut folded[bar].form {
                     names.extend(named(layout, entry.at..end));
                 }
@@ -188,7 +189,8 @@ fn fold_names(entries: Vec<Entry>, layout: &Layout<'_>) -> Vec<Entry> {
         let are_boxes = run.first().is_some_and(|first| layout.role(subject(first, layout)).is_checkable());
         if run.len() >= if are_boxes { 2 } else { FEWEST_NAMES } {
             let form = Form::Names(run.iter().map(|entry| subject(entry, layout)).collect());
-            folded.push(Entry { form, at: subject(&run[0], layout), ..run[0] });
+            let is_redrawn = run.iter().all(|entry| entry.is_redrawn);
+            folded.push(Entry { form, at: subject(&run[0], layout), is_redrawn, ..run[0] });
             run.clear();
         }
         folded.append(run);

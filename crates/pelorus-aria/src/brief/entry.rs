@@ -10,6 +10,8 @@ pub(crate) struct Entry {
     pub parent: Option<usize>,
     pub mark: Mark,
     pub form: Form,
+    /// Whether it reads as before, and is there only for its new refs.
+    pub is_redrawn: bool,
 }
 
 /// How much of a node a line shows.
@@ -27,7 +29,7 @@ pub(crate) enum Form {
 
 impl Entry {
     pub fn new(layout: &Layout<'_>, at: usize, mark: Mark, form: Form) -> Self {
-        Self { at, parent: layout.parent(at), mark, form }
+        Self { at, parent: layout.parent(at), mark, form, is_redrawn: false }
     }
 }
 

@@ -43,6 +43,8 @@ pub struct Change {
     pub depth: usize,
     /// What it happened to.
     pub content: Content,
+    /// Whether it reads as before, and is there only for its new refs.
+    pub is_redrawn: bool,
 }
 
 /// The subject of a [`Change`].
@@ -202,6 +204,11 @@ impl Line {
         line
     }
 
+    /// The head, and then the cells.
+    pub fn nodes(&self) -> impl Iterator<Item = &Node> {
+        self.head.as_deref().into_iter().chain(&self.cells)
+    }
+
     pub(crate) fn nodes_mut(&mut self) -> impl Iterator<Item = &mut Node> {
         self.head.iter_mut().map(|head| &mut **head).chain(&mut self.cells)
     }
@@ -224,7 +231,8 @@ fn write_text(out: &mut String, text: &str) {
 
 fn write_node(out: &mut String, node: &Node) {
     if node.is_text() {
-        return write_text(out, &node.name);
+        write_text(out, &node.name);
+        return out.extend(node.guess.iter().flat_map(|state| [" [", state, "]"]));
     }
     let key = key::write(node, &node.name, LONGEST_NAME, true);
     // That an element has no role is not worth a word.
@@ -257,6 +265,16 @@ impl fmt::Display for Line {
             write!(out, " | {} more", self.more)?;
         }
         f.write_str(&out)
+    }
+}
+
+impl Content {
+    /// What is no longer true of a node that has changed.
+    pub(crate) fn differences(&self) -> Vec<String> {
+        match self {
+            Self::Changed { was, now: Line { head: Some(now), .. } } => differences(was, now),
+            _ => Vec::new(),
+        }
     }
 }
 
@@ -311,8 +329,8 @@ impl fmt::Display for Change {
         }
         match &self.content {
             Content::Line(line) => write!(f, "{line}"),
-            Content::Changed { was, now } => {
-                let notes = now.head.as_deref().map(|head| differences(was, head)).unwrap_or_default();
+            Content::Changed { now, .. } => {
+                let notes = self.content.differences();
                 if notes.is_empty() { write!(f, "{now}") } else { write!(f, "{now} ({})", notes.join(", ")) }
             }
             Content::Unchanged(line) => write!(f, "as before: {line}"),

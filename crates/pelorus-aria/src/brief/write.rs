@@ -28,7 +28,7 @@ pub(crate) fn write(entries: Vec<Entry>, layout: &Layout<'_>, is_tight: bool) ->
     // A few long texts are the very result of an action, such as a reply.
     let longest = if is_tight && entries.len() > FEW_LINES { LONGEST_TEXT } else { 5 * LONGEST_TEXT };
     let (mut spent, mut left_out, mut unnamed, mut headings) = (0, 0, 0, Vec::new());
-    for Entry { at, parent, mark, form } in entries {
+    for Entry { at, parent, mark, form, is_redrawn } in entries {
         let is_heading = matches!(form, Form::Single | Form::Whole) && layout.role(at) == Role::Heading;
         let is_prose =
             matches!(form, Form::Single | Form::Whole) && is_prose(layout, at) && !(is_heading && left_out == 0);
@@ -51,7 +51,7 @@ pub(crate) fn write(entries: Vec<Entry>, layout: &Layout<'_>, is_tight: bool) ->
         };
         open.extend(holds_lines.then_some(at));
         let is_list = matches!(form, Form::Names(_)) && !is_summary;
-        let mut change = Change { mark, depth, content: content(layout, at, form, longest) };
+        let mut change = Change { mark, depth, content: content(layout, at, form, longest), is_redrawn };
         if let (true, Content::Line(line)) = (is_list, &mut change.content) {
             unnamed += std::mem::take(&mut line.more);
         }
@@ -62,7 +62,7 @@ pub(crate) fn write(entries: Vec<Entry>, layout: &Layout<'_>, is_tight: bool) ->
     }
     if left_out + unnamed > 0 {
         let content = Content::MoreLines { count: left_out + unnamed, headings: Line::of_texts(headings, NAMES) };
-        changes.push(Change { mark: Mark::Remark, depth: 0, content });
+        changes.push(Change { mark: Mark::Remark, depth: 0, content, is_redrawn: false });
     }
     changes
 }
@@ -100,9 +100,19 @@ fn content(layout: &Layout<'_>, at: usize, form: Form, longest: usize) -> Conten
         Form::Names(names) => {
             let node = &layout.nodes[at];
             let room = if node.role.is_page_chrome() { NAMES } else { 2 * NAMES };
-            let mut line = Line::of_texts(names.into_iter().map(|at| name_with_state(layout, at)), room);
+            let names: Vec<Node> =
+                names.into_iter().map(|at| name_with_state(layout, at)).filter(|it| !it.name.is_empty()).collect();
+            let mut line = Line::of_texts(names.iter().map(|it| &it.name), room);
+            for (cell, name) in line.cells.iter_mut().zip(names) {
+                *cell = Node { name: std::mem::take(&mut cell.name), ..name };
+            }
             if node.role.is_page_chrome() {
-                line.head = Some(Box::new(Node { role: node.role, name: node.name.clone(), ..Node::default() }));
+                line.head = Some(Box::new(Node {
+                    role: node.role,
+                    name: node.name.clone(),
+                    is_covered: node.is_covered,
+                    ..Node::default()
+                }));
             } else if node.role.is_checkable() {
                 line.head = Some(Box::new(Node { role: node.role, ..Node::default() }));
             }
@@ -126,8 +136,8 @@ fn shorten(node: &mut Node, longest: usize) {
     }
 }
 
-/// What to call a control by, with a note if it is the current one of its set or takes no input.
-fn name_with_state(layout: &Layout<'_>, position: usize) -> String {
+/// The text to call a control by, with a note if it is the current one of its set or takes no input.
+fn name_with_state(layout: &Layout<'_>, position: usize) -> Node {
     let node = &layout.nodes[position];
     let title = text_of_label(layout, position).unwrap_or_else(|| node.name.clone());
     let name = match &node.label {
@@ -141,9 +151,12 @@ fn name_with_state(layout: &Layout<'_>, position: usize) -> String {
         (node.states.selected, "selected"),
         (node.states.disabled, "disabled"),
     ];
-    match states.into_iter().find(|(is_set, _)| *is_set).map(|(_, word)| word).or(node.guess.as_deref()) {
-        Some(state) => format!("{name} [{state}]"),
-        None => name,
+    let state = states.into_iter().find(|(is_set, _)| *is_set).map(|(_, word)| word).or(node.guess.as_deref());
+    Node {
+        guess: state.map(str::to_owned),
+        clickable: node.is_interactive(),
+        is_covered: node.is_covered,
+        ..Node::text(name, 0)
     }
 }
 

@@ -85,7 +85,7 @@ impl Diff {
         });
         // A line that placed only an echo now places nothing.
         for at in (0..self.changes.len()).rev() {
-            let Change { mark, depth, content } = &self.changes[at];
+            let Change { mark, depth, content, .. } = &self.changes[at];
             let is_heading = *mark == Mark::Context && matches!(content, Content::Line(_));
             if is_heading && self.has_changed && self.changes.get(at + 1).is_none_or(|next| next.depth <= *depth) {
                 self.changes.remove(at);
@@ -140,7 +140,7 @@ impl From<String> for Diff {
                 Some('#') => Mark::Remark,
                 _ => Mark::Context,
             };
-            Change { mark, depth: 0, content: Content::Recorded(line.to_owned()) }
+            Change { mark, depth: 0, content: Content::Recorded(line.to_owned()), is_redrawn: false }
         };
         let changes: Vec<Change> = text.lines().map(change).collect();
         let has_changed = changes.iter().any(|change| !matches!(change.mark, Mark::Context | Mark::Remark));

@@ -75,7 +75,13 @@ pub(super) fn entries(mut groups: Vec<Gone>, before: &Snapshot, layout: &Layout<
         let mut line = summary(&group.roots, before);
         line.more += if index + 1 == count { unlisted } else { 0 };
         let parent = (group.parent < layout.nodes.len()).then_some(group.parent);
-        Entry { at: group.before, parent, mark: Mark::Removed, form: Form::Ready(Content::Line(line)) }
+        Entry {
+            at: group.before,
+            parent,
+            mark: Mark::Removed,
+            form: Form::Ready(Content::Line(line)),
+            is_redrawn: false,
+        }
     };
     groups.into_iter().enumerate().map(entry).collect()
 }

@@ -62,6 +62,9 @@ impl<'a> Report<'a> {
         let has_changed = others > 0 || statuses.iter().any(is_restyled);
         let mark = if has_changed { Mark::Added } else { Mark::Context };
         let mut report = Report::new(after, statuses, Some((Layout::new(before), &pairing)), mark);
+        for gone in &gone {
+            report.renew_rows_left(gone);
+        }
         report.plan(&gone.iter().map(|gone| gone.parent).collect());
         gone.retain(|gone| !report.is_told_whole(gone.parent));
         // Who has gone to another view knows that the last one went.
@@ -189,7 +192,8 @@ impl<'a> Report<'a> {
             }
         };
         let is_whole = matches!(form, Form::Whole);
-        self.entries.push(Entry::new(layout, at, mark, form));
+        let is_redrawn = self.statuses[at..if is_whole { end } else { at + 1 }].iter().all(|it| it.reads_as_before());
+        self.entries.push(Entry { is_redrawn, ..Entry::new(layout, at, mark, form) });
         self.told_whole.extend(is_whole.then_some(at));
         if is_whole { end } else { at + 1 }
     }
@@ -236,12 +240,26 @@ impl<'a> Report<'a> {
         Ok(end)
     }
 
+    /// Counts as new all that is left of a list that has lost most of its rows, as after a filter. Else the rows that
+    /// are new would pass for all of them.
+    fn renew_rows_left(&mut self, gone: &Gone) {
+        let layout = &self.layout;
+        if gone.count() <= MOST_GONE || gone.parent + 1 >= layout.nodes.len() {
+            return;
+        }
+        let is_row = |at: &usize| layout.parent(*at) == Some(gone.parent) && layout.is_item(*at);
+        let left: Vec<usize> = layout.siblings(gone.parent + 1).filter(is_row).collect();
+        if left.len() < gone.count() {
+            left.into_iter().for_each(|row| self.statuses[layout.subtree(row)].fill(Status::Added));
+        }
+    }
+
     /// The node, with the first words of a row or card that has no name.
     fn summary(&self, position: usize) -> Line {
         let layout = &self.layout;
         let mut line = Line::single(layout, position);
         if line.head.as_ref().is_some_and(|head| head.name.is_empty()) && !layout.role(position).is_field() {
-            line.cells = Line::of_texts(layout.texts_in(position), SUMMARY).cells;
+            line = Line { head: line.head, ..Line::of_texts(layout.texts_in(position), SUMMARY) };
         }
         line
     }

@@ -63,13 +63,17 @@ impl Layout<'_> {
         section.or_else(|| around().find(is_part).map(Role::as_str)).map(|text| key::cut(text, ROW).into_owned())
     }
 
-    /// The nodes with their refs and rows, as in `button "Edit" (e4) in "Ada"; button "Edit" (e7) in "Bob"`.
+    /// The nodes with their refs and rows, as in `button "Edit" (e4) in "Ada"; (e7) in "Bob"`.
     pub fn list(&self, positions: &[usize]) -> String {
+        let mut previous = String::new();
         let describe = |at: &usize| {
             let node = &self.nodes[*at];
             let reference = node.reference.map(|reference| format!(" ({reference})")).unwrap_or_default();
             let place = self.whereabouts(*at).map(|place| format!(" in {place:?}")).unwrap_or_default();
-            format!("{} {:?}{reference}{place}", node.role_name(), key::cut(&self.short_title(*at), NAME))
+            let role = if node.role == Role::Generic { String::new() } else { format!("{} ", node.role_name()) };
+            let name = format!("{role}{:?}", key::cut(&self.short_title(*at), NAME));
+            let is_repeated = std::mem::replace(&mut previous, name.clone()) == name && !reference.is_empty();
+            format!("{}{reference}{place}", if is_repeated { "" } else { &name }).trim_start().to_owned()
         };
         let more =
             positions.len().checked_sub(MOST_LISTED).filter(|more| *more > 0).map(|more| format!("and {more} more"));

@@ -46,6 +46,13 @@ impl<'a> Layout<'a> {
         is_full(position) && (next.is_some_and(is_full) || previous().is_some_and(is_full) || holds_control())
     }
 
+    /// The one box that ticks the row, if the node is such a row.
+    pub fn box_of_row(&self, position: usize) -> Option<usize> {
+        let is_row = self.is_item(position) && self.nodes[position].states.checked.is_none();
+        let mut boxes = self.descendants(position).filter(|at| is_row && self.role(*at).is_checkable());
+        boxes.next().filter(|_| boxes.next().is_none())
+    }
+
     /// What the node says, cell by cell, without the names of the buttons and fields in it.
     pub fn texts_in(&self, position: usize) -> Vec<&'a str> {
         let says = |at: &usize| !self.role(*at).is_control() || self.role(*at) == Role::Link;

@@ -50,6 +50,19 @@ pub(super) struct Labeller<'a> {
     pub affordances: &'a [Affordance],
 }
 
+/// The plain colour that an inline style gives. An empty control with one is a swatch, and goes by it.
+fn background_color(style: &str) -> Option<String> {
+    let mut declarations = style.split(';').filter_map(|declaration| declaration.split_once(':'));
+    let value = declarations.rfind(|(name, _)| matches!(name.trim(), "background" | "background-color"))?.1.trim();
+    let Some(channels) = value.strip_prefix("rgb(").and_then(|rest| rest.strip_suffix(')')) else {
+        let is_name =
+            value.chars().all(char::is_alphabetic) && !["", "none", "transparent", "inherit"].contains(&value);
+        return is_name.then(|| value.to_owned());
+    };
+    let digits = channels.split(',').map(|channel| Some(format!("{:02x}", channel.trim().parse::<u8>().ok()?)));
+    Some(format!("#{}", digits.collect::<Option<String>>()?))
+}
+
 impl Labeller<'_> {
     /// The heading that the element opens with, directly or inside plain wrappers.
     pub fn opening_heading(&self, at: usize) -> Option<String> {
@@ -126,6 +139,9 @@ impl Labeller<'_> {
         let item = &self.dom[at];
         if named.is_some() || self.roles[at] == Role::Link {
             return named.map(words::tidy);
+        }
+        if let Some(color) = item.attribute("style").filter(|_| self.dom.end(at) == at + 1).and_then(background_color) {
+            return Some(color);
         }
         let classes: Vec<&str> = item.classes().filter(|class| is_telling(class)).take(2).collect();
         let own = item.stated("data-action").or(item.stated("id")).map_or_else(|| classes.join(" "), words::tidy);

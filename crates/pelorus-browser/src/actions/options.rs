@@ -41,7 +41,16 @@ impl ShownOptions {
                 || (code.starts_with(char::is_numeric)
                     && [" - ", " – ", " — "].iter().any(|joint| code.ends_with(joint)))
         };
-        position_of_choice(&self.choices, wanted).or_else(|| sole(&|text| text == lower)).or_else(|| sole(&qualifies))
+        // One word may well be another option, which is absent, as "Small" is beside "Extra small".
+        let is_phrase = lower.split_whitespace().count() > 1;
+        let has_phrase = |text: &str| {
+            is_phrase
+                && text
+                    .split(" - ")
+                    .any(|part| part.strip_prefix(&lower).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')))
+        };
+        let whole = position_of_choice(&self.choices, wanted).or_else(|| sole(&|text| text == lower));
+        whole.or_else(|| sole(&qualifies)).or_else(|| sole(&has_phrase))
     }
 }
 

@@ -57,7 +57,7 @@ impl Command {
                 Request::Snapshot(Box::new(options))
             }
             Self::Action(action) => Request::Action(action),
-            Self::Act { steps } => Request::Act { steps },
+            Self::Act { steps, terse } => Request::Act { steps, terse },
             Self::Find { text } => Request::Find { text },
             Self::Read { target, offset, max_tokens } => {
                 Request::Read { target, paging: Paging { offset, max_tokens } }

@@ -59,6 +59,9 @@ Example:
     Act {
         /// Set apart by semicolons or lines
         steps: String,
+        /// Print only the last change, or the page on which a step failed, with names in place of refs
+        #[arg(short, long)]
+        terse: bool,
     },
     /// Print the places that hold a text, with their rows and refs
     #[command(after_help = "Example:\n  pelorus find 'Total due'")]

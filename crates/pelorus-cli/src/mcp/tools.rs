@@ -36,6 +36,9 @@ enum OwnTool {
         /// Show no diff
         #[serde(default)]
         quiet: bool,
+        /// Show only the last change, or the page if a name is wrong. Cheapest: guess a whole task
+        #[serde(default)]
+        terse: bool,
     },
     /// The rows and lines that hold a text, with refs
     Find { text: String },
@@ -111,7 +114,7 @@ pub fn read(name: &str, arguments: Value, config: &Config) -> Result<(Request, b
     let quiet = matches!(call, OwnTool::Open { quiet: true, .. } | OwnTool::Act { quiet: true, .. });
     let request = match call {
         OwnTool::Open { url, .. } => Request::open(url),
-        OwnTool::Act { steps, .. } => Request::Act { steps },
+        OwnTool::Act { steps, terse, .. } => Request::Act { steps, terse },
         OwnTool::Find { text } => Request::Find { text },
         OwnTool::Read { r#ref, offset } => {
             Request::Read { target: r#ref, paging: Paging { offset: offset.unwrap_or(0), ..Paging::default() } }

@@ -1,5 +1,6 @@
 //! All that the user reads: results, live steps, logs, and the files for CI.
 
+mod actions;
 pub mod crawl;
 mod devtools;
 mod excerpt;

@@ -2,15 +2,21 @@
 
 use std::path::Path;
 
-use pelorus::{ActReport, Diff, Failure, Notice, Reaction, Response, StepReport};
+use pelorus::{Failure, Notice, Reaction, Response, StepReport};
 use pelorus_core::write_atomic;
 use serde_json::json;
 
-use super::{devtools, excerpt::excerpt, junit, printable::one_line, printer::Printer, stdio::Stream, verdict};
+use super::{
+    actions::{print_news, print_step, print_steps},
+    devtools,
+    excerpt::excerpt,
+    junit,
+    printable::one_line,
+    printer::Printer,
+    stdio::Stream,
+    verdict,
+};
 use crate::exit::Exit;
-
-/// How many of the steps that did not run are named. The caller has its own script for the rest.
-const MOST_NOT_RUN: usize = 4;
 
 /// Prints the response, and writes its picture or its verdicts to `file`.
 pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Result<Exit, Failure> {
@@ -35,7 +41,7 @@ pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Res
                 }));
             } else {
                 let (is_unchanged, notices) = (step.reaction.is_empty(), step.reaction.notices);
-                print_step(&StepReport { line: step.line, notices, is_unchanged, output: None }, printer);
+                print_step(&StepReport { line: step.line, notices, is_unchanged, ..StepReport::default() }, printer);
                 print_news(&news, printer);
             }
         }
@@ -99,52 +105,6 @@ pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Res
         Response::Closed => printer.result("closed", &json!({"outcome": "done"})),
     }
     Ok(exit)
-}
-
-fn print_steps(ActReport { verdict, mut results, news, not_run }: ActReport, printer: &Printer) {
-    let verdict = printer.worded(verdict);
-    if printer.json {
-        let mut value = json!(verdict);
-        (value["results"], value["not_run"]) = (json!(results), json!(not_run));
-        return printer.value(&value);
-    }
-    let is_plain_arrival =
-        |notice: &Notice| matches!(notice, Notice::Navigated { status, .. } if status.is_none_or(|it| it < 400));
-    let last_arrival = results.iter().rposition(|result| result.notices.iter().any(is_plain_arrival));
-    // The addresses on the way are of no more use.
-    for result in &mut results[..last_arrival.unwrap_or(0)] {
-        result.notices.retain(|notice| !is_plain_arrival(notice));
-    }
-    for result in &results {
-        print_step(result, printer);
-    }
-    print_news(&news, printer);
-    verdict.answer.iter().for_each(|answer| printer.plain(Stream::Out, answer));
-    if !verdict::is_success(&verdict) {
-        printer.error(&verdict::reason(&verdict));
-    }
-    if !not_run.is_empty() {
-        let (named, rest) = not_run.split_at(not_run.len().min(MOST_NOT_RUN));
-        let more = if rest.is_empty() { String::new() } else { format!("; and {} more", rest.len()) };
-        printer.plain(Stream::Err, &format!("not run: {}{more}", one_line(&named.join("; "))));
-    }
-}
-
-/// What was asked for by `find` or `read` is printed even when all else is not.
-fn print_step(step: &StepReport, printer: &Printer) {
-    let own = (!printer.quiet || step.is_unchanged).then(|| step.line.clone());
-    let unchanged = step.is_unchanged.then(|| "nothing changed".to_owned());
-    for line in
-        own.into_iter().chain(step.notices.iter().map(Notice::to_string)).chain(unchanged).chain(step.output.clone())
-    {
-        printer.plain(Stream::Out, &line);
-    }
-}
-
-fn print_news(news: &Diff, printer: &Printer) {
-    if !printer.quiet {
-        printer.changes(Stream::Out, news);
-    }
 }
 
 fn print_saved(file: &Path, printer: &Printer) {

@@ -49,7 +49,7 @@ impl Line {
                     && !text.contains(" -")
                     && action.targets().iter().any(|it| matches!(it, Locator::Words(_))) =>
             {
-                Ok(Self::Command(Box::new((Command::Act { steps: text.to_owned() }, Some(globals)))))
+                Ok(Self::Command(Box::new((Command::Act { steps: text.to_owned(), terse: false }, Some(globals)))))
             }
             Ok(Cli { mode: Mode::Command(command), globals }) if !is_sentence(&command) => {
                 Ok(Self::Command(Box::new((command, Some(globals)))))

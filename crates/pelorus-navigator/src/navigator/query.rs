@@ -1,6 +1,6 @@
 //! A step that only looks at the page: `find`, `read` or a picture.
 
-use pelorus_aria::Paging;
+use pelorus_aria::{Paging, Wording};
 use pelorus_core::{Code, Event, Failure, Locator, Query, Step, locating};
 use tokio::time::Instant;
 
@@ -27,7 +27,7 @@ impl Navigator<'_> {
 
     async fn answer(&mut self, query: &Query) -> Result<String, Failure> {
         match query {
-            Query::Find(text) => match locating::find(self.driver, text).await {
+            Query::Find(text) => match locating::find(self.driver, text, Wording::Full).await {
                 Ok(found) => Ok(found.to_string()),
                 // That it is absent is an answer too.
                 Err(failure) if failure.code == Code::NoMatch => Ok(failure.message),
@@ -36,7 +36,7 @@ impl Navigator<'_> {
             Query::Read { target, offset } => {
                 target.iter().try_for_each(admit)?;
                 let paging = Paging { offset: *offset, ..Paging::default() };
-                locating::read(self.driver, target.as_ref(), paging, self.job.matcher).await
+                locating::read(self.driver, target.as_ref(), paging, Wording::Full, self.job.matcher).await
             }
             Query::Picture => {
                 self.transcript.picture = Some(self.driver.screenshot(None).await?);

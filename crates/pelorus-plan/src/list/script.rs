@@ -1,6 +1,6 @@
 //! The steps that `act` takes: commands and plain instructions, set apart by semicolons or lines.
 
-use pelorus_aria::{Layout, Snapshot};
+use pelorus_aria::{Layout, Ref, Snapshot};
 use pelorus_core::{Action, Code, Failure, Locator, Match, locating};
 use serde_json::{Map, Value};
 
@@ -63,6 +63,35 @@ impl ScriptStep {
             }
             _ => self.text.clone(),
         }
+    }
+
+    /// The words by which it names an element, if it is written as a command.
+    pub fn target(&self) -> Option<&str> {
+        let (StepKind::Command(action) | StepKind::Instruction(Some(action))) = &self.kind else { return None };
+        action.targets().into_iter().find_map(|target| match target {
+            Locator::Words(words) => Some(words.as_str()),
+            _ => None,
+        })
+    }
+
+    /// The element's name, unless the step has its ref or one of its texts in full, and so its writer knows which it got.
+    pub fn fuller_name(&self, element: Ref, page: &Snapshot) -> Option<String> {
+        let position = page.position(element)?;
+        let (layout, said) = (Layout::new(page), words::split(&self.text));
+        let node = &layout.nodes[position];
+        let own = [Some(layout.title(position)), node.label.as_deref(), node.icon_name(), layout.caption(position)];
+        let is_said = |name: &str| {
+            let mut name = words::split(name);
+            name.retain(|word| word.contains(char::is_alphabetic));
+            !name.is_empty() && name.iter().all(|word| said.contains(word))
+        };
+        // A row is found only by words that it has, and a field's long name adds little to its start.
+        let is_known = layout.is_item(position)
+            || (node.role.is_field() && layout.title(position).split(' ').next().is_some_and(is_said))
+            || is_said(&element.to_string())
+            || own.into_iter().flatten().chain(layout.texts_in(position)).any(is_said);
+        (!is_known && !self.text.contains(layout.title(position)))
+            .then(|| node.icon_name().map_or_else(|| layout.short_title(position), str::to_owned))
     }
 
     /// The action that a plain instruction means on this page. `command` is its other reading.
@@ -157,6 +186,15 @@ fn kind_of(step: &str) -> StepKind {
         return StepKind::Instruction(None);
     };
     let verb = verb.text.to_lowercase();
+    // Other tools have commands of these names.
+    let flag = match verb.as_str() {
+        "dblclick" | "doubleclick" => Some("--double"),
+        "rightclick" => Some("--button right"),
+        _ => None,
+    };
+    if let (Some(flag), Some(target)) = (flag, arguments.first()) {
+        return kind_of(&format!("click {flag} {}", &step[target.start..]));
+    }
     match verb.as_str() {
         "find" => StepKind::Find(joined(step, arguments, step.len())),
         "read" => StepKind::Read(joined(step, arguments, step.len()).parse().ok()),

@@ -9,6 +9,9 @@ pub enum Abstention {
     /// These controls match equally well.
     #[error("it could mean {0}; say which by its row or section, or as in \"the second\"")]
     Ambiguous(String),
+    /// The control of this name lies behind a modal dialog.
+    #[error("{0:?} is behind the open dialog; close that first")]
+    Covered(String),
     /// The control that is meant takes no input.
     #[error("{0} is disabled")]
     Disabled(String),

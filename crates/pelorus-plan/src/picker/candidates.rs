@@ -10,7 +10,7 @@ use super::{
 use crate::page::words;
 
 /// How many controls an error offers in place of one that is absent.
-const MOST_OFFERED: usize = 5;
+const MOST_OFFERED: usize = 3;
 
 /// How a control comes by a name, from the surest way to the least sure.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -40,6 +40,13 @@ impl<'a> Candidates<'a> {
     /// The nodes that `suits` accepts, but for those that a modal dialog covers.
     pub fn new(layout: &'a Layout<'a>, suits: impl Fn(usize) -> bool) -> Self {
         let controls = (0..layout.nodes.len()).filter(|at| !layout.nodes[*at].is_covered && suits(*at));
+        Self { layout, controls: controls.map(|at| (at, names_of(layout, at))).collect() }
+    }
+
+    /// The controls that a modal dialog covers.
+    pub fn covered(layout: &'a Layout<'a>) -> Self {
+        let controls =
+            (0..layout.nodes.len()).filter(|at| layout.nodes[*at].is_covered && layout.nodes[*at].is_interactive());
         Self { layout, controls: controls.map(|at| (at, names_of(layout, at))).collect() }
     }
 

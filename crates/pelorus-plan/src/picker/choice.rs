@@ -34,6 +34,7 @@ pub(super) struct Fit {
     pub position: usize,
     /// The instruction has its whole name, in the very words.
     pub is_exact: bool,
+    is_verbatim: bool,
     cost: u32,
     only_rivals: bool,
     action: Action,
@@ -87,26 +88,44 @@ pub(super) fn best_fit(
 ) -> Result<Fit, Abstention> {
     let layout = candidates.layout;
     let places = Places::new(layout);
-    let fits = |intent: &Intent| {
+    let fits_among = |candidates: &Candidates<'_>, intent: &Intent| {
         let fit = |(position, names): &(usize, Vec<Name<'_>>)| {
             let action = action_on(intent, *position)?;
             let cost_of = |name: &Name<'_>| {
                 let mut fit = fit::cost(intent, &name.words, *position, &places)?;
                 let is_part = name.source == Source::Cell;
                 fit.total += if is_part { CELL } else { 0 };
-                // Only a control's own name counts in part, and with no verb a row's text is not what to do.
-                (name.source == Source::Own || (fit.is_exact && !(is_part && intent.verb == Verb::Named)))
+                // Only a control's own name, or the caption of what takes a value, counts in part. With no verb a row's text is not what to do.
+                let takes_value = matches!(intent.verb, Verb::Fill | Verb::DropDown) && fit.is_verbatim;
+                (name.source == Source::Own
+                    || (name.source == Source::Caption && takes_value)
+                    || (fit.is_exact && !(is_part && intent.verb == Verb::Named)))
                     .then_some(fit)
             };
             let fit = names.iter().filter_map(cost_of).min()?;
             let reading = if intent.verb == Verb::Named { 0 } else { VERB };
             let cost = fit.total + doubt(layout.role(*position), &action) + reading;
-            Some(Fit { position: *position, is_exact: fit.is_exact, cost, only_rivals: fit.only_rivals, action })
+            Some(Fit {
+                position: *position,
+                is_exact: fit.is_exact,
+                is_verbatim: fit.is_verbatim,
+                cost,
+                only_rivals: fit.only_rivals,
+                action,
+            })
         };
         candidates.controls.iter().filter_map(fit).collect::<Vec<Fit>>()
     };
+    let fits = |intent: &Intent| fits_among(candidates, intent);
 
     let literal = in_front(candidates, leaders(intents.iter().flat_map(fits).collect()));
+    // Who names what a dialog covers has overlooked the dialog, and does not mean something like it in there.
+    if !literal.iter().any(|fit| fit.is_verbatim) {
+        let covered = Candidates::covered(layout);
+        if let Some(fit) = intents.iter().flat_map(|intent| fits_among(&covered, intent)).find(|fit| fit.is_exact) {
+            return Err(Abstention::Covered(layout.short_title(fit.position)));
+        }
+    }
     if !literal.is_empty() {
         return sole(layout, literal);
     }
@@ -151,7 +170,7 @@ fn row_with_words(
     let rows = Some(candidates.rows_with(&said)).filter(|rows| !rows.is_empty())?;
     Some(candidates.sole(candidates.in_front(rows)).and_then(|position| {
         let action = action_on(intent, position).ok_or(Abstention::NoMatch)?;
-        Ok(Fit { position, is_exact: said.len() > 1, cost: 0, only_rivals: false, action })
+        Ok(Fit { position, is_exact: said.len() > 1, is_verbatim: true, cost: 0, only_rivals: false, action })
     }))
 }
 

@@ -25,6 +25,8 @@ pub(super) struct Cost {
     pub only_rivals: bool,
     /// The phrase has the whole name in its very words, or needs no name.
     pub is_exact: bool,
+    /// The words that the name explains are in it as they were said, in no other form.
+    pub is_verbatim: bool,
 }
 
 /// `None` if some word of the intent is explained neither by `name` nor by where the control is.
@@ -69,7 +71,7 @@ pub(super) fn cost(intent: &Intent, name: &[String], position: usize, places: &P
         total += if may_borrow { by_place.or(as_value) } else { as_value }? + borrowed;
     }
     let is_exact = if is_named { in_name.is_whole && is_verbatim } else { name.is_empty() };
-    Some(Cost { total, only_rivals: in_name.says_more, is_exact })
+    Some(Cost { total, only_rivals: in_name.says_more, is_exact, is_verbatim })
 }
 
 /// Whether the name has what the phrase is about, and not just a word of where that is.

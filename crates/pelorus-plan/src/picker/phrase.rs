@@ -82,8 +82,13 @@ fn terms_of(tokens: &[Token<'_>]) -> Vec<Term> {
     for token in tokens {
         let text = token.quoted.unwrap_or(&token.keyword);
         let mut words = words::split(text);
-        // A name such as "+" or "»".
-        if words.is_empty() && !matches!(text, "" | "-" | "–" | "—" | "/" | "|") || token.quoted == Some("-") {
+        // A name such as "+" or "»" is a word.
+        // After a word, a unit's sign is part of that name, and the words of a name leave it out.
+        let is_unit = matches!(text, "%" | "#" | "*" | "&" | "$" | "€" | "£")
+            && terms.last().is_some_and(|last: &Term| class_of(&last.word) == Class::Content);
+        if words.is_empty() && !is_unit && !matches!(text, "" | "-" | "–" | "—" | "/" | "|")
+            || token.quoted == Some("-")
+        {
             words.push(text.to_owned());
         }
         let term = |word| Term { word, class: Class::Content, in_head: false, quoted: token.quoted.is_some() };

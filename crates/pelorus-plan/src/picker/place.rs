@@ -21,6 +21,8 @@ const PROSE_CUE: u32 = 100;
 
 /// How many nodes before a radio button its question may stand.
 const NEAR_RADIOS: usize = 12;
+/// How many nodes open a box.
+const OPENING: usize = 12;
 /// How many bytes of a text are read. Every control near it reads it again.
 const LONGEST_CUE: usize = 1000;
 
@@ -79,7 +81,10 @@ impl<'a> Places<'a> {
                 Class::Thing if says_which => {}
                 Class::Landmark(roles) | Class::Part(roles) if within(roles) => {}
                 Class::Landmark(roles) => {
-                    let is_unmarked = !roles.iter().any(|role| self.roles.contains(role));
+                    // With no dialog open, "Delete in the dialog" is not the Delete of a row.
+                    let is_in_row = || layout.ancestors(position).any(|above| layout.is_item(above));
+                    let is_unmarked = !roles.iter().any(|role| self.roles.contains(role))
+                        && (!roles.contains(&Role::Dialog) || layout.nodes[position].is_popup || !is_in_row());
                     parts += in_cues(term, false).or(is_unmarked.then_some(UNCONFIRMED_PART))?;
                 }
                 Class::Part([]) => parts += OTHER_FORM,
@@ -116,7 +121,13 @@ impl<'a> Places<'a> {
             (0..position).rev().take(if is_radio(&position) { NEAR_RADIOS } else { 0 }).skip_while(is_radio);
         let question = before_radios.take_while(|at| layout.nodes[*at].is_text()).take(2).filter(is_label);
         let near = select.into_iter().chain(label).chain(question).chain(layout.row(anchor)).map(|at| (at, 0));
-        let sections = layout.sections(anchor).into_iter().enumerate().map(by_distance);
+        // A box with no name goes by its first texts, and those may be of another row.
+        let opens_with_other_row = |section: &usize| {
+            let is_other_row = |at: usize| layout.is_item(at) && !layout.subtree(at).contains(&anchor);
+            layout.nodes[*section].name.is_empty() && layout.descendants(*section).take(OPENING).any(is_other_row)
+        };
+        let sections = layout.sections(anchor).into_iter().filter(|it| !opens_with_other_row(it));
+        let sections = sections.enumerate().map(by_distance);
         let captions = layout.captions(anchor).into_iter().enumerate().map(by_distance);
         let captions = captions.filter(|(at, _)| is_label(at));
         let placeholder = layout.nodes[position].placeholder.as_deref().map(|text| (text, 0));

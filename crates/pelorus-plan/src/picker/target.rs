@@ -16,12 +16,29 @@ use crate::page::words;
 
 /// A longer target is prose.
 const MOST_WORDS: usize = 60;
+const MOST_ALTERNATIVES: usize = 12;
 
 /// The position of the one node that `target` names. It is a [`WordMatcher`](pelorus_core::WordMatcher).
 pub fn locate(target: &str, purpose: Use, snapshot: &Snapshot) -> Result<Match<usize>, Failure> {
     let layout = &Layout::new(snapshot);
-    let found = find(target, purpose, snapshot, layout);
-    found.map_err(|abstention| abstention.into_failure(target, layout))
+    let whole = find(target, purpose, snapshot, layout);
+    let names = if whole.as_ref().is_ok_and(|found| found.is_exact) { Vec::new() } else { alternatives(target) };
+    let found = names.iter().map(|name| find(name, purpose, snapshot, layout)).min_by_key(|found| match found {
+        Ok(found) if found.is_exact => 0,
+        Err(Abstention::Ambiguous(_) | Abstention::Disabled(_)) | Ok(_) => 1,
+        Err(Abstention::Covered(_)) => 2,
+        Err(Abstention::NoMatch) => 3,
+    });
+    found.unwrap_or(whole).map_err(|abstention| abstention.into_failure(target, layout))
+}
+
+/// The targets that "Edit|Change in the Ada row" stands for. A bar with spaces around it parts the cells of a row.
+fn alternatives(target: &str) -> Vec<String> {
+    let (names, place) = target.split_at(target.find(" in ").unwrap_or(target.len()));
+    let names: Vec<&str> = names.split('|').collect();
+    let are_names = names.iter().all(|name| !name.is_empty() && name.trim() == *name);
+    let is_list = are_names && (2..=MOST_ALTERNATIVES).contains(&names.len());
+    names.into_iter().filter(|_| is_list).map(|name| format!("{name}{place}")).collect()
 }
 
 fn find(target: &str, purpose: Use, snapshot: &Snapshot, layout: &Layout<'_>) -> Result<Match<usize>, Abstention> {
@@ -74,8 +91,14 @@ fn find(target: &str, purpose: Use, snapshot: &Snapshot, layout: &Layout<'_>) ->
             Use::Press | Use::Move | Use::Read => Action::click(r#ref),
         })
     };
-    let fit = best_fit(&[intent], &candidates, stand_in)?;
-    Ok(Match { value: fit.position, is_exact: fit.is_exact })
+    match best_fit(&[intent], &candidates, stand_in) {
+        // Any words that name a row name its box.
+        Err(Abstention::NoMatch) if purpose == Use::Check => {
+            let row = find(target, Use::Press, snapshot, layout).map_err(|_| Abstention::NoMatch)?;
+            Ok(Match { value: layout.box_of_row(row.value).ok_or(Abstention::NoMatch)?, ..row })
+        }
+        fit => fit.map(|fit| Match { value: fit.position, is_exact: fit.is_exact }),
+    }
 }
 
 /// The row that a ref names or stands in.
@@ -156,10 +179,14 @@ impl Abstention {
                 Failure::new(Code::Ambiguous, format!("{text:?} could mean {list}; give its ref, row or section"))
             }
             Self::Disabled(_) => Failure::new(Code::Disabled, self),
+            // The dialog may be about to close, so this is worth another look.
+            Self::Covered(_) => Failure::new(Code::NoMatch, self),
             Self::NoMatch => {
                 let candidates =
                     Candidates::new(layout, |at| layout.nodes[at].is_interactive() && layout.role(at) != Role::Root);
-                let closest = candidates.closest(text);
+                let mut closest = candidates.closest(text);
+                // A pane that only listens for clicks is nobody's target.
+                closest.retain(|at| !layout.descendants(*at).take(40).any(|part| layout.is_item(part)));
                 let is_blocked = layout.nodes.iter().any(|node| node.modal);
                 let place = if is_blocked { "in the open dialog" } else { "on the page" };
                 let is_way_out = |at: &usize| {

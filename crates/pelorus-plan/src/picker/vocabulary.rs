@@ -278,6 +278,7 @@ pub(super) fn class_of(word: &str) -> Class {
         "sidebar" => Class::Landmark(&[Role::Complementary, Role::Navigation]),
         "nav" | "navbar" | "navigation" => Class::Landmark(&[Role::Navigation, Role::MenuBar]),
         "dialog" | "modal" | "popup" => Class::Landmark(&[Role::Dialog, Role::AlertDialog]),
+        "main" => Class::Landmark(&[Role::Main]),
         "toolbar" => Class::Landmark(&[Role::Toolbar]),
         "menu" => Class::Part(&[Role::Menu, Role::MenuBar, Role::Navigation, Role::Combobox]),
         "table" | "grid" | "row" => Class::Part(&[Role::Table, Role::Grid, Role::Row]),

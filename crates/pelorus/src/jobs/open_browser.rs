@@ -1,6 +1,6 @@
 //! A browser that stays open between commands.
 
-use std::{path::Path, time::Instant};
+use std::{collections::HashSet, path::Path, time::Instant};
 
 use pelorus_core::{Action, Driver, Goal, Point, Reaction, Step, Verdict, fold_third_parties};
 use pelorus_navigator::Attempts;
@@ -22,6 +22,8 @@ use crate::{
 pub struct OpenBrowser {
     runner: Runner,
     recorder: Recorder,
+    /// The lines that terse views have shown since the last `open` step.
+    pub(crate) shown_lines: HashSet<String>,
 }
 
 impl Pelorus {
@@ -29,7 +31,7 @@ impl Pelorus {
     pub async fn start(&self) -> Result<OpenBrowser, Error> {
         let store = SessionStore::open(self.settings().session.as_deref())?;
         let runner = Runner::start(self, TabFactory::new(self, None), store).await?;
-        Ok(OpenBrowser { runner, recorder: Recorder::default() })
+        Ok(OpenBrowser { runner, recorder: Recorder::default(), shown_lines: HashSet::new() })
     }
 }
 

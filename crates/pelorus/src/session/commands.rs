@@ -2,7 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
-use pelorus_aria::{Diff, Format, Snapshot, SnapshotOptions};
+use pelorus_aria::{Diff, Format, Snapshot, SnapshotOptions, Wording};
 use pelorus_core::{
     Action, Code, Failure, Location, Locator, Notice, Outcome, PageError, Remedy, Since, Term, locating,
 };
@@ -59,14 +59,17 @@ impl Command<'_> {
                 let verdict = Box::new(self.browser.run(&task, url.as_deref()).await?);
                 Response::Ran { task: verdict.task.clone().unwrap_or_default(), verdict }
             }
-            Request::Act { steps } => {
-                let script = Script::new(self.browser, self.pelorus, self.trust);
+            Request::Act { steps, terse } => {
+                let wording = if terse { Wording::Terse } else { Wording::Full };
+                let script = Script::new(self.browser, self.pelorus, self.trust, wording);
                 Response::Stepped(Box::new(Box::pin(script.run(&steps, self.limit)).await?))
             }
-            Request::Find { text } => Response::Found(locating::find(self.browser.driver().await?, &text).await?),
-            Request::Read { target, paging } => {
-                Response::Text(locating::read(self.browser.driver().await?, target.as_ref(), paging, locate).await?)
+            Request::Find { text } => {
+                Response::Found(locating::find(self.browser.driver().await?, &text, Wording::Full).await?)
             }
+            Request::Read { target, paging } => Response::Text(
+                locating::read(self.browser.driver().await?, target.as_ref(), paging, Wording::Full, locate).await?,
+            ),
             Request::Extract { what, schema } => Response::Extracted(self.browser.extract(&what, schema).await?),
             Request::Snapshot(options) => {
                 Response::Snapshot(self.browser.driver().await?.snapshot(&options).await?.render(&options))

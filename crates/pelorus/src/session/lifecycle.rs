@@ -82,7 +82,7 @@ impl Session {
             }
             _ => self.pelorus.clone(),
         };
-        if let Some(url) = request.urls().first().map(|url| pelorus.resolve(url)).transpose()?
+        if let Some(url) = request.first_url().map(|url| pelorus.resolve(&url)).transpose()?
             && trust == Trust::User
         {
             self.adopt_home(url).await;

@@ -3,6 +3,7 @@
 mod commands;
 mod devtools;
 mod lifecycle;
+mod recap;
 mod request;
 mod response;
 mod script;

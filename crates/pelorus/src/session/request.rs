@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use pelorus_aria::{Paging, SnapshotOptions};
 use pelorus_core::{Action, Emulation, Locator, Mock, MockAnswer, RequestGlob};
+use pelorus_plan::{ScriptStep, StepKind};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -45,6 +46,9 @@ pub enum Request {
     Act {
         /// Commands or plain instructions, set apart by semicolons or lines.
         steps: String,
+        /// Tell of them in the fewest tokens.
+        #[serde(default)]
+        terse: bool,
     },
     /// Gives the places on the page that hold a text.
     Find {
@@ -209,6 +213,16 @@ impl Request {
             Self::Navigate { urls, .. } => urls,
             Self::Run { url, .. } | Self::NewTab { url } => url.as_slice(),
             _ => &[],
+        }
+    }
+
+    /// The URL that it goes to before it does anything else.
+    pub(super) fn first_url(&self) -> Option<String> {
+        let Self::Act { steps, .. } = self else { return self.urls().first().cloned() };
+        match ScriptStep::all_of(steps).into_iter().next()?.kind {
+            // A path is below the page that is open.
+            StepKind::Command(Action::Open { url }) if !url.starts_with('/') => Some(url),
+            _ => None,
         }
     }
 

@@ -116,6 +116,8 @@ pub struct ActReport {
     pub results: Vec<StepReport>,
     /// The net change, less the values and states that the steps' own lines have told.
     pub news: Diff,
+    /// If the terse form was asked for: the last change, or the page on which a name was not found.
+    pub view: Option<String>,
     /// The steps after the one that failed.
     pub not_run: Vec<String>,
 }
@@ -132,6 +134,12 @@ pub struct StepReport {
     /// Whether an action left the page as it was.
     #[serde(rename = "unchanged")]
     pub is_unchanged: bool,
+    /// In the terse form, the name of its element, if the step's words had only a part of that.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub taken: Option<String>,
+    /// In the terse form, the alerts and toasts that it brought up, and that the view leaves out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub messages: Vec<String>,
     /// What `find` or `read` gave.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,

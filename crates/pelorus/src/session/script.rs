@@ -1,16 +1,13 @@
 //! `act`: many steps in one request, with their net change told once.
 
-use std::{
-    collections::HashSet,
-    sync::Arc,
-    time::{Duration, Instant},
-};
+use std::time::{Duration, Instant};
 
-use pelorus_aria::{Content, Diff, Mark, NodeId, Paging, Ref, Role, Snapshot};
-use pelorus_core::{Action, Code, Failure, Notice, Outcome, PageError, Point, Query, Verdict, locating};
+use pelorus_aria::{Paging, Snapshot, Wording};
+use pelorus_core::{Action, Code, Failure, Outcome, PageError, Point, Query, Verdict, locating};
 use pelorus_plan::{ScriptStep, StepKind, locate};
 
 use super::{
+    recap::Recap,
     request::Request,
     response::{ActReport, StepReport},
     trust::Trust,
@@ -25,20 +22,13 @@ pub(super) struct Script<'a> {
     pelorus: &'a Pelorus,
     trust: Trust,
     report: ActReport,
-    /// The page before the first action.
-    first: Option<Arc<Snapshot>>,
-    /// The diff of each action.
-    diffs: Vec<Diff>,
-    /// What changed by itself during every action.
-    background: Option<HashSet<NodeId>>,
-    /// The controls that were given a value or a state.
-    fields: Vec<Ref>,
+    wording: Wording,
+    recap: Recap,
 }
 
 impl<'a> Script<'a> {
-    pub fn new(browser: &'a mut OpenBrowser, pelorus: &'a Pelorus, trust: Trust) -> Self {
-        let (report, first, diffs, background, fields) = Default::default();
-        Self { browser, pelorus, trust, report, first, diffs, background, fields }
+    pub fn new(browser: &'a mut OpenBrowser, pelorus: &'a Pelorus, trust: Trust, wording: Wording) -> Self {
+        Self { browser, pelorus, trust, wording, report: ActReport::default(), recap: Recap::default() }
     }
 
     /// Takes the steps in turn, each within `limit`, and halts at the first that fails.
@@ -52,6 +42,7 @@ impl<'a> Script<'a> {
             ));
         }
         self.report.verdict.outcome = Outcome::Done;
+        let mut missing = None;
         for (index, step) in steps.iter().enumerate() {
             let timeout = |_| Err(PageError::Timeout(format!("the page, after {limit:?}")).into());
             let result = match tokio::time::timeout(limit, Box::pin(self.take(step))).await.unwrap_or_else(timeout) {
@@ -59,6 +50,9 @@ impl<'a> Script<'a> {
                 result => result,
             };
             if let Err(mut failure) = result {
+                let is_missing =
+                    matches!(failure.code, Code::NoMatch | Code::StaleRef) && !matches!(step.kind, StepKind::Find(_));
+                missing = is_missing.then(|| step.target().unwrap_or_default());
                 if steps.len() > 1 {
                     failure.message = format!("step {} failed: {}", index + 1, failure.message);
                 }
@@ -70,7 +64,7 @@ impl<'a> Script<'a> {
                 break;
             }
         }
-        self.finish(started).await
+        self.finish(started, missing).await
     }
 
     async fn take(&mut self, step: &ScriptStep) -> Result<(), Failure> {
@@ -79,7 +73,7 @@ impl<'a> Script<'a> {
             StepKind::Command(action) => {
                 self.trust.admit(&Request::Action(action.clone()), self.pelorus)?;
                 let (action, points) = locating::resolve(driver, action.clone(), locate).await?;
-                return self.perform(action, points).await;
+                return self.perform(step, action, points).await;
             }
             StepKind::Instruction(command) => {
                 let action = match driver.dialog() {
@@ -94,46 +88,53 @@ impl<'a> Script<'a> {
                     None => locating::wait_for(driver, |page| step.pick(command.as_ref(), page)).await?,
                 };
                 self.trust.admit(&Request::Action(action.clone().into()), self.pelorus)?;
-                return self.perform(action, Vec::new()).await;
+                return self.perform(step, action, Vec::new()).await;
             }
-            StepKind::Find(text) => (Query::Find(text.clone()), locating::find(driver, text).await?.to_string()),
+            StepKind::Find(text) => {
+                (Query::Find(text.clone()), locating::find(driver, text, self.wording).await?.to_string())
+            }
             StepKind::Read(target) => {
                 self.trust.admit(&Request::Read { target: target.clone(), paging: Paging::default() }, self.pelorus)?;
-                let text = locating::read(driver, target.as_ref(), Paging::default(), locate).await?;
+                let text = locating::read(driver, target.as_ref(), Paging::default(), self.wording, locate).await?;
                 (Query::Read { target: target.clone(), offset: 0 }, text)
             }
         };
         let line = driver.vault().masked(query.to_string());
         self.report.results.push(StepReport { line, output: Some(output), ..StepReport::default() });
+        self.recap.note_query();
         Ok(())
     }
 
-    async fn perform(&mut self, mut action: Action, points: Vec<Option<Point>>) -> Result<(), Failure> {
+    async fn perform(
+        &mut self,
+        asked: &ScriptStep,
+        mut action: Action,
+        points: Vec<Option<Point>>,
+    ) -> Result<(), Failure> {
         if let Action::Open { url } = &mut action {
+            self.browser.shown_lines.clear();
             let here = self.browser.driver().await?.location().url;
             let relative = url::Url::parse(&here).and_then(|here| here.join(url)).ok().filter(|_| url.starts_with('/'));
             *url = relative.map_or_else(|| self.pelorus.resolve(url), Ok)?.into();
         }
-        self.note_first_page().await?;
-        self.fields.extend(action.field_set());
-        let is_wait = matches!(action, Action::Wait { .. });
+        let driver = self.browser.driver().await?;
+        // A page that can't be read may still be left.
+        let before = if self.recap.is_empty() { driver.current().await.ok() } else { None };
+        let before = before.unwrap_or_else(|| driver.last_snapshot());
+        let is_terse = self.wording == Wording::Terse;
+        let taken =
+            action.refs().into_iter().filter(|_| is_terse).find_map(|element| asked.fuller_name(element, &before));
+        // In the terse form, that a key or a value changed nothing else is no news.
+        let must_change = if is_terse {
+            matches!(action, Action::Click { .. } | Action::Drag { .. })
+        } else {
+            !matches!(action, Action::Wait { .. })
+        };
         let step = self.browser.perform_at(action, points).await?;
-        let background = self.browser.driver().await?.background();
-        self.background =
-            Some(self.background.take().map_or_else(|| background.clone(), |earlier| &earlier & background));
-        let (is_unchanged, notices) = (step.reaction.is_empty() && !is_wait, step.reaction.notices);
-        self.report.results.push(StepReport { line: step.line, notices, is_unchanged, output: None });
+        let (is_unchanged, notices) = (step.reaction.is_empty() && must_change, step.reaction.notices);
+        self.report.results.push(StepReport { line: step.line, notices, is_unchanged, taken, ..StepReport::default() });
         self.report.verdict.steps += 1;
-        self.diffs.push(step.reaction.diff);
-        Ok(())
-    }
-
-    async fn note_first_page(&mut self) -> Result<(), Failure> {
-        if self.first.is_none() {
-            let driver = self.browser.driver().await?;
-            // A page that can't be read may still be left.
-            self.first = Some(driver.current().await.unwrap_or_else(|_| driver.last_snapshot()));
-        }
+        self.recap.note(step.action.as_ref(), before, step.reaction.diff, self.browser.driver().await?.background());
         Ok(())
     }
 
@@ -155,38 +156,25 @@ impl<'a> Script<'a> {
         code.map_or(Ok(()), |code| Err(Failure::new(code, reason.unwrap_or_default()).with_remedy(remedy)))
     }
 
-    async fn finish(mut self, started: Instant) -> Result<ActReport, Failure> {
+    /// `missing` are the words of a target that was not on the page.
+    async fn finish(self, started: Instant, missing: Option<&str>) -> Result<ActReport, Failure> {
         let driver = self.browser.driver().await?;
         let location = driver.location();
-        let mut diff = Diff::default();
-        if let (Some(first), 2..) = (&self.first, self.diffs.len()) {
-            let last = driver.current().await.unwrap_or_else(|_| driver.last_snapshot());
-            diff = Diff::between(first, &last, &self.background.unwrap_or_default());
-            let actions = self.report.results.iter_mut().filter(|result| result.output.is_none());
-            for (result, diff) in actions.zip(&self.diffs) {
-                let gone = messages(diff).filter(|text| !last.mentions(text));
-                result.notices.extend(gone.map(|text| Notice::CameAndWent { text }));
-            }
-        } else if let Some(only) = self.diffs.pop() {
-            diff = only;
-        }
+        let page = driver.current().await.unwrap_or_else(|_| driver.last_snapshot());
         let mut report = self.report;
-        report.verdict.diff = Some(diff.to_string());
-        diff.hide_echoes(&self.fields);
-        report.news = diff;
+        if self.wording == Wording::Terse {
+            // Behind a dialog of the browser, the page can't be read.
+            let is_readable = driver.dialog().is_none();
+            let view = is_readable
+                .then(|| self.recap.terse_view(&page, missing, &mut self.browser.shown_lines))
+                .unwrap_or_default();
+            self.recap.add_messages(&page, &view, &mut report);
+            report.view = Some(view);
+        }
+        self.recap.sum_up(&page, &mut report);
         report.verdict.url.clone_from(&location.url);
         (report.verdict.final_url, report.verdict.status) = (location.url, location.status);
         report.verdict.duration_ms = u64::try_from(started.elapsed().as_millis()).unwrap_or(u64::MAX);
         Ok(report)
     }
-}
-
-/// The alerts that a step brought up. A later step may take them away before anyone has read them.
-fn messages(diff: &Diff) -> impl Iterator<Item = String> {
-    diff.changes().iter().filter(|change| change.mark == Mark::Added).filter_map(|change| {
-        let Content::Line(line) = &change.content else { return None };
-        let head = line.head.as_ref().filter(|head| matches!(head.role, Role::Alert | Role::Status))?;
-        let text = line.cells.iter().find(|cell| cell.is_text()).map_or(&head.name, |cell| &cell.name);
-        Some(text.clone()).filter(|text| !text.is_empty())
-    })
 }

@@ -41,7 +41,9 @@ export const hidesTextNearby = (id, text) => {
   const element = elementOf(id);
   const parts = [element, element?.nextElementSibling].flatMap((part) => [...(part?.querySelectorAll("*") ?? [])]);
   const isHidden = (/** @type {Element} */ part) => !part.checkVisibility({ visibilityProperty: true, opacityProperty: true });
-  return parts.some((part) => part.textContent?.trim().toLowerCase() === text.toLowerCase() && isHidden(part));
+  // The item that is chosen may have a tick or an arrow.
+  const words = (/** @type {string} */ all) => all.replace(/[\p{So}\p{Sm}]/gu, "").trim().toLowerCase() || all.trim();
+  return parts.some((part) => words(part.textContent ?? "") === words(text) && isHidden(part));
 };
 
 /** Whether the bordered box of the widget shows this text, as it does a chip. Its open list lies outside that. @type {Calls["framesText"]} */

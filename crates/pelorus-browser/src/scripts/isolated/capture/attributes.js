@@ -16,8 +16,12 @@ const REPORTED_ATTRIBUTES = new Set(
   data-pressed data-current data-disabled`.split(/\s+/),
 );
 
+/** What an inline style may mark a state with. A longer one holds a picture. */
+const PAINT = /color|background|border|font|text-|outline|shadow|fill/;
+const LONGEST_STYLE = 1000;
+
 /**
- * Adds the class and the id where they may matter: they hint at states, icons and lists of like items, and are
+ * Adds the class, the style and the id where they may matter: they hint at states, icons and lists of like items, and are
  * otherwise most of a report's size.
  * @param {Element} element
  * @param {Item} item
@@ -30,6 +34,11 @@ export function readClasses(element, item, isWordless, belowPress) {
     item.tag !== "a" && (item.attributes.length > 0 || item.extra !== null || (item.flags & (Flag.reveals | Flag.grab)) !== 0);
   const matters = isWordless || stands || belowPress <= 5;
   if (classes && (matters || classes.includes("drop"))) item.attributes.push("class", classes.toWellFormed());
+  const style = matters && getAttribute.call(element, "style");
+  if (style && style.length <= LONGEST_STYLE && PAINT.test(style) && element instanceof HTMLElement) {
+    // The attribute is respelled when a script first sets a property, and this is not.
+    item.attributes.push("style", element.style.cssText.toWellFormed());
+  }
   const id = (isWordless || item.extra !== null) && getAttribute.call(element, "id");
   if (id) item.attributes.push("id", id.toWellFormed());
 }

@@ -1,0 +1,80 @@
+//! What an action, or the steps of `act`, did.
+
+use pelorus::{ActReport, Diff, Notice, StepReport};
+use serde_json::json;
+
+use super::{printable::one_line, printer::Printer, stdio::Stream, verdict};
+
+/// How many of the steps that did not run are named. The caller has its own script for the rest.
+const MOST_NOT_RUN: usize = 4;
+
+pub(super) fn print_steps(ActReport { verdict, mut results, news, view, not_run }: ActReport, printer: &Printer) {
+    let verdict = printer.worded(verdict);
+    if printer.json {
+        let mut value = json!(verdict);
+        (value["results"], value["not_run"]) = (json!(results), json!(not_run));
+        if let Some(view) = view {
+            value["view"] = view.into();
+        }
+        return printer.value(&value);
+    }
+    let is_plain_arrival =
+        |notice: &Notice| matches!(notice, Notice::Navigated { status, .. } if status.is_none_or(|it| it < 400));
+    let last_arrival = results.iter().rposition(|result| result.notices.iter().any(is_plain_arrival));
+    // The addresses on the way are of no more use.
+    let on_the_way = if view.is_some() { results.len() } else { last_arrival.unwrap_or(0) };
+    for result in &mut results[..on_the_way] {
+        result.notices.retain(|notice| !is_plain_arrival(notice));
+    }
+    match &view {
+        None => {
+            results.iter().for_each(|result| print_step(result, printer));
+            print_news(&news, printer);
+        }
+        Some(view) => print_tersely(&results, view, printer),
+    }
+    verdict.answer.iter().for_each(|answer| printer.plain(Stream::Out, answer));
+    if !verdict::is_success(&verdict) {
+        printer.error(&verdict::reason(&verdict));
+    }
+    if !not_run.is_empty() {
+        let (named, rest) = not_run.split_at(not_run.len().min(MOST_NOT_RUN));
+        let more = if rest.is_empty() { String::new() } else { format!("; and {} more", rest.len()) };
+        let steps =
+            if view.is_some() { format!("{} more", not_run.len()) } else { one_line(&named.join("; ")) + &more };
+        printer.plain(Stream::Err, &format!("not run: {steps}"));
+    }
+}
+
+/// A step that did just what it said goes without saying.
+fn print_tersely(results: &[StepReport], view: &str, printer: &Printer) {
+    for (number, step) in (1..).zip(results) {
+        let taken = step.taken.iter().map(|name| format!("step {number} took {name:?}"));
+        let unchanged = step.is_unchanged.then(|| format!("step {number}: nothing changed"));
+        let messages = step.messages.iter().map(|text| format!("message: {text:?}"));
+        let notices = step.notices.iter().map(Notice::to_string);
+        for line in taken.chain(notices).chain(unchanged).chain(messages).chain(step.output.clone()) {
+            printer.plain(Stream::Out, &line);
+        }
+    }
+    if !(view.is_empty() || printer.quiet) {
+        printer.plain(Stream::Out, view);
+    }
+}
+
+/// What was asked for by `find` or `read` is printed even when all else is not.
+pub(super) fn print_step(step: &StepReport, printer: &Printer) {
+    let own = (!printer.quiet || step.is_unchanged).then(|| step.line.clone());
+    let unchanged = step.is_unchanged.then(|| "nothing changed".to_owned());
+    for line in
+        own.into_iter().chain(step.notices.iter().map(Notice::to_string)).chain(unchanged).chain(step.output.clone())
+    {
+        printer.plain(Stream::Out, &line);
+    }
+}
+
+pub(super) fn print_news(news: &Diff, printer: &Printer) {
+    if !printer.quiet {
+        printer.changes(Stream::Out, news);
+    }
+}
