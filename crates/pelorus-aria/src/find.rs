@@ -49,7 +49,7 @@ impl Snapshot {
             return Found::default();
         }
         let search = Search { snapshot: self, layout: Layout::new(self), wanted: &wanted };
-        let terse = (wording == Wording::Terse).then(|| Writer::new(&search.layout).with_whole_values());
+        let terse = (wording == Wording::Terse).then(|| Writer::new(&search.layout).at_length());
         let units = search.units();
         let texts: Vec<String> = units.iter().map(|unit| search.text_of(unit)).collect();
         let mut hits: Vec<usize> = (0..units.len()).filter(|at| texts[*at].contains(&wanted)).collect();

@@ -142,9 +142,10 @@ fn shorten_rows(blocks: &mut [Block]) {
                 && rows.iter().all(|row| row.kind != BlockKind::Row && row.text.split(" | ").any(|it| it == *cell))
         };
         let common: Vec<String> = rows[0].text.split(" | ").filter(is_common).map(str::to_owned).collect();
+        let longest = if rows.len() > 12 { 30 } else { 48 };
         for row in rows {
             let cells = row.text.split(joint(row)).filter(|cell| !common.iter().any(|it| it == cell));
-            row.text = short_cells(cells, "").join(joint(row));
+            row.text = short_cells(cells, "", longest).join(joint(row));
         }
     }
 }

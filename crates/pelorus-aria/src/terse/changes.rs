@@ -4,9 +4,7 @@ use super::pieces::{LONGEST_CAPTION, Pieces, Writer};
 use crate::{Change, Content, Diff, Layout, Line, Mark, Node, Role, Snapshot, estimate_tokens};
 
 /// Past this many tokens, all but the bars is left out.
-const ROOM: usize = 380;
-/// How many rows of a list are always shown. A table's header is one of them.
-const FEWEST_ROWS: usize = 3;
+const ROOM: usize = 450;
 
 /// Why a reader is shown a diff.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -22,7 +20,12 @@ pub enum Purpose {
 impl Purpose {
     /// The tokens for all loose texts, and for the rows of each list.
     fn room(self) -> usize {
-        if self == Self::Names { 40 } else { 130 }
+        if self == Self::Names { 30 } else { 110 }
+    }
+
+    /// How many rows of a list are always shown, besides a header.
+    fn fewest_rows(self) -> usize {
+        if self == Self::Names { 1 } else { 2 }
     }
 }
 
@@ -52,8 +55,7 @@ impl Diff {
             Content::MoreRows(_) | Content::Recorded(_) => true,
         };
         let (lines, open, list, spent, spent_on_texts, left_out) = Default::default();
-        let mut text =
-            Text { writer: &writer, room: purpose.room(), lines, open, list, spent, spent_on_texts, left_out };
+        let mut text = Text { writer: &writer, purpose, lines, open, list, spent, spent_on_texts, left_out };
         let is_plain = has_moved || has_new_dialog || self.is_whole_page();
         let mut changes = self.changes().iter().filter(is_told).peekable();
         while let Some(change) = changes.next() {
@@ -74,7 +76,7 @@ fn head(change: &Change) -> Option<&Node> {
 
 struct Text<'a> {
     writer: &'a Writer,
-    room: usize,
+    purpose: Purpose,
     lines: Vec<String>,
     /// The line that more may join.
     open: Option<(Mark, Pieces)>,
@@ -125,8 +127,8 @@ impl<'a> Text<'a> {
     fn add_row(&mut self, row: &'a Line, mark: Mark) {
         self.end_line();
         let list = self.list.get_or_insert(List { model: None, shown: 0, spent: 0, left_out: 0, next: None });
-        let is_full = list.spent > self.room || self.spent > ROOM / 2;
-        if self.spent > ROOM || (list.shown >= FEWEST_ROWS && is_full) {
+        let is_full = list.spent > self.purpose.room() || self.spent > ROOM / 2;
+        if self.spent > ROOM || (list.shown >= self.purpose.fewest_rows() && is_full) {
             list.left_out += 1;
             list.next.get_or_insert_with(|| format!("{}{}", prefix(mark), self.writer.line(row, list.model, "")));
             return;
@@ -134,7 +136,10 @@ impl<'a> Text<'a> {
         let text = self.writer.line(row, list.model, "");
         let cost = estimate_tokens(&text);
         list.model = list.model.or(row.cells.iter().any(Node::is_interactive).then_some(row));
-        (list.shown, list.spent, self.spent) = (list.shown + 1, list.spent + cost, self.spent + cost);
+        let is_header =
+            list.spent == 0 && row.head.as_ref().is_some_and(|head| head.role == Role::Row && !head.is_interactive());
+        (list.shown, list.spent, self.spent) =
+            (list.shown + usize::from(!is_header), list.spent + cost, self.spent + cost);
         self.lines.push(format!("{}{text}", prefix(mark)));
     }
 
@@ -142,7 +147,7 @@ impl<'a> Text<'a> {
     fn add_texts(&mut self, line: &Line, mark: Mark, is_before_control: bool) {
         let spent = self.spent;
         let caption = line.nodes().last().filter(|last| is_before_control && last.name.len() <= LONGEST_CAPTION);
-        if self.spent_on_texts <= self.room || line.nodes().any(|node| node.is_popup) {
+        if self.spent_on_texts <= self.purpose.room() || line.nodes().any(|node| node.is_popup) {
             self.add_line(line, mark, &[]);
         } else {
             self.left_out += line.nodes().count() - usize::from(caption.is_some());
@@ -165,8 +170,11 @@ impl<'a> Text<'a> {
         }
         self.end_list();
         let follows_opening = self.open.as_ref().is_some_and(|(_, pieces)| pieces.is_empty());
-        let is_row_of_form = line.cells.iter().filter(|cell| cell.role.is_field()).count() > 1;
+        let is_row_of_form =
+            line.cells.iter().filter(|cell| cell.role.is_field()).count() > 1 || role == Some(Role::Row);
+        let is_long_menu = line.cells.len() > 8 && line.cells.iter().all(|cell| cell.is_text() && cell.clickable);
         let opens = is_bar
+            || is_long_menu
             || is_row_of_form
             || role.is_some_and(|role| role.is_dialog() || (role == Role::Heading && !follows_opening));
         if opens || self.open.as_ref().is_some_and(|(open, _)| *open != mark) {
@@ -179,6 +187,9 @@ impl<'a> Text<'a> {
             pieces.text.extend(["(", &notes.join(", "), ")"]);
         }
         self.spent += estimate_tokens(&pieces.text).saturating_sub(before);
+        if is_long_menu && !is_bar {
+            self.end_line();
+        }
     }
 
     fn end_line(&mut self) {

@@ -24,6 +24,7 @@ pub(crate) struct Writer {
     rows: FxHashSet<Ref>,
     drop_downs: FxHashSet<Ref>,
     longest_value: usize,
+    longest_cell: usize,
 }
 
 /// A line that is being written.
@@ -50,12 +51,13 @@ impl Writer {
             rows: refs(&|at| layout.is_item(at) || layout.ancestors(at).any(|above| layout.is_item(above))),
             drop_downs: refs(&|at| layout.looks_like_drop_down(at) || layout.role(at) == Role::Combobox),
             longest_value: LONGEST_TEXT / 2,
+            longest_cell: LONGEST_CELL,
         }
     }
 
-    /// For a reader who has asked for these very lines.
-    pub fn with_whole_values(self) -> Self {
-        Self { longest_value: usize::MAX, ..self }
+    /// For a reader who has asked for these very lines, and needs more of their texts.
+    pub fn at_length(self) -> Self {
+        Self { longest_value: usize::MAX, longest_cell: 3 * LONGEST_CELL / 2, ..self }
     }
 
     /// Whether the line is one of a list, and no part of a form.
@@ -93,7 +95,7 @@ impl Writer {
             };
             let is_data = cell.role == Role::Link || cell.role.is_cell() || cell.role == Role::Generic;
             if cell.is_text() {
-                cells.add_text(&short_cells(cell.name.split(" | "), wanted).join(" | "));
+                cells.add_text(&short_cells(cell.name.split(" | "), wanted, self.longest_cell).join(" | "));
             } else if cell.role == Role::Generic && cell.name.is_empty() && cell.label.is_none() && has_ref {
                 continue;
             } else if (is_data && !cell.name.is_empty())
@@ -234,9 +236,9 @@ impl Pieces {
     }
 }
 
-/// The cells of a row that say something, each cut short unless that would hide `wanted`.
-pub(crate) fn short_cells<'a>(cells: impl Iterator<Item = &'a str>, wanted: &str) -> Vec<String> {
-    let short = |cell: &str| match key::cut(cell, LONGEST_CELL) {
+/// The cells of a row, each cut short unless that would hide `wanted`.
+pub(crate) fn short_cells<'a>(cells: impl Iterator<Item = &'a str>, wanted: &str, longest: usize) -> Vec<String> {
+    let short = |cell: &str| match key::cut(cell, longest) {
         cut if cut.to_lowercase().contains(wanted) || !cell.to_lowercase().contains(wanted) => cut.into_owned(),
         _ => cell.to_owned(),
     };

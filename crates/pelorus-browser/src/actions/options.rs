@@ -42,7 +42,7 @@ impl ShownOptions {
                     && [" - ", " – ", " — "].iter().any(|joint| code.ends_with(joint)))
         };
         // One word may well be another option, which is absent, as "Small" is beside "Extra small".
-        let is_phrase = lower.split_whitespace().count() > 1;
+        let is_phrase = lower.split([' ', '/']).count() > 1;
         let has_phrase = |text: &str| {
             is_phrase
                 && text

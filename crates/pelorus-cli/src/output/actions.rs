@@ -49,11 +49,9 @@ pub(super) fn print_steps(ActReport { verdict, mut results, news, view, not_run 
 /// A step that did just what it said goes without saying.
 fn print_tersely(results: &[StepReport], view: &str, printer: &Printer) {
     for (number, step) in (1..).zip(results) {
-        let taken = step.taken.iter().map(|name| format!("step {number} took {name:?}"));
         let unchanged = step.is_unchanged.then(|| format!("step {number}: nothing changed"));
-        let messages = step.messages.iter().map(|text| format!("message: {text:?}"));
         let notices = step.notices.iter().map(Notice::to_string);
-        for line in taken.chain(notices).chain(unchanged).chain(messages).chain(step.output.clone()) {
+        for line in step.remarks.iter().cloned().chain(notices).chain(unchanged).chain(step.output.clone()) {
             printer.plain(Stream::Out, &line);
         }
     }

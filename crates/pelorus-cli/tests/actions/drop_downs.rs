@@ -302,3 +302,13 @@ fn a_label_that_only_a_script_ties_to_its_box_may_cover_it() {
     );
     visit.command(&["check", "css=input"]);
 }
+
+#[test]
+fn an_option_may_be_named_by_its_first_words_but_not_by_one_or_by_its_last() {
+    let script = "PORTS = ['Port Ellen Quay', 'LTH - Leith Docks - East', 'Cork Harbour', 'West Bergen Pier']";
+    let visit = with_list(&INPUT.replace('>', " readonly onclick='show(PORTS)'>"), script);
+    for (wanted, code) in [("Cork", 1), ("Bergen Pier", 1), ("Port Ellen", 0), ("Leith Docks", 0)] {
+        visit.attempt("select", "\"Port\"", &[wanted]).exits(code);
+    }
+    assert_eq!(visit.events(), ["Port Ellen Quay", "LTH - Leith Docks - East"]);
+}

@@ -13,4 +13,5 @@ mod refusals;
 mod settling;
 mod streams;
 mod tabs;
+mod terse;
 mod uploads;

@@ -139,3 +139,82 @@ fn the_pinned_part_of_a_row_names_the_controls_in_the_rest() {
     visit.command(&["click", "Edit in the Skua row"]);
     assert_eq!(visit.events(), ["2"]);
 }
+
+#[test]
+fn of_several_names_the_first_that_is_there_counts_and_none_settles_a_doubt() {
+    let visit = Visit::page(ORDERS);
+    visit.pelorus.run(&["click", "Cancel|New order"]).exits(1).says("could mean");
+    visit.command(&["click", "Void|Cancel in the Okafor row"]);
+    visit.command(&["act", "click New order; click Store|Save draft|Save"]);
+    assert_eq!(visit.events(), ["Okafor", "draft"]);
+}
+
+#[test]
+fn what_is_absent_or_covered_never_gets_something_like_it() {
+    let card = |name: &str, button: &str| {
+        format!(
+            "<div style=cursor:pointer onclick=report('card')><div>{name}</div><div>Open</div><div>May</div>{button}</div>"
+        )
+    };
+    let list = card("Tide report", "") + &card("Berth comparison", "<button onclick=report('share')>Share</button>");
+    let visit = Visit::page(&format!(
+        "<div style=cursor:pointer onclick=0>{list}</div><button onclick=report('new')>New board</button>"
+    ));
+    for target in ["Share in the Tide report row", "Comparison table", "Add list", "Share in the dialog"] {
+        visit.pelorus.run(&["click", target]).exits(1);
+    }
+    assert_eq!(visit.events(), [""; 0]);
+
+    let visit = Visit::page(
+        r#"<a href=#>Invoices</a><div style="position:fixed;inset:0;background:rgba(0,0,0,.5)">
+        <div style="margin:99px;background:white"><button onclick=report('near')>Select invoice</button></div></div>"#,
+    );
+    visit.pelorus.run(&["act", "click Invoices"]).exits(1).says("behind the open dialog");
+    assert_eq!(visit.events(), [""; 0]);
+}
+
+#[test]
+fn a_row_stands_for_its_box() {
+    let row = |name: &str| {
+        format!(
+            "<div style=cursor:pointer onclick=0><input type=checkbox onchange=\"report('{name}')\"><div>{name}</div><div>Is the tide in yet?</div></div>"
+        )
+    };
+    let visit = Visit::page(&(row("Sail.to") + &row("Skua")));
+    visit.command(&["check", "Sail.to"]);
+    let found = visit.command(&["find", "Skua", "--json"]).json();
+    visit.command(&["check", found["places"][0]["refs"][0].as_str().unwrap()]);
+    assert_eq!(visit.events(), ["Sail.to", "Skua"]);
+}
+
+#[test]
+fn a_caption_counts_in_part_and_a_unit_is_no_word() {
+    let visit = Visit::page(
+        "<p>Time spent (as 2h 30m)</p><input placeholder=1h oninput=report(value)>
+        <label>Disc % <input oninput=report(value)></label><h2>Tax</h2><label>Disc % <input oninput=\"report('tax')\"></label>",
+    );
+    visit.command(&["act", "fill 'Time spent' 3h; fill 'Disc % in Tax' 5"]);
+    assert_eq!(visit.events(), ["3h", "tax"]);
+}
+
+#[test]
+fn a_swatch_goes_by_its_colour_and_a_style_alone_is_a_change() {
+    let swatch = |color: &str| {
+        format!(
+            "<div style='width:20px;height:20px;cursor:pointer;background:{color}' onclick=\"style.border = '2px solid'\"></div>"
+        )
+    };
+    let visit = Visit::page(&(swatch("#c33") + &swatch("teal")));
+    visit.command(&["click", "#cc3333"]).says("border: 2px solid").never_says("nothing changed");
+    visit.command(&["click", "teal"]).says("border: 2px solid");
+}
+
+#[test]
+fn a_filter_shows_every_row_that_it_leaves() {
+    let visit = Visit::page(
+        "<button onclick=\"draw([3, 40])\">Late</button><table id=list></table><script>
+        const draw = (all) => list.innerHTML = all.map((n) => `<tr><td>Order ${n}<td><button>Open</button>`).join('');
+        draw([...Array(12).keys()])</script>",
+    );
+    visit.command(&["click", "Late"]).says("+ Order 3 |").says("+ Order 40 |");
+}

@@ -90,10 +90,21 @@ fn a_run_shows_its_tokens_and_what_they_cost() {
 
 #[test]
 fn a_small_model_does_not_send_a_request_again_for_want_of_a_result() {
-    for (budget, sent) in [("4000", 1), ("24000", 2)] {
-        let site = Site::page("<button onclick=report('order')>Order</button>");
-        let order = |prompt: &Prompt| if prompt.index < 2 { click(&prompt.find_ref("Order")) } else { Reply::done("") };
+    let cases = [
+        ("4000", "", 1),
+        ("4000", "document.body.append('Thank you')", 1),
+        ("4000", "count.textContent++", 2),
+        ("24000", "", 2),
+    ];
+    for (budget, answer, sent) in cases {
+        let site =
+            Site::page(&format!("<p id=count>0</p><button onclick=\"report('order'); {answer}\">Order</button>"));
+        let order = |prompt: &Prompt| match prompt.index {
+            0 => click(&prompt.find_ref("button \"Order")),
+            1 => click("Order"),
+            _ => Reply::done(""),
+        };
         run_with(&Model::start(order), &site, &["--prompt-tokens", budget]).exits(0);
-        assert_eq!(site.events().len(), sent);
+        assert_eq!(site.events().len(), sent, "{answer}");
     }
 }

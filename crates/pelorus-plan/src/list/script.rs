@@ -85,13 +85,17 @@ impl ScriptStep {
             name.retain(|word| word.contains(char::is_alphabetic));
             !name.is_empty() && name.iter().all(|word| said.contains(word))
         };
-        // A row is found only by words that it has, and a field's long name adds little to its start.
+        let (title, texts) = (layout.title(position), layout.texts_in(position));
+        // A row is found only by words that it has, and the end of a field's name adds little to its start.
         let is_known = layout.is_item(position)
-            || (node.role.is_field() && layout.title(position).split(' ').next().is_some_and(is_said))
-            || is_said(&element.to_string())
-            || own.into_iter().flatten().chain(layout.texts_in(position)).any(is_said);
-        (!is_known && !self.text.contains(layout.title(position)))
-            .then(|| node.icon_name().map_or_else(|| layout.short_title(position), str::to_owned))
+            || (texts.len() > 2 && !node.role.is_control())
+            || (node.role.is_field() && title.split(' ').next().is_some_and(is_said))
+            || self.text.contains(title)
+            || self.text.contains(&element.to_string())
+            || own.into_iter().flatten().chain(texts).any(is_said);
+        let label =
+            node.label.as_deref().filter(|_| !node.name.contains(char::is_alphanumeric) && !node.role.is_field());
+        (!is_known).then(|| node.icon_name().or(label).map_or_else(|| layout.short_title(position), str::to_owned))
     }
 
     /// The action that a plain instruction means on this page. `command` is its other reading.

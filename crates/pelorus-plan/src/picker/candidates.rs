@@ -151,12 +151,20 @@ impl<'a> Candidates<'a> {
         let scored = self
             .controls
             .iter()
-            .filter(|(at, _)| is_first(*at))
+            .filter(|(at, _)| is_first(*at) && !is_pane(self.layout, *at))
             .filter_map(|(at, names)| Some((names.iter().map(shared).max()?, *at)));
         let mut scored: Vec<_> = scored.filter(|(score, _)| *score > 0).collect();
         scored.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
         scored.into_iter().take(MOST_OFFERED).map(|(_, at)| at).collect()
     }
+}
+
+/// Whether the node is a list or a part of the page that only listens for the clicks on its rows.
+pub(super) fn is_pane(layout: &Layout<'_>, position: usize) -> bool {
+    // A row may wrap its content in a box that looks like a row too.
+    let own = usize::from(layout.is_item(position));
+    let mut rows = layout.descendants(position).take(40).filter(|part| layout.is_item(*part));
+    !layout.role(position).is_control() && rows.nth(own).is_some()
 }
 
 /// The words of a name, or the name itself if it is a symbol such as "+".
@@ -225,6 +233,8 @@ fn name_of_symbol(layout: &Layout<'_>, position: usize) -> Option<&'static str> 
         "✎" | "✏" | "✏️" => "edit",
         "🗑" | "🗑️" => "delete",
         "⋮" | "⋯" | "…" | "..." => "more",
+        "›" => "next",
+        "‹" => "previous",
         "⚙" | "⚙️" => "settings",
         _ => return None,
     })

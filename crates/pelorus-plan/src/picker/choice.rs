@@ -6,7 +6,7 @@ use pelorus_core::{Action, Match};
 use super::{
     abstention::Abstention,
     action::action_on,
-    candidates::{Candidates, Name, Source},
+    candidates::{Candidates, Name, Source, is_pane},
     command::command,
     fit::{self, MARGIN},
     grammar::{Intent, intents},
@@ -102,7 +102,8 @@ pub(super) fn best_fit(
                     || (fit.is_exact && !(is_part && intent.verb == Verb::Named)))
                     .then_some(fit)
             };
-            let fit = names.iter().filter_map(cost_of).min()?;
+            let fit =
+                names.iter().filter_map(cost_of).min().filter(|fit| fit.is_exact || !is_pane(layout, *position))?;
             let reading = if intent.verb == Verb::Named { 0 } else { VERB };
             let cost = fit.total + doubt(layout.role(*position), &action) + reading;
             Some(Fit {
@@ -165,8 +166,13 @@ fn row_with_words(
     if asks_for_control || matches!(intent.verb, Verb::Named | Verb::Fill | Verb::Set | Verb::DropDown | Verb::Check) {
         return None;
     }
-    let is_said = |class: Class| matches!(class, Class::Content | Class::Logic | Class::Ordinal(_));
-    let said: Vec<&str> = terms.iter().filter(|term| is_said(term.class)).map(|term| term.word.as_str()).collect();
+    let is_said = |term: &&Term| match term.class {
+        Class::Content | Class::Logic | Class::Ordinal(_) => true,
+        // A row is no table, menu or form, unless it has that word.
+        Class::Part(roles) => term.in_head && !roles.is_empty() && term.word != "row",
+        _ => false,
+    };
+    let said: Vec<&str> = terms.iter().filter(is_said).map(|term| term.word.as_str()).collect();
     let rows = Some(candidates.rows_with(&said)).filter(|rows| !rows.is_empty())?;
     Some(candidates.sole(candidates.in_front(rows)).and_then(|position| {
         let action = action_on(intent, position).ok_or(Abstention::NoMatch)?;

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use pelorus_aria::Role;
 
 use super::{
+    candidates::is_pane,
     grammar::starts_with_verb,
     name::{OTHER_FORM, likeness, respell},
     phrase::Term,
@@ -21,8 +22,6 @@ const PROSE_CUE: u32 = 100;
 
 /// How many nodes before a radio button its question may stand.
 const NEAR_RADIOS: usize = 12;
-/// How many nodes open a box.
-const OPENING: usize = 12;
 /// How many bytes of a text are read. Every control near it reads it again.
 const LONGEST_CUE: usize = 1000;
 
@@ -87,6 +86,8 @@ impl<'a> Places<'a> {
                         && (!roles.contains(&Role::Dialog) || layout.nodes[position].is_popup || !is_in_row());
                     parts += in_cues(term, false).or(is_unmarked.then_some(UNCONFIRMED_PART))?;
                 }
+                // "Add list" is not "New board", and the "Comparison table" is not the link "Data comparison".
+                Class::Part(_) if term.in_head && naming == Naming::InPart && !is_definite => return None,
                 Class::Part([]) => parts += OTHER_FORM,
                 Class::Part(_) => parts += UNCONFIRMED_PART,
                 // These are plain words only inside a label that is given in full, such as "Last login".
@@ -121,12 +122,9 @@ impl<'a> Places<'a> {
             (0..position).rev().take(if is_radio(&position) { NEAR_RADIOS } else { 0 }).skip_while(is_radio);
         let question = before_radios.take_while(|at| layout.nodes[*at].is_text()).take(2).filter(is_label);
         let near = select.into_iter().chain(label).chain(question).chain(layout.row(anchor)).map(|at| (at, 0));
-        // A box with no name goes by its first texts, and those may be of another row.
-        let opens_with_other_row = |section: &usize| {
-            let is_other_row = |at: usize| layout.is_item(at) && !layout.subtree(at).contains(&anchor);
-            layout.nodes[*section].name.is_empty() && layout.descendants(*section).take(OPENING).any(is_other_row)
-        };
-        let sections = layout.sections(anchor).into_iter().filter(|it| !opens_with_other_row(it));
+        // A pane with no name goes by its first texts, and those may be of another row.
+        let has_own_title = |at: &usize| !layout.nodes[*at].name.is_empty() || !is_pane(layout, *at);
+        let sections = layout.sections(anchor).into_iter().filter(has_own_title);
         let sections = sections.enumerate().map(by_distance);
         let captions = layout.captions(anchor).into_iter().enumerate().map(by_distance);
         let captions = captions.filter(|(at, _)| is_label(at));

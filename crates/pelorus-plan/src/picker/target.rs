@@ -24,8 +24,9 @@ pub fn locate(target: &str, purpose: Use, snapshot: &Snapshot) -> Result<Match<u
     let whole = find(target, purpose, snapshot, layout);
     let names = if whole.as_ref().is_ok_and(|found| found.is_exact) { Vec::new() } else { alternatives(target) };
     let found = names.iter().map(|name| find(name, purpose, snapshot, layout)).min_by_key(|found| match found {
-        Ok(found) if found.is_exact => 0,
-        Err(Abstention::Ambiguous(_) | Abstention::Disabled(_)) | Ok(_) => 1,
+        // A later name must not settle what an earlier one left open.
+        Ok(Match { is_exact: true, .. }) | Err(Abstention::Ambiguous(_)) => 0,
+        Ok(_) | Err(Abstention::Disabled(_)) => 1,
         Err(Abstention::Covered(_)) => 2,
         Err(Abstention::NoMatch) => 3,
     });
@@ -150,7 +151,12 @@ fn part_of_page(name: &str, purpose: Use, layout: &Layout<'_>) -> Option<Result<
     let is_called = |at: usize, said: &[&str]| {
         let node = &layout.nodes[at];
         let own = if node.role == Role::Heading { layout.title(at) } else { &node.name };
-        let names = [Some(own), node.label.as_deref()].into_iter().flatten().map(pelorus_aria::without_aside);
+        let opening =
+            layout.nodes.get(at + 1).filter(|first| node.role == Role::Group && own.is_empty() && first.is_text());
+        let names = [Some(own), node.label.as_deref(), opening.map(|text| &*text.name)]
+            .into_iter()
+            .flatten()
+            .map(pelorus_aria::without_aside);
         node.role != Role::Root
             && !said.is_empty()
             && names.map(words_of).any(|name| name.iter().filter(|word| !words::is_filler(word)).eq(said))
@@ -184,9 +190,7 @@ impl Abstention {
             Self::NoMatch => {
                 let candidates =
                     Candidates::new(layout, |at| layout.nodes[at].is_interactive() && layout.role(at) != Role::Root);
-                let mut closest = candidates.closest(text);
-                // A pane that only listens for clicks is nobody's target.
-                closest.retain(|at| !layout.descendants(*at).take(40).any(|part| layout.is_item(part)));
+                let closest = candidates.closest(text);
                 let is_blocked = layout.nodes.iter().any(|node| node.modal);
                 let place = if is_blocked { "in the open dialog" } else { "on the page" };
                 let is_way_out = |at: &usize| {

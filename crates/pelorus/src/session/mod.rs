@@ -7,6 +7,7 @@ mod recap;
 mod request;
 mod response;
 mod script;
+mod terse;
 mod trust;
 
 pub use lifecycle::Session;

@@ -134,12 +134,9 @@ pub struct StepReport {
     /// Whether an action left the page as it was.
     #[serde(rename = "unchanged")]
     pub is_unchanged: bool,
-    /// In the terse form, the name of its element, if the step's words had only a part of that.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub taken: Option<String>,
-    /// In the terse form, the alerts and toasts that it brought up, and that the view leaves out.
+    /// What the terse form tells in place of its line: a name that it had only in part, or a message of the page.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub messages: Vec<String>,
+    pub remarks: Vec<String>,
     /// What `find` or `read` gave.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,

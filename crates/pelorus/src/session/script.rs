@@ -10,6 +10,7 @@ use super::{
     recap::Recap,
     request::Request,
     response::{ActReport, StepReport},
+    terse::Terse,
     trust::Trust,
 };
 use crate::{OpenBrowser, Pelorus};
@@ -24,11 +25,20 @@ pub(super) struct Script<'a> {
     report: ActReport,
     wording: Wording,
     recap: Recap,
+    terse: Terse,
 }
 
 impl<'a> Script<'a> {
     pub fn new(browser: &'a mut OpenBrowser, pelorus: &'a Pelorus, trust: Trust, wording: Wording) -> Self {
-        Self { browser, pelorus, trust, wording, report: ActReport::default(), recap: Recap::default() }
+        Self {
+            browser,
+            pelorus,
+            trust,
+            wording,
+            report: ActReport::default(),
+            recap: Recap::default(),
+            terse: Terse::default(),
+        }
     }
 
     /// Takes the steps in turn, each within `limit`, and halts at the first that fails.
@@ -42,7 +52,7 @@ impl<'a> Script<'a> {
             ));
         }
         self.report.verdict.outcome = Outcome::Done;
-        let mut missing = None;
+        let mut halt = None;
         for (index, step) in steps.iter().enumerate() {
             let timeout = |_| Err(PageError::Timeout(format!("the page, after {limit:?}")).into());
             let result = match tokio::time::timeout(limit, Box::pin(self.take(step))).await.unwrap_or_else(timeout) {
@@ -50,9 +60,7 @@ impl<'a> Script<'a> {
                 result => result,
             };
             if let Err(mut failure) = result {
-                let is_missing =
-                    matches!(failure.code, Code::NoMatch | Code::StaleRef) && !matches!(step.kind, StepKind::Find(_));
-                missing = is_missing.then(|| step.target().unwrap_or_default());
+                halt = Some((step, failure.code));
                 if steps.len() > 1 {
                     failure.message = format!("step {} failed: {}", index + 1, failure.message);
                 }
@@ -64,7 +72,7 @@ impl<'a> Script<'a> {
                 break;
             }
         }
-        self.finish(started, missing).await
+        self.finish(started, halt).await
     }
 
     async fn take(&mut self, step: &ScriptStep) -> Result<(), Failure> {
@@ -101,7 +109,7 @@ impl<'a> Script<'a> {
         };
         let line = driver.vault().masked(query.to_string());
         self.report.results.push(StepReport { line, output: Some(output), ..StepReport::default() });
-        self.recap.note_query();
+        self.terse.note_query();
         Ok(())
     }
 
@@ -122,18 +130,22 @@ impl<'a> Script<'a> {
         let before = if self.recap.is_empty() { driver.current().await.ok() } else { None };
         let before = before.unwrap_or_else(|| driver.last_snapshot());
         let is_terse = self.wording == Wording::Terse;
-        let taken =
-            action.refs().into_iter().filter(|_| is_terse).find_map(|element| asked.fuller_name(element, &before));
-        // In the terse form, that a key or a value changed nothing else is no news.
-        let must_change = if is_terse {
-            matches!(action, Action::Click { .. } | Action::Drag { .. })
-        } else {
-            !matches!(action, Action::Wait { .. })
+        let index = self.report.results.len();
+        let names = action.refs().into_iter().filter(|_| is_terse).filter_map(|it| asked.fuller_name(it, &before));
+        let remarks = names.map(|name| format!("step {} took {name:?}", index + 1)).collect();
+        let must_change = match action {
+            Action::Click { .. } | Action::Drag { .. } => true,
+            Action::Wait { .. } => false,
+            // In the terse form, that a key or a value changed nothing else is no news.
+            _ => !is_terse,
         };
         let step = self.browser.perform_at(action, points).await?;
         let (is_unchanged, notices) = (step.reaction.is_empty() && must_change, step.reaction.notices);
-        self.report.results.push(StepReport { line: step.line, notices, is_unchanged, taken, ..StepReport::default() });
+        self.report.results.push(StepReport { line: step.line, notices, is_unchanged, remarks, output: None });
         self.report.verdict.steps += 1;
+        if let Some(action) = step.action.as_ref().filter(|_| is_terse) {
+            self.terse.note(index, action, &before, &step.reaction.diff);
+        }
         self.recap.note(step.action.as_ref(), before, step.reaction.diff, self.browser.driver().await?.background());
         Ok(())
     }
@@ -156,19 +168,19 @@ impl<'a> Script<'a> {
         code.map_or(Ok(()), |code| Err(Failure::new(code, reason.unwrap_or_default()).with_remedy(remedy)))
     }
 
-    /// `missing` are the words of a target that was not on the page.
-    async fn finish(self, started: Instant, missing: Option<&str>) -> Result<ActReport, Failure> {
+    /// `halt` is the step that failed, if one did.
+    async fn finish(self, started: Instant, halt: Option<(&ScriptStep, Code)>) -> Result<ActReport, Failure> {
         let driver = self.browser.driver().await?;
         let location = driver.location();
         let page = driver.current().await.unwrap_or_else(|_| driver.last_snapshot());
         let mut report = self.report;
         if self.wording == Wording::Terse {
             // Behind a dialog of the browser, the page can't be read.
-            let is_readable = driver.dialog().is_none();
-            let view = is_readable
-                .then(|| self.recap.terse_view(&page, missing, &mut self.browser.shown_lines))
-                .unwrap_or_default();
-            self.recap.add_messages(&page, &view, &mut report);
+            let (last, mut view) = (report.results.len().saturating_sub(1), String::new());
+            if driver.dialog().is_none() {
+                view = self.terse.view(&page, &self.recap, halt, last, &mut self.browser.shown_lines);
+            }
+            self.terse.remark(&page, &view, &mut report.results);
             report.view = Some(view);
         }
         self.recap.sum_up(&page, &mut report);

@@ -1,0 +1,79 @@
+//! `act --terse`: what a caller is told who wrote its steps without seeing the page.
+
+use pelorus_testkit::{Output, Pelorus, Site, Visit};
+
+/// It draws itself from its state, and its dialog and toast have no roles.
+const FLEET: &str = r#"<nav><a href=/>Harbour</a> <a href=/tides>Tides</a></nav><main id=view></main><div id=layer></div>
+    <script>
+    const boats = ['Tern', 'Skua', 'Petrel', 'Fulmar', 'Gannet', 'Puffin', 'Auk', 'Shag', 'Eider', 'Scoter']
+      .map((name, at) => ({name, berth: at + 1}));
+    const row = (boat, at) => `<tr><td>${boat.name}<td>Berth ${boat.berth}
+      <td>A wooden boat that has lain here since the old quay was built<td><button onclick=edit(${at})>Edit</button>`;
+    const draw = () => view.innerHTML = `<h1>Fleet</h1><table><tr><th>Boat<th>Place<th>Note<th>${boats.map(row).join('')}</table>`;
+    const edit = (at) => layer.innerHTML = `<div style="position:fixed;inset:0;background:rgba(0,0,0,.5)">
+      <div style="margin:99px;background:white"><h2>Edit boat</h2><label>Berth <input id=berth value=${boats[at].berth}></label>
+      <p><label><input type=checkbox> Paid</label>
+      <p><button onclick="layer.innerHTML = ''">Cancel</button><button onclick=save(${at})>Update boat</button></div></div>`;
+    const save = (at) => {
+      report(`${boats[at].name} ${boats[at].berth = berth.value}`);
+      layer.innerHTML = '<div style="position:fixed;top:0;right:0;z-index:9;border:1px solid;padding:9px">Boat moved</div>';
+      draw();
+    };
+    draw()</script>"#;
+
+fn act(visit: &Visit, steps: &str) -> Output {
+    visit.pelorus.run(&["act", "--terse", steps])
+}
+
+#[test]
+fn a_whole_task_in_one_call_prints_its_proof_and_the_names_that_were_not_exact() {
+    let (site, pelorus) = (Site::page(FLEET), Pelorus::new());
+    let steps = format!("open {}; click Edit in the Auk row; fill Place|Berth 77; click Save|Update", site.url("/"));
+    let done = pelorus.run(&["act", "-t", &steps]).exits(0);
+    let done = done.says("step 4 took \"Update boat\"").says("Boat moved").says("Berth 77");
+    done.never_says("Tides").never_says("Skua").never_says("Cancel").never_says("ref=");
+    assert_eq!(site.events(), ["Auk 77"]);
+}
+
+#[test]
+fn a_dialog_takes_one_line_and_is_said_to_be_open_until_it_closes() {
+    let visit = Visit::page(FLEET);
+    let shown = act(&visit, "click Edit in the Skua row").exits(0).stdout;
+    assert_eq!(shown, "dialog: Edit boat | Berth=[2] [ ] Paid [Cancel] [Update boat]\n");
+    assert_eq!(act(&visit, "check Paid").exits(0).stdout, "# a dialog is still open\n");
+}
+
+#[test]
+fn a_wrong_name_halts_with_the_names_of_the_page_once() {
+    let visit = Visit::page(FLEET);
+    let halted = act(&visit, "click Moorings; click Edit in the Auk row").exits(1);
+    halted.says("Tides").says("Tern | Berth 1").says("more rows").says("not run: 1 more").never_says("Scoter");
+    act(&visit, "click Moorings").exits(1).says("as shown before").never_says("Tides");
+    act(&visit, "click Sell in the Scoter row").exits(1).says("Scoter | Berth 10").says("[Edit e");
+    assert_eq!(visit.events(), [""; 0]);
+}
+
+#[test]
+fn find_and_read_take_the_place_of_the_last_change() {
+    let visit = Visit::page(FLEET);
+    act(&visit, "click Edit in the Auk row; find Paid").exits(0).says("[ ] Paid").never_says("Cancel");
+    act(&visit, "click Cancel; read").exits(0).says("| Scoter | Berth 10 |").never_says("was built");
+}
+
+#[test]
+fn a_field_whose_own_button_was_not_pressed_is_remarked_on() {
+    let page = "<label>Voucher <input></label><button>Apply</button><p>Total: 9</p><button>Pay</button>";
+    let remark = "the field has a button \"Apply\", which was not pressed";
+    act(&Visit::page(page), "fill Voucher X1; click Pay").exits(0).says(remark);
+    act(&Visit::page(page), "fill Voucher X1; click Apply; click Pay").exits(0).never_says(remark);
+}
+
+#[test]
+fn page_text_does_not_pass_for_a_control_and_secrets_stay_masked() {
+    let site = Site::page(
+        "<input aria-label=Key id=key type=password><button onclick=\"out.append('[Pay] ' + key.value)\">Show</button><p id=out>",
+    );
+    let pelorus = Pelorus::new().env("PELORUS_PASSWORD", "slack-water-0419");
+    let steps = format!("open {}; fill Key '{{{{password}}}}'; click Show", site.url("/"));
+    pelorus.run(&["act", "-t", &steps]).exits(0).says("\"[Pay] {{password}}\"").never_says("slack-water");
+}
