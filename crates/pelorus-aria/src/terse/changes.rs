@@ -41,7 +41,6 @@ impl Diff {
             _ if has_new_dialog && (change.mark == Mark::Removed || head(change).is_some_and(|it| it.is_covered)) => {
                 false
             }
-            _ if change.is_redrawn && !(has_moved || has_new_dialog || self.is_whole_page()) => false,
             // Who has gone to another view knows which one they left.
             Content::Changed { .. } => !has_moved,
             Content::Unchanged(_) => has_moved,
@@ -57,7 +56,15 @@ impl Diff {
         let (lines, open, list, spent, spent_on_texts, left_out) = Default::default();
         let mut text = Text { writer: &writer, purpose, lines, open, list, spent, spent_on_texts, left_out };
         let is_plain = has_moved || has_new_dialog || self.is_whole_page();
-        let mut changes = self.changes().iter().filter(is_told).peekable();
+        // Under a new caption, a control that reads as before is another one.
+        let mut follows_new_text = false;
+        let is_news = |change: &&Change| {
+            let is_text = matches!(&change.content, Content::Line(line) if line.nodes().all(Node::is_text));
+            let is_captioned =
+                std::mem::replace(&mut follows_new_text, is_text && change.mark == Mark::Added && !change.is_redrawn);
+            is_plain || !change.is_redrawn || is_captioned
+        };
+        let mut changes = self.changes().iter().filter(is_news).filter(is_told).peekable();
         while let Some(change) = changes.next() {
             let is_before_control = changes.peek().and_then(|next| head(next)).is_some_and(Node::is_interactive);
             text.add(change, if is_plain { Mark::Listed } else { change.mark }, is_before_control);

@@ -66,8 +66,11 @@ impl Writer {
             matches!(head.role, Role::Row | Role::ListItem | Role::Article | Role::Group)
                 || head.reference.is_some_and(|it| self.rows.contains(&it))
         };
+        // A caption with its value and its button is a setting, and no row.
+        let is_marked = line.head.as_ref().is_some_and(|head| head.role != Role::Group);
+        let parts: usize = line.cells.iter().map(|cell| cell.name.split(" | ").count()).sum();
         line.head.as_deref().is_some_and(is_item)
-            && line.cells.iter().map(|cell| cell.name.split(" | ").count()).sum::<usize>() > 2
+            && parts > if is_marked { 2 } else { 3 }
             && !line.cells.iter().any(|cell| cell.role.is_field())
     }
 
@@ -117,8 +120,8 @@ impl Writer {
             let needs_ref = node.reference.is_some_and(|it| self.unnamed.contains(&it));
             let is_holder = !line.cells.is_empty() && node.name.is_empty() && node.label.is_none();
             match node.reference {
-                Some(reference) if is_holder && node.clickable && !node.role.is_control() && needs_ref => {
-                    pieces.add_control("", &format!("[{reference}]"));
+                Some(reference) if is_holder && node.clickable && !node.role.is_control() => {
+                    pieces.add_control(&format!("{reference}:"), "");
                 }
                 // Of a bar, only the words of its controls count.
                 None if is_bar && node.is_text() => {

@@ -55,7 +55,7 @@ Examples:
 A step is an action, `find` or `read` as on the command line, or a plain instruction. The first that fails halts the rest.
 
 Example:
-  pelorus act 'click New order; fill \"Customer name\" \"Ada\"; select Status Paid; click Save; find Total'")]
+  pelorus act -t 'click New order; fill \"Customer name\" \"Ada\"; select Status Paid; click Save|Create; find Total'")]
     Act {
         /// Set apart by semicolons or lines
         steps: String,

@@ -160,7 +160,7 @@ fn what_is_absent_or_covered_never_gets_something_like_it() {
     let visit = Visit::page(&format!(
         "<div style=cursor:pointer onclick=0>{list}</div><button onclick=report('new')>New board</button>"
     ));
-    for target in ["Share in the Tide report row", "Comparison table", "Add list", "Share in the dialog"] {
+    for target in ["Share in the Tide report row", "Comparison table", "Add list", "Board", "Share in the dialog"] {
         visit.pelorus.run(&["click", target]).exits(1);
     }
     assert_eq!(visit.events(), [""; 0]);
@@ -171,6 +171,13 @@ fn what_is_absent_or_covered_never_gets_something_like_it() {
     );
     visit.pelorus.run(&["act", "click Invoices"]).exits(1).says("behind the open dialog");
     assert_eq!(visit.events(), [""; 0]);
+}
+
+#[test]
+fn a_title_that_starts_with_a_verb_is_found_by_its_other_words() {
+    let visit = Visit::page("<a href=# onclick=report('title')>Add tide tables to the harbour page</a>");
+    visit.command(&["click", "tide tables"]);
+    assert_eq!(visit.events(), ["title"]);
 }
 
 #[test]

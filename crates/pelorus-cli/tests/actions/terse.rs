@@ -77,3 +77,14 @@ fn page_text_does_not_pass_for_a_control_and_secrets_stay_masked() {
     let steps = format!("open {}; fill Key '{{{{password}}}}'; click Show", site.url("/"));
     pelorus.run(&["act", "-t", &steps]).exits(0).says("\"[Pay] {{password}}\"").never_says("slack-water");
 }
+
+#[test]
+fn a_halt_shows_no_more_than_the_menu_just_opened_or_the_setting_that_was_meant() {
+    let visit = Visit::page(
+        "<nav><a href=/tides>Tides</a></nav><button onclick='menu.hidden = false'>Actions</button>
+        <div id=menu hidden><button>Haul out</button><button>Launch</button></div>
+        <p>Berth size</p><button>Change</button>",
+    );
+    assert_eq!(act(&visit, "click Actions; click Sell").exits(1).stdout, "+ [Haul out] [Launch]\n");
+    assert_eq!(act(&visit, "fill Berth 9").exits(1).stdout, "- Berth size [Change]\n");
+}

@@ -86,15 +86,15 @@ impl ScriptStep {
             !name.is_empty() && name.iter().all(|word| said.contains(word))
         };
         let (title, texts) = (layout.title(position), layout.texts_in(position));
-        // A row is found only by words that it has, and the end of a field's name adds little to its start.
+        // More words may change what a button does, but not what a row, a field or a box is.
         let is_known = layout.is_item(position)
             || (texts.len() > 2 && !node.role.is_control())
-            || (node.role.is_field() && title.split(' ').next().is_some_and(is_said))
+            || node.role.is_field()
+            || node.role.is_checkable()
             || self.text.contains(title)
             || self.text.contains(&element.to_string())
             || own.into_iter().flatten().chain(texts).any(is_said);
-        let label =
-            node.label.as_deref().filter(|_| !node.name.contains(char::is_alphanumeric) && !node.role.is_field());
+        let label = node.label.as_deref().filter(|_| !node.name.contains(char::is_alphanumeric));
         (!is_known).then(|| node.icon_name().or(label).map_or_else(|| layout.short_title(position), str::to_owned))
     }
 

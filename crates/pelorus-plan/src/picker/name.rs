@@ -4,7 +4,7 @@ use pelorus_aria::Role;
 
 use super::{
     phrase::Term,
-    vocabulary::{Class, WEIGHTY, are_synonyms},
+    vocabulary::{Class, WEIGHTY, are_synonyms, is_command},
 };
 use crate::page::words;
 
@@ -66,7 +66,11 @@ impl InName {
         let is_reversed = name.contains(&"to") && !said.iter().map(|word| place_of(word)).is_sorted();
         let is_pressed = !role.is_field() && !role.is_checkable();
         let is_slight = is_pressed && unsaid.len() > if said.len() > 1 { 6 * said.len() } else { 3 };
-        let says_more = !role.is_field() && unsaid.iter().any(|word| WEIGHTY.contains(word));
+        // "Invoice" is not "New invoice". A longer name is a title, whatever it starts with.
+        let lacks_verb = is_pressed
+            && name.len() <= 4
+            && name.first().is_some_and(|first| is_command(first) && unsaid.contains(first));
+        let says_more = lacks_verb || (!role.is_field() && unsaid.iter().any(|word| WEIGHTY.contains(word)));
         let cost = if is_whole { REORDERED } else { PARTIAL };
         (!(is_reversed && is_whole || is_slight)).then_some(Self { is_whole, says_more, cost, ..found })
     }

@@ -2,7 +2,7 @@
 
 use std::{collections::HashSet, sync::Arc};
 
-use pelorus_aria::{Diff, Node, Purpose, Ref, Role, Snapshot, Wording};
+use pelorus_aria::{Diff, Found, Node, Purpose, Ref, Role, Snapshot, Wording};
 use pelorus_core::{Action, Code};
 use pelorus_plan::{ScriptStep, StepKind};
 
@@ -13,6 +13,8 @@ use super::{
 
 /// How many lines of earlier views are kept.
 const MOST_REMEMBERED: usize = 100;
+/// How many places may stand in for a page.
+const MOST_PLACES: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Terse {
@@ -70,13 +72,19 @@ impl Terse {
         last: usize,
         shown: &mut HashSet<String>,
     ) -> String {
+        let has_message = self.messages.iter().any(|(at, _)| *at == last);
         let view = match halt {
             // The error lists all that the caller has to choose from.
             Some((_, Code::Ambiguous)) => String::new(),
             Some((step, Code::NoMatch | Code::StaleRef)) if !matches!(step.kind, StepKind::Find(_)) => {
-                step.target().and_then(|words| near_miss(page, words)).unwrap_or_else(|| names(page, shown))
+                // Unless the last step finished something, the name was a guess at what that step brought up.
+                let brought_up = || self.new_controls(page, recap).filter(|_| !has_message && !has_dialog(page));
+                let near = step.target().and_then(|words| near_miss(page, words));
+                near.or_else(brought_up).unwrap_or_else(|| names(page, shown))
             }
-            _ => self.last_change(page, recap, halt.is_none() && self.messages.iter().any(|(at, _)| *at == last)),
+            Some(_) => self.last_change(page, recap, Purpose::Names),
+            None if has_message => self.proof(page).unwrap_or_else(|| self.last_change(page, recap, Purpose::Arrival)),
+            None => self.last_change(page, recap, Purpose::Arrival),
         };
         if shown.len() > MOST_REMEMBERED {
             shown.clear();
@@ -85,25 +93,34 @@ impl Terse {
         view
     }
 
-    fn last_change(&self, page: &Snapshot, recap: &Recap, has_message: bool) -> String {
-        // A dialog that came and went is no news, but what it changed is.
-        let before = self.before_dialog.as_ref().filter(|_| !has_dialog(page)).or(self.before_news.as_ref());
-        match before {
-            None => String::new(),
-            // The caller may think that it has finished.
-            Some(before) if has_dialog(before) && has_dialog(page) => {
-                let change = recap.news(before, page).terse(page, Purpose::Change);
-                format!("{change}\n# a dialog is still open").trim_start().to_owned()
-            }
-            Some(before) if before.url == page.url => recap.news(before, page).terse(page, Purpose::Change),
-            // A page that a form leads to, with a message on how that went, matters only where it has what was entered.
-            Some(_) if has_message && !has_dialog(page) && !page.nodes.iter().any(|node| node.states.invalid) => {
-                let mut found = page.find(&self.entered, Wording::Terse);
-                (found.places, found.more) = (found.places.into_iter().take(2).collect(), 0);
-                found.to_string()
-            }
-            Some(before) => recap.news(before, page).terse(page, Purpose::Arrival),
-        }
+    /// The page with which to compare this one. A dialog that came and went is no news, but what it changed is.
+    fn before(&self, page: &Snapshot) -> Option<&Snapshot> {
+        self.before_dialog.as_deref().filter(|_| !has_dialog(page)).or(self.before_news.as_deref())
+    }
+
+    /// `on_arrival` is the purpose if this is another view.
+    fn last_change(&self, page: &Snapshot, recap: &Recap, on_arrival: Purpose) -> String {
+        let Some(before) = self.before(page) else { return String::new() };
+        let change =
+            recap.news(before, page).terse(page, if before.url == page.url { Purpose::Change } else { on_arrival });
+        // The caller may think that it has finished.
+        let remark = if has_dialog(before) && has_dialog(page) { "# a dialog is still open" } else { "" };
+        [change.trim_end(), remark].join("\n").trim_matches('\n').to_owned()
+    }
+
+    fn new_controls(&self, page: &Snapshot, recap: &Recap) -> Option<String> {
+        let before = self.before(page)?;
+        let added = page.nodes.iter().zip(page.added_since(before));
+        let has_controls = added.filter(|(node, is_added)| *is_added && node.is_interactive()).count() > 1;
+        has_controls.then(|| self.last_change(page, recap, Purpose::Names))
+    }
+
+    /// A page that a form leads to, with a message on how that went, matters only where it has what was entered.
+    fn proof(&self, page: &Snapshot) -> Option<String> {
+        let needs_more = page.nodes.iter().any(|node| node.modal || node.states.invalid);
+        self.before(page).filter(|before| before.url != page.url && !needs_more)?;
+        let places = page.find(&self.entered, Wording::Terse).places.into_iter().take(MOST_PLACES).collect();
+        Some(Found { places, more: 0 }.to_string())
     }
 
     /// Adds to the reports what neither their notices nor `view` tell.
@@ -134,13 +151,20 @@ fn own_button(page: &Snapshot, field: Ref) -> Option<(Ref, String)> {
     Some((button.reference?, button.name.clone()))
 }
 
-/// The one place that some words come close to: the row that they name, or the controls beside a text that is all of them.
+/// The few places that some words come close to: the rows that they name, or the controls whose caption starts with them.
 fn near_miss(page: &Snapshot, words: &str) -> Option<String> {
     let row = words.split_once(" in the ").and_then(|(_, place)| place.strip_suffix(" row"));
-    let is_caption = |node: &Node| node.is_text() && node.name.eq_ignore_ascii_case(words);
-    let text = row.or(page.nodes.iter().any(is_caption).then_some(words)).filter(|_| !has_dialog(page))?;
-    let found = page.find(text, Wording::Terse);
-    matches!(&found.places[..], [place] if !place.refs.is_empty()).then(|| found.to_string())
+    let places_of = |text: &str| {
+        let mut places = page.find(text, Wording::Terse).places;
+        let opens_with_it = |line: &str| {
+            let rest =
+                line.get(..text.len()).filter(|start| start.eq_ignore_ascii_case(text)).map(|_| &line[text.len()..]);
+            rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+        };
+        places.retain(|place| !place.refs.is_empty() && (row.is_some() || opens_with_it(&place.line)));
+        (1..=MOST_PLACES).contains(&places.len()).then(|| Found { places, more: 0 }.to_string())
+    };
+    row.unwrap_or(words).split('|').filter(|_| !has_dialog(page)).find_map(places_of)
 }
 
 /// The page, less the lines that the caller has been shown.
