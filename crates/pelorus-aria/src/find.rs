@@ -150,8 +150,9 @@ impl Search<'_> {
     /// What a caption is of: the unit after it, or else the field below its note, with all the choices of a radio group.
     fn captioned<'u>(&self, caption: &Range<usize>, units: &'u [Range<usize>]) -> &'u [Range<usize>] {
         let layout = &self.layout;
-        let node = &layout.nodes[caption.start];
-        if !(node.role == Role::Heading || (caption.len() == 1 && node.is_text() && node.name.len() <= LONGEST_CAPTION))
+        let first = &layout.nodes[caption.start];
+        if !(first.role == Role::Heading
+            || (caption.len() == 1 && first.is_text() && first.name.len() <= LONGEST_CAPTION))
         {
             return &[];
         }

@@ -250,7 +250,9 @@ impl<'a> Report<'a> {
         let is_row = |at: &usize| layout.parent(*at) == Some(gone.parent) && layout.is_item(*at);
         let left: Vec<usize> = layout.siblings(gone.parent + 1).filter(is_row).collect();
         if left.len() < gone.count() {
-            left.into_iter().for_each(|row| self.statuses[layout.subtree(row)].fill(Status::Added));
+            for row in left {
+                self.statuses[layout.subtree(row)].fill(Status::Added);
+            }
         }
     }
 

@@ -14,7 +14,7 @@ pub struct Identity<'a> {
     pub role: Role,
     /// Its name, or else the text in it or beside it.
     pub name: &'a str,
-    /// The texts of its row or card, cell by cell.
+    /// The texts of its row or card, cell by cell, less the values of other controls.
     pub row: Vec<&'a str>,
     /// Its headings and named containers, nearest first.
     pub sections: Vec<&'a str>,
@@ -23,11 +23,16 @@ pub struct Identity<'a> {
 impl<'a> Identity<'a> {
     /// The identity of the node at `position`.
     pub fn of(layout: &'a Layout<'_>, position: usize) -> Self {
+        // What a neighbouring drop-down shows is its value, and says no more of the row than a field's does.
+        let is_value = |at: &usize| {
+            let mut apart = layout.ancestors(*at).take_while(|above| !layout.subtree(*above).contains(&position));
+            apart.any(|above| layout.looks_like_drop_down(above))
+        };
         Self {
             role: layout.role(position),
             name: layout.title(position),
-            row: layout.cells(layout.row(position)),
-            sections: layout.sections(position).into_iter().map(|at| layout.title(at)).collect(),
+            row: layout.cells(layout.row(position).into_iter().filter(|at| !is_value(at))),
+            sections: layout.named_sections(position).map(|at| layout.title(at)).collect(),
         }
     }
 }
@@ -44,16 +49,8 @@ struct Key<'a> {
 impl<'a> Key<'a> {
     fn of(layout: &'a Layout<'_>, position: usize) -> Self {
         let node = &layout.nodes[position];
-        let sections = layout.named_sections(position).map(|at| without_aside(layout.title(at))).collect();
-        // What a neighbouring drop-down shows is its value, and says no more of the row than a field's does.
-        let is_value = |at: &usize| {
-            layout
-                .ancestors(*at)
-                .take_while(|above| !layout.subtree(*above).contains(&position))
-                .any(|above| layout.looks_like_drop_down(above))
-        };
-        let row = layout.cells(layout.row(position).into_iter().filter(|at| !is_value(at)));
-        let mut identity = Identity { role: node.role, name: layout.title(position), row, sections };
+        let mut identity = Identity::of(layout, position);
+        identity.sections = identity.sections.into_iter().map(without_aside).collect();
         if node.name.is_empty() && layout.subtree(position).len() > 1 {
             identity.name = "";
             identity.row.extend(layout.texts_in(position));

@@ -1,10 +1,15 @@
 //! A diff in the terse form: what stands side by side shares a line, and a long list ends early.
 
-use super::pieces::{LONGEST_CAPTION, Pieces, Writer};
+use super::{
+    line::Writer,
+    pieces::{LONGEST_CAPTION, Pieces},
+};
 use crate::{Change, Content, Diff, Layout, Line, Mark, Node, Role, Snapshot, estimate_tokens};
 
 /// Past this many tokens, all but the bars is left out.
 const ROOM: usize = 450;
+/// More names than this take a line of their own, which then stays the same from view to view.
+const LONG_MENU: usize = 8;
 
 /// Why a reader is shown a diff.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,7 +50,7 @@ impl Diff {
             Content::Changed { .. } => !has_moved,
             Content::Unchanged(_) => has_moved,
             Content::Line(_) if change.mark == Mark::Removed => {
-                !has_moved && !head(change).is_some_and(|head| head.role.is_dialog() && self.changes().len() > 1)
+                !has_moved && (self.changes().len() == 1 || head(change).is_none_or(|head| !head.role.is_dialog()))
             }
             Content::Line(_) => {
                 head(change).is_none_or(|head| head.role != Role::Root && !(head.modal && change.mark == Mark::Context))
@@ -179,7 +184,8 @@ impl<'a> Text<'a> {
         let follows_opening = self.open.as_ref().is_some_and(|(_, pieces)| pieces.is_empty());
         let is_row_of_form =
             line.cells.iter().filter(|cell| cell.role.is_field()).count() > 1 || role == Some(Role::Row);
-        let is_long_menu = line.cells.len() > 8 && line.cells.iter().all(|cell| cell.is_text() && cell.clickable);
+        let is_long_menu =
+            line.cells.len() > LONG_MENU && line.cells.iter().all(|cell| cell.is_text() && cell.clickable);
         let opens = is_bar
             || is_long_menu
             || is_row_of_form

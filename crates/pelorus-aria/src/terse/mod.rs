@@ -4,10 +4,12 @@
 //! A ref shows only on a row, and where no name would do.
 
 mod changes;
+mod line;
+mod node;
 mod pieces;
 
 pub use changes::Purpose;
-pub(crate) use pieces::{Writer, short_cells};
+pub(crate) use line::{Writer, short_cells};
 
 /// The form in which a part of a page is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// How many options an error lists.
-const LISTED_OPTIONS: usize = 20;
+pub(super) const LISTED_OPTIONS: usize = 20;
 /// How long options get to load after the page has settled.
 pub(super) const OPTIONS_TIMEOUT: Duration = Duration::from_millis(2500);
 pub(super) const OPTIONS_POLL: Duration = Duration::from_millis(100);

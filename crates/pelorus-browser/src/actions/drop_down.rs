@@ -9,7 +9,7 @@ use pelorus_core::PageError;
 
 use super::{
     aim::Element,
-    choose::{OPTIONS_POLL, OPTIONS_TIMEOUT, find_choice, position_of_choice},
+    choose::{LISTED_OPTIONS, OPTIONS_POLL, OPTIONS_TIMEOUT, find_choice, position_of_choice},
     edit::TextInput,
     keyboard,
     options::{OptionOwner, ShownOptions, is_list},
@@ -34,6 +34,8 @@ struct Search<'a> {
     /// It follows the widget's ref through each redraw.
     widget: Element,
     wanted: &'a str,
+    /// Whether no other option is to be chosen after it.
+    is_last: bool,
     /// The page while the widget was closed, unless it was found open.
     closed: Option<Snapshot>,
     /// The page at the last look.
@@ -46,14 +48,23 @@ struct Search<'a> {
 impl BrowserPage {
     pub(super) async fn select_in_widget(&mut self, widget: &Element, wanted: &[String]) -> Result<(), PageError> {
         let mut widget = widget.clone();
-        for wanted in wanted {
+        for (index, label) in wanted.iter().enumerate() {
             let before = self.read(&SnapshotOptions::default()).await?;
             widget = self.redrawn(&widget, &before).unwrap_or(widget);
             if let Some(inner) = sole_combobox_in(&widget.node, &before) {
                 widget = self.element(&inner)?;
             }
             let (closed, latest, shown) = Default::default();
-            let mut search = Search { page: self, widget, wanted, closed, latest, shown, has_opened: false };
+            let mut search = Search {
+                page: self,
+                widget,
+                wanted: label,
+                is_last: index + 1 == wanted.len(),
+                closed,
+                latest,
+                shown,
+                has_opened: false,
+            };
             search.choose(&before).await?;
             widget = search.widget;
         }
@@ -114,7 +125,17 @@ impl Search<'_> {
             if !option.call(&calls::is_chosen(option.id, has_chip || shows(&label))).await? {
                 // The item of a menu may do its work unseen, but a list of values shows the new one.
                 let is_value = option.node.role == Role::Option || self.shown.choices.iter().any(|it| shows(&it.label));
+                let offered: Vec<String> = self.shown.choices.iter().map(|choice| choice.label.clone()).collect();
                 let is_taken = self.click_option(&option, Some(before).filter(|_| is_value)).await?;
+                if let Some(branches) = self.branches(&offered, &label) {
+                    if was_closed {
+                        self.close(takes_text, is_in_dialog).await?;
+                    }
+                    return Err(PageError::NotTaken(format!(
+                        "the option {label:?} of {} only leads to {branches:?}; give one of those after it",
+                        self.widget.reference
+                    )));
+                }
                 if is_taken || has_chip || shows(&label) {
                     return Ok(());
                 }
@@ -154,6 +175,19 @@ impl Search<'_> {
         Ok(went_further != Some(false)
             || !(is_as(&open) || unchosen.is_some_and(is_as))
             || option.call(&calls::is_chosen(option.id, true)).await.unwrap_or_default())
+    }
+
+    /// The options that the last click brought up beside those `offered`, if it was to choose `label` and has not.
+    fn branches(&self, offered: &[String], label: &str) -> Option<Vec<String>> {
+        let labels = self.shown.choices.iter().map(|choice| choice.label.clone());
+        let (kept, new): (Vec<_>, Vec<_>) = labels.partition(|it| offered.contains(it));
+        let widget = self.latest.nodes.iter().position(|node| node.id == self.widget.node.id)?;
+        let own = &self.latest.nodes[widget..self.latest.descendants(widget).end];
+        let shows_it = |node: &Node| {
+            !node.is_popup && node.role != Role::Option && (node.name == label || node.value.as_deref() == Some(label))
+        };
+        let is_branch = self.is_last && kept.len() >= offered.len() && !new.is_empty();
+        (is_branch && !own.iter().any(shows_it)).then(|| new.into_iter().take(LISTED_OPTIONS).collect())
     }
 
     /// To try a button that is no drop-down would press it, so it must show some sign of being one.

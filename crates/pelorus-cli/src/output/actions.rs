@@ -28,7 +28,9 @@ pub(super) fn print_steps(ActReport { verdict, mut results, news, view, not_run 
     }
     match &view {
         None => {
-            results.iter().for_each(|result| print_step(result, printer));
+            for result in &results {
+                print_step(result, printer);
+            }
             print_news(&news, printer);
         }
         Some(view) => print_tersely(&results, view, printer),

@@ -312,3 +312,14 @@ fn an_option_may_be_named_by_its_first_words_but_not_by_one_or_by_its_last() {
     }
     assert_eq!(visit.events(), ["Port Ellen Quay", "LTH - Leith Docks - East"]);
 }
+
+#[test]
+fn an_option_that_only_opens_more_is_no_choice() {
+    let script = r#"const choose = list.onclick;
+        list.onclick = (event) => event.target.textContent == "Cork" ? show([...PORTS, "Cobh", "Kinsale"]) : choose(event)"#;
+    let widget = INPUT.replace('>', " readonly onclick='show(PORTS); this.ariaExpanded = true'>");
+    let visit = with_list(&widget, script);
+    visit.attempt("select", "\"Port\"", &["Cork"]).exits(1).says("only leads to [\"Cobh\", \"Kinsale\"]");
+    visit.act("select", "\"Port\"", &["Cork", "Cobh"]);
+    assert_eq!(visit.events(), ["Cobh"]);
+}

@@ -53,6 +53,11 @@ fn act_halts_at_a_failure_and_says_what_did_not_run() {
 }
 
 #[test]
+fn a_command_that_is_no_step_is_named_as_such() {
+    Visit::page(ORDERS).pelorus.run(&["act", "screenshot page.png"]).exits(2).says("`screenshot` can't be a step");
+}
+
+#[test]
 fn find_gives_the_row_with_its_refs_and_fails_for_what_is_absent() {
     let visit = Visit::page(ORDERS);
     let found = visit.command(&["find", "okafor"]).says("75").never_says("Blackwell");

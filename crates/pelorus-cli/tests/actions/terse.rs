@@ -88,3 +88,10 @@ fn a_halt_shows_no_more_than_the_menu_just_opened_or_the_setting_that_was_meant(
     assert_eq!(act(&visit, "click Actions; click Sell").exits(1).stdout, "+ [Haul out] [Launch]\n");
     assert_eq!(act(&visit, "fill Berth 9").exits(1).stdout, "- Berth size [Change]\n");
 }
+
+#[test]
+fn a_picture_in_a_row_is_one_of_its_cells() {
+    let row = |name: &str| format!("<tr><td><a href=#>{name}</a><td>Sloop<td><img alt=Insured width=9 height=9>");
+    let visit = Visit::page(&format!("<table>{}{}</table>", row("Tern"), row("Skua")));
+    assert_eq!(act(&visit, "find Sloop").exits(0).stdout.matches("Sloop | Insured").count(), 2);
+}

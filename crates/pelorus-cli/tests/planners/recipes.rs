@@ -220,6 +220,24 @@ fn a_target_is_found_when_its_list_has_grown() {
 }
 
 #[test]
+fn a_target_is_found_when_a_drop_down_in_its_row_has_another_value() {
+    let crew = |rank: &str| {
+        let row = |name: &str| {
+            format!(
+                "<tr><td>{name}<td><div style=cursor:pointer onclick=0><div>{rank}</div><div>▾</div></div>
+                <td><button onclick=\"report('{name}')\">Pay</button>"
+            )
+        };
+        Site::page(&format!("<table>{}{}</table>", row("Tern"), row("Skua")))
+    };
+    let (pelorus, promoted) = (Pelorus::new(), crew("Mate"));
+    run(&pelorus, "click Pay in the Skua row", &crew("Cadet"), &RECIPE).exits(0);
+    assert!(!pelorus.read(RECIPE[1]).contains("Cadet"));
+    pelorus.ok(&["run", "--url", &promoted.url("/"), RECIPE[0], RECIPE[1]]);
+    assert_eq!(promoted.events(), ["Skua"]);
+}
+
+#[test]
 fn a_password_that_a_task_spells_out_is_in_no_file_and_is_needed_for_a_replay() {
     let site = Site::page(
         "<label>Name <input></label> <label>Watchword <input type=password id=word></label>

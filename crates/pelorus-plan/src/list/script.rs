@@ -10,6 +10,9 @@ use crate::{
     picker::{is_key, locate, pick_match},
 };
 
+/// Commands that are no steps, and that hardly start an instruction.
+const NO_STEPS: [&str; 9] = ["screenshot", "snapshot", "js", "console", "requests", "tabs", "pdf", "mock", "emulate"];
+
 /// One step of a script.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScriptStep {
@@ -117,8 +120,14 @@ impl ScriptStep {
             Some(Err(failure)) if failure.code != Code::NoMatch => Err(failure),
             // "Select all" and "check out" may be the names of buttons.
             Some(near) => pick_match(&self.text, page).ok().filter(|it| it.is_exact || near.is_err()).map_or(near, Ok),
-            None => pick_match(&self.text, page)
-                .map_err(|abstention| abstention.into_failure(&self.without_value(), &Layout::new(page))),
+            None => pick_match(&self.text, page).map_err(|abstention| {
+                match self.text.split(' ').next().filter(|verb| NO_STEPS.contains(verb)) {
+                    Some(verb) => {
+                        Failure::new(Code::Usage, format!("`{verb}` can't be a step; run it as a command of its own"))
+                    }
+                    None => abstention.into_failure(&self.without_value(), &Layout::new(page)),
+                }
+            }),
         }
     }
 }

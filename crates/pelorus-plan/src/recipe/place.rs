@@ -58,7 +58,7 @@ pub(super) enum Miss {
 
 impl Place {
     pub fn of(layout: &Layout<'_>, position: usize) -> Self {
-        let Described { role, name, row, sections, named_sections } = Described::of(layout, position);
+        let Described { role, name, lasting_row, row, sections, named_sections } = Described::of(layout, position);
         // The main heading speaks for the page, and often holds a count or a greeting.
         let is_local =
             layout.named_sections(position).next().is_some_and(|at| layout.nodes[at].states.level != Some(1));
@@ -66,7 +66,7 @@ impl Place {
         let mut place = Self {
             role: role.to_string(),
             name,
-            row: row.iter().filter(|text| !MOMENT.is_match(text)).take(most_texts).cloned().collect(),
+            row: lasting_row.into_iter().filter(|text| !MOMENT.is_match(text)).take(most_texts).collect(),
             under: named_sections.iter().take(usize::from(is_local)).cloned().collect(),
             markup: Markup::of(layout, position),
             ..Self::default()
@@ -116,14 +116,18 @@ impl Place {
 struct Described {
     role: Role,
     name: String,
+    lasting_row: Vec<String>,
+    /// With the values in it too. They may be all that tells two rows apart, and a recipe of version 1 has them.
     row: Vec<String>,
+    /// With those that have no name too.
     sections: Vec<String>,
     named_sections: Vec<String>,
 }
 
 impl Described {
     fn of(layout: &Layout<'_>, position: usize) -> Self {
-        let Identity { role, name, mut row, sections } = Identity::of(layout, position);
+        let Identity { role, name, row: mut lasting_row, sections: named_sections } = Identity::of(layout, position);
+        let mut row = layout.cells(layout.row(position));
         if row.is_empty() && !role.is_field() && !role.is_checkable() {
             let is_subject = |at: &usize| {
                 let text = layout.title(*at);
@@ -131,10 +135,18 @@ impl Described {
             };
             let beside = [layout.text_before(position), layout.text_after(position)];
             row = layout.cells(beside.into_iter().flatten().find(is_subject));
+            lasting_row.clone_from(&row);
         }
         let all = |texts: Vec<&str>| texts.into_iter().map(kept).collect();
-        let named_sections = layout.named_sections(position).map(|at| kept(layout.title(at))).collect();
-        Self { role, name: kept(name), row: all(row), sections: all(sections), named_sections }
+        let sections = layout.sections(position).into_iter().map(|at| layout.title(at)).collect();
+        Self {
+            role,
+            name: kept(name),
+            lasting_row: all(lasting_row),
+            row: all(row),
+            sections: all(sections),
+            named_sections: all(named_sections),
+        }
     }
 }
 

@@ -1,0 +1,145 @@
+//! A row, or any other line of the brief form, in the terse form.
+
+use std::fmt::Write;
+
+use rustc_hash::FxHashSet;
+
+use super::{
+    node::{NodeWriter, states},
+    pieces::{LONGEST_CELL, LONGEST_TEXT, Pieces, plain},
+};
+use crate::{Layout, Line, Node, Ref, Role, Toggle, text::key};
+
+/// A native drop-down with more options shows only its value.
+const MOST_OPTIONS: usize = 6;
+
+/// Writes the nodes of one page.
+pub(crate) struct Writer {
+    /// The controls that their names don't tell apart.
+    unnamed: FxHashSet<Ref>,
+    rows: FxHashSet<Ref>,
+    drop_downs: FxHashSet<Ref>,
+    longest_value: usize,
+    longest_cell: usize,
+}
+
+impl Writer {
+    pub fn new(layout: &Layout<'_>) -> Self {
+        let refs = |wanted: &dyn Fn(usize) -> bool| {
+            let controls = (0..layout.nodes.len()).filter(|at| layout.nodes[*at].is_interactive());
+            controls.filter(|at| wanted(*at)).filter_map(|at| layout.nodes[at].reference).collect()
+        };
+        let is_unnamed = |at: usize| {
+            let rivals = layout.look_alikes(at).iter().filter(|other| !layout.nodes[**other].is_covered);
+            layout.nodes[at].is_covered || layout.title(at).is_empty() || rivals.take(2).count() > 1
+        };
+        Self {
+            unnamed: refs(&is_unnamed),
+            rows: refs(&|at| layout.is_item(at) || layout.ancestors(at).any(|above| layout.is_item(above))),
+            drop_downs: refs(&|at| layout.looks_like_drop_down(at) || layout.role(at) == Role::Combobox),
+            longest_value: LONGEST_TEXT / 2,
+            longest_cell: LONGEST_CELL,
+        }
+    }
+
+    /// For a reader who has asked for these very lines, and needs more of their texts.
+    pub fn at_length(self) -> Self {
+        Self { longest_value: usize::MAX, longest_cell: 3 * LONGEST_CELL / 2, ..self }
+    }
+
+    /// Whether the line is one of a list, and no part of a form.
+    pub(super) fn is_row(&self, line: &Line) -> bool {
+        let is_item = |head: &Node| {
+            matches!(head.role, Role::Row | Role::ListItem | Role::Article | Role::Group)
+                || head.reference.is_some_and(|it| self.rows.contains(&it))
+        };
+        // A caption with its value and its button is a setting, and no row.
+        let is_marked = line.head.as_ref().is_some_and(|head| head.role != Role::Group);
+        let parts: usize = line.cells.iter().map(|cell| cell.name.split(" | ").count()).sum();
+        line.head.as_deref().is_some_and(is_item)
+            && parts > if is_marked { 2 } else { 3 }
+            && !line.cells.iter().any(|cell| cell.role.is_field())
+    }
+
+    /// The line by itself. A row leaves out the controls that the row `above` has too, and keeps the text `wanted` whole.
+    pub fn line(&self, line: &Line, above: Option<&Line>, wanted: &str) -> String {
+        let mut pieces = Pieces::default();
+        let Some(head) = line.head.as_deref().filter(|_| self.is_row(line)) else {
+            self.add_line(&mut pieces, line);
+            return pieces.text;
+        };
+        let above = above.filter(|above| self.is_row(above)).map_or(&[][..], |above| &above.cells);
+        // One ref is enough to say which row is meant.
+        let mut has_ref = head.reference.is_some();
+        for (index, cell) in line.cells.iter().enumerate() {
+            let is_blank = cell.name.is_empty() && cell.label.is_none();
+            if is_blank && !cell.is_interactive() && head.role == Role::Row && index + 1 < line.cells.len() {
+                // Else the next cell would move a column.
+                pieces.add_control("\"\"", "");
+            } else if cell.is_text() {
+                pieces.add_text(&short_cells(cell.name.split(" | "), wanted, self.longest_cell).join(" | "));
+            } else if !(is_blank && cell.role == Role::Generic && has_ref || repeats(cell, above)) {
+                self.add_node(&mut pieces, cell, !has_ref);
+                has_ref |= cell.reference.is_some();
+            }
+        }
+        let own = head.reference.map(|it| it.to_string()).unwrap_or_default() + &states(head);
+        if own.is_empty() { pieces.text } else { format!("{own}: {}", pieces.text) }
+    }
+
+    /// Adds a line that is no row.
+    pub(super) fn add_line(&self, pieces: &mut Pieces, line: &Line) {
+        let select = line.head.as_deref().filter(|head| head.is_native_select());
+        let is_bar = line.head.as_ref().is_some_and(|head| head.role.is_page_chrome());
+        for node in line.head.as_deref().into_iter().chain(line.cells.iter().filter(|_| select.is_none())) {
+            let needs_ref = node.reference.is_some_and(|it| self.unnamed.contains(&it));
+            let is_holder = !line.cells.is_empty() && node.name.is_empty() && node.label.is_none();
+            match node.reference {
+                Some(reference) if is_holder && node.clickable && !node.role.is_control() => {
+                    pieces.add_control(&format!("{reference}:"), "");
+                }
+                // Of a bar, only the words of its controls count.
+                None if is_bar && node.is_text() => {
+                    let name = node.name.trim_start_matches(|letter: char| !letter.is_alphanumeric());
+                    if node.clickable && !name.is_empty() {
+                        self.add_node(pieces, &Node { name: name.to_owned(), ..node.clone() }, false);
+                    }
+                }
+                _ if is_holder && !node.role.is_control() && !node.role.is_page_chrome() => {}
+                _ => self.add_node(pieces, node, needs_ref),
+            }
+        }
+        if select.is_some() && line.more == 0 && line.cells.len() <= MOST_OPTIONS {
+            let options: Vec<_> = line.cells.iter().map(|option| plain(&option.name, LONGEST_CELL)).collect();
+            _ = write!(pieces.text, "({})", options.join(", "));
+        } else if select.is_none() && line.more > 0 {
+            pieces.add_text(&format!("{} more", line.more));
+        }
+    }
+
+    fn add_node(&self, pieces: &mut Pieces, node: &Node, with_ref: bool) {
+        let reference = node.reference.filter(|_| with_ref).map(|it| it.to_string()).unwrap_or_default();
+        let is_drop_down = node.reference.is_some_and(|it| self.drop_downs.contains(&it));
+        let value = node.value.as_deref().map(|value| plain(value, self.longest_value)).unwrap_or_default();
+        NodeWriter { node, reference: &reference, value: &value, is_drop_down }.add_to(pieces);
+    }
+}
+
+/// Whether the cell is a control that says nothing of its own row, and that the row `above` has too.
+fn repeats(cell: &Node, above: &[Node]) -> bool {
+    let is_data = (cell.role == Role::Link || !cell.role.is_control()) && !cell.name.is_empty();
+    let is_alike = |other: &Node| {
+        (other.role, &other.name, &other.label, &other.states, &other.guess)
+            == (cell.role, &cell.name, &cell.label, &cell.states, &cell.guess)
+    };
+    !is_data && cell.states.checked != Some(Toggle::On) && above.iter().any(is_alike)
+}
+
+/// The cells of a row, each cut short unless that would hide `wanted`.
+pub(crate) fn short_cells<'a>(cells: impl Iterator<Item = &'a str>, wanted: &str, longest: usize) -> Vec<String> {
+    let short = |cell: &str| match key::cut(cell, longest) {
+        cut if cut.to_lowercase().contains(wanted) || !cell.to_lowercase().contains(wanted) => cut.into_owned(),
+        _ => cell.to_owned(),
+    };
+    cells.map(short).collect()
+}
