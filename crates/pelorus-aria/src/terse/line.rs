@@ -55,10 +55,11 @@ impl Writer {
         };
         // A caption with its value and its button is a setting, and no row.
         let is_marked = line.head.as_ref().is_some_and(|head| head.role != Role::Group);
+        let fields = line.cells.iter().filter(|cell| cell.role.is_field()).count();
         let parts: usize = line.cells.iter().map(|cell| cell.name.split(" | ").count()).sum();
         line.head.as_deref().is_some_and(is_item)
             && parts > if is_marked { 2 } else { 3 }
-            && !line.cells.iter().any(|cell| cell.role.is_field())
+            && fields <= usize::from(line.head.as_ref().is_some_and(|head| head.role == Role::Row))
     }
 
     /// The line by itself. A row leaves out the controls that the row `above` has too, and keeps the text `wanted` whole.
@@ -127,7 +128,8 @@ impl Writer {
 
 /// Whether the cell is a control that says nothing of its own row, and that the row `above` has too.
 fn repeats(cell: &Node, above: &[Node]) -> bool {
-    let is_data = (cell.role == Role::Link || !cell.role.is_control()) && !cell.name.is_empty();
+    let is_data =
+        cell.value.is_some() || ((cell.role == Role::Link || !cell.role.is_control()) && !cell.name.is_empty());
     let is_alike = |other: &Node| {
         (other.role, &other.name, &other.label, &other.states, &other.guess)
             == (cell.role, &cell.name, &cell.label, &cell.states, &cell.guess)

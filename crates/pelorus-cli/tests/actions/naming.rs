@@ -165,7 +165,14 @@ fn what_is_absent_or_covered_never_gets_something_like_it() {
     let visit = Visit::page(&format!(
         "<div style=cursor:pointer onclick=0>{list}</div><button onclick=report('new')>New board</button>"
     ));
-    for target in ["Share in the Tide report row", "Comparison table", "Add list", "Board", "Share in the dialog"] {
+    for target in [
+        "Share in the Tide report row",
+        "Comparison table",
+        "Add list",
+        "Record comparison",
+        "Board",
+        "Share in the dialog",
+    ] {
         visit.pelorus.run(&["click", target]).exits(1);
     }
     assert_eq!(visit.events(), [""; 0]);
@@ -176,6 +183,32 @@ fn what_is_absent_or_covered_never_gets_something_like_it() {
     );
     visit.pelorus.run(&["act", "click Invoices"]).exits(1).says("behind the open dialog");
     assert_eq!(visit.events(), [""; 0]);
+}
+
+#[test]
+fn a_control_is_found_by_the_place_that_a_list_of_rivals_gives_it() {
+    let row = |name: &str| format!("<tr><td>{name}<td>None<td><button onclick=report('row')>Edit</button>");
+    let visit = Visit::page(&format!(
+        "<h1>Tern of Leith</h1><button onclick=report('boat')>Edit</button><table>{}{}</table>
+        <h2>Crew 2</h2><p>Mate and cook</p><nav><a href=#>Crew</a></nav>",
+        row("Berth"),
+        row("Owner")
+    ));
+    visit.pelorus.run(&["click", "Edit"]).exits(1).says("in \"Tern of Leith\"");
+    visit.command(&["click", "Edit in Tern of Leith"]);
+    assert_eq!(visit.events(), ["boat"]);
+    visit.command(&["read", "Crew"]).says("Mate and cook");
+}
+
+#[test]
+fn a_row_is_found_by_a_phrase_that_has_the_word_for_a_control() {
+    let row = |title: &str| {
+        format!("<div style=cursor:pointer onclick=\"report('{title}')\"><p>{title}</p><p>Open</p><p>May</p></div>")
+    };
+    let visit = Visit::page(&(row("Fix dropdown menu position") + &row("Hide the Save button")));
+    visit.pelorus.run(&["click", "Save button"]).exits(1);
+    visit.command(&["click", "Dropdown menu position"]);
+    assert_eq!(visit.events(), ["Fix dropdown menu position"]);
 }
 
 #[test]

@@ -95,3 +95,9 @@ fn a_picture_in_a_row_is_one_of_its_cells() {
     let visit = Visit::page(&format!("<table>{}{}</table>", row("Tern"), row("Skua")));
     assert_eq!(act(&visit, "find Sloop").exits(0).stdout.matches("Sloop | Insured").count(), 2);
 }
+
+#[test]
+fn a_dialog_that_did_not_come_leaves_the_last_change_as_the_result() {
+    let visit = Visit::page("<a href=#>Tides</a><button onclick=out.append('Sent')>Send</button><p id=out>");
+    assert_eq!(act(&visit, "click Send; click Confirm in the dialog").exits(1).stdout, "+ Sent\n");
+}

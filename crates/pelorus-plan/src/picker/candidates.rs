@@ -84,6 +84,26 @@ impl<'a> Candidates<'a> {
         Some(self.sole(ranked.into_iter().filter(|(rank, _)| *rank == best).map(|(_, at)| at).collect()))
     }
 
+    /// The one control that a list of rivals would call `NAME in PLACE`: it is in that section, and in none of its rows.
+    pub fn listed_as(&self, text: &str) -> Option<usize> {
+        let (name, place) = text.split_once(" in ")?;
+        let (name, place) = (spelling(name), words_of(place));
+        let is_listed_so = |(at, names): &&(usize, Vec<Name<'_>>)| {
+            let section = || self.layout.named_sections(*at).next().map(|section| self.layout.title(section));
+            let is_in_row = || {
+                self.layout
+                    .whereabouts(*at)
+                    .zip(section())
+                    .is_none_or(|(own, section)| !section.starts_with(own.trim_end_matches('…')))
+            };
+            names.iter().any(|own| own.words == name)
+                && section().is_some_and(|title| words_of(title).starts_with(&place))
+                && !is_in_row()
+        };
+        let mut found = self.controls.iter().filter(is_listed_so);
+        found.next().filter(|_| found.next().is_none()).map(|(at, _)| *at)
+    }
+
     /// Of equal matches, those in an open menu or else in a modal dialog, if any are.
     pub fn in_front(&self, mut positions: Vec<usize>) -> Vec<usize> {
         let layout = self.layout;
@@ -118,8 +138,8 @@ impl<'a> Candidates<'a> {
         if positions.len() == 1 { Ok(first) } else { Err(Abstention::Ambiguous(layout.list(&positions))) }
     }
 
-    /// The rows and cards that can be clicked and that say all these words: as a phrase if any does.
-    pub fn rows_with(&self, said: &[&str]) -> Vec<usize> {
+    /// The rows and cards that can be clicked and that say all these words: as a phrase if any does, or if that is needed.
+    pub fn rows_with(&self, said: &[&str], needs_phrase: bool) -> Vec<usize> {
         let layout = self.layout;
         let is_row = |at: &usize| {
             !layout.role(*at).is_control() && layout.nodes[*at].clickable && layout.descendants(*at).len() > 1
@@ -134,8 +154,8 @@ impl<'a> Candidates<'a> {
             .filter(|(_, text)| !said.is_empty() && said.iter().all(|word| text.iter().any(|it| it == word)))
             .collect();
         let has_phrase = |text: &[String]| text.windows(said.len()).any(|run| run == said);
-        let any_has_phrase = rows.iter().any(|(_, text)| has_phrase(text));
-        rows.into_iter().filter(|(_, text)| !any_has_phrase || has_phrase(text)).map(|(at, _)| at).collect()
+        let needs_phrase = needs_phrase || rows.iter().any(|(_, text)| has_phrase(text));
+        rows.into_iter().filter(|(_, text)| !needs_phrase || has_phrase(text)).map(|(at, _)| at).collect()
     }
 
     /// The controls whose names share most words with `text`, one of each name.

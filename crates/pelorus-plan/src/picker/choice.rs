@@ -161,19 +161,26 @@ fn row_with_words(
 ) -> Option<Result<Fit, Abstention>> {
     let terms = &intent.target.terms;
     // "Delete in the Ada row" asks for a control, though the row may have the word in its text.
-    let asks_for_control =
-        terms.iter().any(|term| matches!(term.class, Class::Kind(_)) || (!term.in_head && term.word == "row"));
+    let asks_for_control = terms.iter().any(|term| !term.in_head && term.word == "row");
     if asks_for_control || matches!(intent.verb, Verb::Named | Verb::Fill | Verb::Set | Verb::DropDown | Verb::Check) {
         return None;
     }
-    let is_said = |term: &&Term| match term.class {
-        Class::Content | Class::Logic | Class::Ordinal(_) => true,
+    // So does "the Save button", but a title may have such a word too: "Button overlaps the menu".
+    let has_kind = terms.iter().any(|term| matches!(term.class, Class::Kind(_)));
+    let has_number = terms.iter().any(|term| term.word.contains(char::is_numeric));
+    let is_said = |(index, term): &(usize, &Term)| match term.class {
+        Class::Content | Class::Logic | Class::Ordinal(_) | Class::Kind(_) => true,
         // A row is no table, menu or form, unless it has that word.
         Class::Part(roles) => term.in_head && !roles.is_empty() && term.word != "row",
-        _ => false,
+        // It is a verb in "Record payment", and says what the row is in "invoice 17".
+        Class::Thing => *index == 0 && terms.get(1).is_some_and(|next| next.in_head) && !has_number,
+        Class::Filler | Class::Landmark(_) => false,
     };
-    let said: Vec<&str> = terms.iter().filter(is_said).map(|term| term.word.as_str()).collect();
-    let rows = Some(candidates.rows_with(&said)).filter(|rows| !rows.is_empty())?;
+    let said: Vec<&str> = terms.iter().enumerate().filter(is_said).map(|(_, term)| term.word.as_str()).collect();
+    let rows = candidates.rows_with(&said, has_kind);
+    if rows.is_empty() || (has_kind && said.len() < 3) {
+        return None;
+    }
     Some(candidates.sole(candidates.in_front(rows)).and_then(|position| {
         let action = action_on(intent, position).ok_or(Abstention::NoMatch)?;
         Ok(Fit { position, is_exact: said.len() > 1, is_verbatim: true, cost: 0, only_rivals: false, action })

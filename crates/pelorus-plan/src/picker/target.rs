@@ -98,6 +98,9 @@ fn find(target: &str, purpose: Use, snapshot: &Snapshot, layout: &Layout<'_>) ->
             let row = find(target, Use::Press, snapshot, layout).map_err(|_| Abstention::NoMatch)?;
             Ok(Match { value: layout.box_of_row(row.value).ok_or(Abstention::NoMatch)?, ..row })
         }
+        Err(Abstention::Ambiguous(_)) if let Some(value) = candidates.listed_as(&name) => {
+            Ok(Match { value, is_exact: true })
+        }
         fit => fit.map(|fit| Match { value: fit.position, is_exact: fit.is_exact }),
     }
 }
@@ -159,7 +162,13 @@ fn part_of_page(name: &str, purpose: Use, layout: &Layout<'_>) -> Option<Result<
             .map(pelorus_aria::without_aside);
         node.role != Role::Root
             && !said.is_empty()
-            && names.map(words_of).any(|name| name.iter().filter(|word| !words::is_filler(word)).eq(said))
+            && names.map(words_of).any(|name| {
+                let words: Vec<&str> = name.iter().map(String::as_str).filter(|word| !words::is_filler(word)).collect();
+                // A heading may end with a count.
+                words
+                    .strip_prefix(said)
+                    .is_some_and(|rest| matches!(rest, [] | [_] if rest.iter().all(|it| it.parse::<u32>().is_ok())))
+            })
     };
     let mut found: Vec<usize> = parts().filter(|at| is_called(*at, &said)).collect();
     if let (true, Some((last, rest))) = (found.is_empty(), said.split_last()) {

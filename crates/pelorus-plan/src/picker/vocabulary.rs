@@ -275,7 +275,7 @@ pub(super) fn class_of(word: &str) -> Class {
         "dropdown" | "combobox" => Class::Kind(&[Role::Combobox, Role::Listbox, Role::Button]),
         "footer" => Class::Landmark(&[Role::ContentInfo]),
         "header" => Class::Landmark(&[Role::Banner, Role::ColumnHeader]),
-        "sidebar" => Class::Landmark(&[Role::Complementary, Role::Navigation]),
+        "sidebar" | "complementary" => Class::Landmark(&[Role::Complementary, Role::Navigation]),
         "nav" | "navbar" | "navigation" => Class::Landmark(&[Role::Navigation, Role::MenuBar]),
         "dialog" | "modal" | "popup" => Class::Landmark(&[Role::Dialog, Role::AlertDialog]),
         "main" => Class::Landmark(&[Role::Main]),

@@ -73,7 +73,9 @@ impl Terse {
         shown: &mut HashSet<String>,
     ) -> String {
         let has_message = self.messages.iter().any(|(at, _)| *at == last);
-        let view = match halt {
+        // A dialog that did not come was not needed, so the step before has done the job.
+        let awaits_dialog = |step: &ScriptStep| step.target().is_some_and(|words| words.ends_with(" dialog"));
+        let view = match halt.filter(|(step, _)| has_dialog(page) || !awaits_dialog(step)) {
             // The error lists all that the caller has to choose from.
             Some((_, Code::Ambiguous)) => String::new(),
             Some((step, Code::NoMatch | Code::StaleRef)) if !matches!(step.kind, StepKind::Find(_)) => {
