@@ -20,8 +20,9 @@ pub(super) struct Recap {
 }
 
 impl Recap {
-    pub fn is_empty(&self) -> bool {
-        self.diffs.is_empty()
+    /// How many actions have been taken.
+    pub fn actions(&self) -> usize {
+        self.diffs.len()
     }
 
     /// Notes an action that was taken on the page `before`.

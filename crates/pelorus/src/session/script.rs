@@ -127,7 +127,7 @@ impl<'a> Script<'a> {
         }
         let driver = self.browser.driver().await?;
         // A page that can't be read may still be left.
-        let before = if self.recap.is_empty() { driver.current().await.ok() } else { None };
+        let before = if self.recap.actions() == 0 { driver.current().await.ok() } else { None };
         let before = before.unwrap_or_else(|| driver.last_snapshot());
         let is_terse = self.wording == Wording::Terse;
         let index = self.report.results.len();
@@ -172,7 +172,9 @@ impl<'a> Script<'a> {
     async fn finish(self, started: Instant, halt: Option<(&ScriptStep, Code)>) -> Result<ActReport, Failure> {
         let driver = self.browser.driver().await?;
         let location = driver.location();
-        let page = driver.current().await.unwrap_or_else(|_| driver.last_snapshot());
+        // A single action has just read the page, or has found that it hangs.
+        let page = if self.recap.actions() > 1 { driver.current().await.ok() } else { None };
+        let page = page.unwrap_or_else(|| driver.last_snapshot());
         let mut report = self.report;
         if self.wording == Wording::Terse {
             // Behind a dialog of the browser, the page can't be read.
