@@ -73,11 +73,11 @@ impl Snapshot {
             }
             let captioned = search.captioned(&units[hit], &units[hit + 1..]);
             told.extend(hit + 1..=hit + captioned.len());
-            let mut line = search.place(&units[hit], captioned);
+            let line = search.place(&units[hit], captioned);
             let place = FoundPlace {
                 section: search.section(units[hit].start),
                 line: terse.as_ref().map_or_else(|| line.to_string(), |it| it.line(&line, first_row.as_ref(), &wanted)),
-                refs: line.nodes_mut().filter_map(|node| node.reference).collect(),
+                refs: line.nodes().filter_map(|node| node.reference).collect(),
             };
             first_row = first_row.or(search.layout.is_item(units[hit].start).then_some(line));
             spent += estimate_tokens(&place.line);

@@ -33,9 +33,8 @@ pub async fn resolve(
     let mut refs = Vec::new();
     for locator in action.targets() {
         if let Locator::Ref(reference) = locator {
-            let page = driver.last_snapshot();
-            let row = page.position(*reference).filter(|_| action.target_use() == Use::Check);
-            let tick = row.and_then(|row| page.nodes[Layout::new(&page).box_of_row(row)?].reference);
+            let is_check = action.target_use() == Use::Check;
+            let tick = is_check.then(|| box_of_row(&driver.last_snapshot(), *reference)).flatten();
             refs.push(tick.unwrap_or(*reference));
         } else {
             let (page, position) = locate(driver, locator, action.target_use(), matcher).await?;
@@ -44,6 +43,12 @@ pub async fn resolve(
     }
     let mut refs = refs.into_iter();
     Ok((action.try_map(|locator| refs.next().ok_or_else(|| no_match(&locator)))?, points))
+}
+
+/// The box that a row's ref stands for. A box's own ref needs no layout of the page.
+fn box_of_row(page: &Snapshot, row: Ref) -> Option<Ref> {
+    let position = page.position(row).filter(|at| page.nodes[*at].states.checked.is_none())?;
+    page.nodes[Layout::new(page).box_of_row(position)?].reference
 }
 
 /// The page, and the position in it of the one node that `locator` names.

@@ -38,7 +38,8 @@ impl Diff {
     /// The diff in the terse form. `page` is the snapshot that it leads to.
     pub fn terse(&self, page: &Snapshot, purpose: Purpose) -> String {
         let has_moved = purpose != Purpose::Change;
-        let writer = Writer::new(&Layout::new(page));
+        let layout = Layout::new(page);
+        let writer = Writer::new(&layout);
         let has_new_dialog = self.changes().iter().any(|change| {
             matches!(change.mark, Mark::Added | Mark::Listed) && head(change).is_some_and(|head| head.modal)
         });
@@ -87,7 +88,7 @@ fn head(change: &Change) -> Option<&Node> {
 }
 
 struct Text<'a> {
-    writer: &'a Writer,
+    writer: &'a Writer<'a>,
     purpose: Purpose,
     lines: Vec<String>,
     /// The line that more may join.

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::{
     node::{NodeWriter, states},
@@ -14,32 +14,32 @@ use crate::{Layout, Line, Node, Ref, Role, Toggle, text::key};
 const MOST_OPTIONS: usize = 6;
 
 /// Writes the nodes of one page.
-pub(crate) struct Writer {
-    /// The controls that their names don't tell apart.
-    unnamed: FxHashSet<Ref>,
-    rows: FxHashSet<Ref>,
-    drop_downs: FxHashSet<Ref>,
+pub(crate) struct Writer<'a> {
+    layout: &'a Layout<'a>,
+    /// The position of each control. A line has only copies of the nodes.
+    controls: FxHashMap<Ref, usize>,
     longest_value: usize,
     longest_cell: usize,
 }
 
-impl Writer {
-    pub fn new(layout: &Layout<'_>) -> Self {
-        let refs = |wanted: &dyn Fn(usize) -> bool| {
-            let controls = (0..layout.nodes.len()).filter(|at| layout.nodes[*at].is_interactive());
-            controls.filter(|at| wanted(*at)).filter_map(|at| layout.nodes[at].reference).collect()
-        };
-        let is_unnamed = |at: usize| {
-            let rivals = layout.look_alikes(at).iter().filter(|other| !layout.nodes[**other].is_covered);
-            layout.nodes[at].is_covered || layout.title(at).is_empty() || rivals.take(2).count() > 1
-        };
-        Self {
-            unnamed: refs(&is_unnamed),
-            rows: refs(&|at| layout.is_item(at) || layout.ancestors(at).any(|above| layout.is_item(above))),
-            drop_downs: refs(&|at| layout.looks_like_drop_down(at) || layout.role(at) == Role::Combobox),
-            longest_value: LONGEST_TEXT / 2,
-            longest_cell: LONGEST_CELL,
-        }
+impl<'a> Writer<'a> {
+    pub fn new(layout: &'a Layout<'a>) -> Self {
+        let controls = layout.nodes.iter().enumerate().filter(|(_, node)| node.is_interactive());
+        let controls = controls.filter_map(|(at, node)| Some((node.reference?, at))).collect();
+        Self { layout, controls, longest_value: LONGEST_TEXT / 2, longest_cell: LONGEST_CELL }
+    }
+
+    fn position(&self, control: &Node) -> Option<usize> {
+        self.controls.get(&control.reference?).copied()
+    }
+
+    /// Whether the node is a control that its name does not tell apart.
+    fn needs_ref(&self, node: &Node) -> bool {
+        let layout = self.layout;
+        self.position(node).is_some_and(|at| {
+            let mut rivals = layout.look_alikes(at).iter().filter(|other| !layout.nodes[**other].is_covered);
+            layout.nodes[at].is_covered || layout.title(at).is_empty() || rivals.nth(1).is_some()
+        })
     }
 
     /// For a reader who has asked for these very lines, and needs more of their texts.
@@ -51,7 +51,9 @@ impl Writer {
     pub(super) fn is_row(&self, line: &Line) -> bool {
         let is_item = |head: &Node| {
             matches!(head.role, Role::Row | Role::ListItem | Role::Article | Role::Group)
-                || head.reference.is_some_and(|it| self.rows.contains(&it))
+                || self
+                    .position(head)
+                    .is_some_and(|at| self.layout.ancestors(at).chain([at]).any(|it| self.layout.is_item(it)))
         };
         // A caption with its value and its button is a setting, and no row.
         let is_marked = line.head.as_ref().is_some_and(|head| head.role != Role::Group);
@@ -93,7 +95,6 @@ impl Writer {
         let select = line.head.as_deref().filter(|head| head.is_native_select());
         let is_bar = line.head.as_ref().is_some_and(|head| head.role.is_page_chrome());
         for node in line.head.as_deref().into_iter().chain(line.cells.iter().filter(|_| select.is_none())) {
-            let needs_ref = node.reference.is_some_and(|it| self.unnamed.contains(&it));
             let is_holder = !line.cells.is_empty() && node.name.is_empty() && node.label.is_none();
             match node.reference {
                 Some(reference) if is_holder && node.clickable && !node.role.is_control() => {
@@ -107,7 +108,7 @@ impl Writer {
                     }
                 }
                 _ if is_holder && !node.role.is_control() && !node.role.is_page_chrome() => {}
-                _ => self.add_node(pieces, node, needs_ref),
+                _ => self.add_node(pieces, node, self.needs_ref(node)),
             }
         }
         if select.is_some() && line.more == 0 && line.cells.len() <= MOST_OPTIONS {
@@ -120,7 +121,9 @@ impl Writer {
 
     fn add_node(&self, pieces: &mut Pieces, node: &Node, with_ref: bool) {
         let reference = node.reference.filter(|_| with_ref).map(|it| it.to_string()).unwrap_or_default();
-        let is_drop_down = node.reference.is_some_and(|it| self.drop_downs.contains(&it));
+        let is_drop_down = self
+            .position(node)
+            .is_some_and(|at| self.layout.looks_like_drop_down(at) || self.layout.role(at) == Role::Combobox);
         let value = node.value.as_deref().map(|value| plain(value, self.longest_value)).unwrap_or_default();
         NodeWriter { node, reference: &reference, value: &value, is_drop_down }.add_to(pieces);
     }

@@ -80,22 +80,22 @@ impl ScriptStep {
     /// The element's name, unless the step has its ref or one of its texts in full, and so its writer knows which it got.
     pub fn fuller_name(&self, element: Ref, page: &Snapshot) -> Option<String> {
         let position = page.position(element)?;
+        let node = &page.nodes[position];
+        // More words may change what a button does, but not what a field, a box or a row is.
+        if node.role.is_field() || node.role.is_checkable() || self.text.contains(&element.to_string()) {
+            return None;
+        }
         let (layout, said) = (Layout::new(page), words::split(&self.text));
-        let node = &layout.nodes[position];
-        let own = [Some(layout.title(position)), node.label.as_deref(), node.icon_name(), layout.caption(position)];
+        let (title, texts) = (layout.title(position), layout.texts_in(position));
+        let own = [Some(title), node.label.as_deref(), node.icon_name(), layout.caption(position)];
         let is_said = |name: &str| {
             let mut name = words::split(name);
             name.retain(|word| word.contains(char::is_alphabetic));
             !name.is_empty() && name.iter().all(|word| said.contains(word))
         };
-        let (title, texts) = (layout.title(position), layout.texts_in(position));
-        // More words may change what a button does, but not what a row, a field or a box is.
         let is_known = layout.is_item(position)
             || (texts.len() > 2 && !node.role.is_control())
-            || node.role.is_field()
-            || node.role.is_checkable()
             || self.text.contains(title)
-            || self.text.contains(&element.to_string())
             || own.into_iter().flatten().chain(texts).any(is_said);
         let label = node.label.as_deref().filter(|_| !node.name.contains(char::is_alphanumeric));
         (!is_known).then(|| node.icon_name().or(label).map_or_else(|| layout.short_title(position), str::to_owned))

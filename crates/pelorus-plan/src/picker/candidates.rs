@@ -39,14 +39,16 @@ pub(super) struct Candidates<'a> {
 impl<'a> Candidates<'a> {
     /// The nodes that `suits` accepts, but for those that a modal dialog covers.
     pub fn new(layout: &'a Layout<'a>, suits: impl Fn(usize) -> bool) -> Self {
-        let controls = (0..layout.nodes.len()).filter(|at| !layout.nodes[*at].is_covered && suits(*at));
-        Self { layout, controls: controls.map(|at| (at, names_of(layout, at))).collect() }
+        Self::among(layout, |at| !layout.nodes[at].is_covered && suits(at))
     }
 
     /// The controls that a modal dialog covers.
     pub fn covered(layout: &'a Layout<'a>) -> Self {
-        let controls =
-            (0..layout.nodes.len()).filter(|at| layout.nodes[*at].is_covered && layout.nodes[*at].is_interactive());
+        Self::among(layout, |at| layout.nodes[at].is_covered && layout.nodes[at].is_interactive())
+    }
+
+    fn among(layout: &'a Layout<'a>, is_wanted: impl Fn(usize) -> bool) -> Self {
+        let controls = (0..layout.nodes.len()).filter(|at| is_wanted(*at));
         Self { layout, controls: controls.map(|at| (at, names_of(layout, at))).collect() }
     }
 
