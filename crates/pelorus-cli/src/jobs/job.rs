@@ -86,20 +86,22 @@ impl Job {
         if let Err(failure) = &ended {
             printer.error(&failure.words(printer.vocabulary));
         }
-        if self.crawl.is_some() {
-            crawl::print(&verdicts, &progress.crawl_summary(), printer);
+        let summary = self.crawl.is_some().then(|| progress.crawl_summary());
+        if let Some(summary) = &summary {
+            crawl::print(&verdicts, summary, printer);
         }
+        let left_out = summary.as_ref().map(crawl::remarks).unwrap_or_default();
         if verdicts.len() != 1 || self.crawl.is_some() {
             printer.plain(Stream::Err, &verdict::tally(&verdicts));
         }
-        github::publish(&verdicts, printer);
+        github::publish(&verdicts, &left_out, printer);
         let exit = ended.map_or_else(
             |failure| Exit::from(&failure),
             |()| verdicts.iter().map(Exit::from).max().unwrap_or_default(),
         );
         let told = verdicts.first().and_then(|verdict| verdict.task.clone());
         let task = told.or_else(|| Some(self.resolver.task_for_display(self.task.as_ref()?)));
-        match self.junit.map_or(Ok(()), |path| junit::write(&path, task.as_deref(), &verdicts)) {
+        match self.junit.map_or(Ok(()), |path| junit::write(&path, task.as_deref(), &verdicts, &left_out)) {
             Ok(()) => Ok(exit),
             Err(failure) => {
                 printer.error(&failure.words(printer.vocabulary));

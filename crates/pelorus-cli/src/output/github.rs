@@ -12,8 +12,8 @@ const LONGEST_CELL: usize = 300;
 /// GitHub shows no more of one level for one step.
 const MOST_ANNOTATIONS: usize = 10;
 
-/// Does nothing outside GitHub Actions.
-pub fn publish(verdicts: &[Verdict], printer: &Printer) {
+/// Does nothing outside GitHub Actions. `left_out` says which pages a crawl did not visit.
+pub fn publish(verdicts: &[Verdict], left_out: &[String], printer: &Printer) {
     if stdio::is_github_actions() {
         // The runner reads commands from both streams.
         let stream = if printer.json { Stream::Err } else { Stream::Out };
@@ -45,7 +45,7 @@ pub fn publish(verdicts: &[Verdict], printer: &Printer) {
     }
     if let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) {
         let file = OpenOptions::new().append(true).create(true).open(&path);
-        if let Err(cause) = file.and_then(|mut file| file.write_all(summary(verdicts).as_bytes())) {
+        if let Err(cause) = file.and_then(|mut file| file.write_all(summary(verdicts, left_out).as_bytes())) {
             tracing::warn!("could not write the step summary to {}: {cause}", path.display());
         }
     }
@@ -60,8 +60,9 @@ fn explanation(verdict: &Verdict) -> String {
     }
 }
 
-fn summary(verdicts: &[Verdict]) -> String {
+fn summary(verdicts: &[Verdict], left_out: &[String]) -> String {
     let mut page = format!("### pelorus: {}\n\n", verdict::tally(verdicts));
+    page.extend(left_out.iter().map(|remark| format!("Note: {remark}.\n\n")));
     page += "| Outcome | URL | Status | Time | Reason |\n| --- | --- | --- | --- | --- |\n";
     let mut failures_first: Vec<_> = verdicts.iter().collect();
     failures_first.sort_by_key(|verdict| verdict::is_success(verdict));

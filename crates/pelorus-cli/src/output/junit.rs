@@ -8,7 +8,8 @@ use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{printable, verdict};
 
-pub fn write(path: &Path, task: Option<&str>, verdicts: &[Verdict]) -> Result<(), Failure> {
+/// `left_out` says which pages a crawl did not visit. Readers show a skipped case, where they hide a suite's output.
+pub fn write(path: &Path, task: Option<&str>, verdicts: &[Verdict], left_out: &[String]) -> Result<(), Failure> {
     let name = if task.is_some() { "run" } else { "navigate" };
     let mut suite = TestSuite::new(name);
     for verdict in verdicts {
@@ -20,6 +21,13 @@ pub fn write(path: &Path, task: Option<&str>, verdicts: &[Verdict]) -> Result<()
         if !remarks.is_empty() {
             case.set_system_out(remarks.join("\n"));
         }
+        suite.add_test_case(case);
+    }
+    if !left_out.is_empty() {
+        let mut status = TestCaseStatus::skipped();
+        status.set_message(left_out.join(". "));
+        let mut case = TestCase::new("the rest of the site", status);
+        case.set_classname(format!("pelorus.{name}")).set_time(Duration::ZERO);
         suite.add_test_case(case);
     }
     // Some readers take a missing time for NaN.

@@ -53,12 +53,12 @@ pub fn render(response: Response, file: Option<&Path>, printer: &Printer) -> Res
             if let (Some(page), false) = (page, printer.json) {
                 printer.plain(Stream::Out, &excerpt(&page));
             }
-            file.map_or(Ok(()), |file| junit::write(file, None, &verdicts))?;
+            file.map_or(Ok(()), |file| junit::write(file, None, &verdicts, &[]))?;
         }
         Response::Ran { task, verdict } => {
             let verdict = printer.worded(*verdict);
             verdict::print(&verdict, printer);
-            file.map_or(Ok(()), |file| junit::write(file, Some(&task), &[verdict]))?;
+            file.map_or(Ok(()), |file| junit::write(file, Some(&task), &[verdict], &[]))?;
         }
         Response::Stepped(report) => print_steps(*report, printer),
         Response::Found(found) => {

@@ -130,6 +130,15 @@ fn calendar() -> Site {
 }
 
 #[test]
+fn junit_and_the_step_summary_say_that_a_crawl_was_cut_short() {
+    let (site, pelorus) = (calendar(), Pelorus::new());
+    let arguments = ["navigate", &site.url("/month/1"), "--crawl", "--max-pages", "2", "--junit", "out.xml"];
+    pelorus.command(&arguments).env("GITHUB_STEP_SUMMARY", "summary.md").run().exits(0);
+    assert!(pelorus.read("out.xml").contains(r#"<skipped message="the crawl was cut short"#));
+    assert!(pelorus.read("summary.md").contains("Note: the crawl was cut short"));
+}
+
+#[test]
 fn an_endless_calendar_is_sampled_and_a_crawl_that_is_cut_short_says_so() {
     let site = calendar();
     let run = |args| crawl(&Pelorus::new(), &site.url("/month/1"), args).exits(0);
