@@ -5,15 +5,18 @@ use std::time::{Duration, Instant};
 use pelorus_aria::{Node, NodeId, Role, Snapshot, SnapshotOptions, Toggle};
 use pelorus_core::{MouseButton, PageError};
 
-use super::{aim::Element, edit::TextInput, pointer::Click};
+use super::{
+    aim::Element,
+    choices::{find_choice, position_of_choice},
+    edit::TextInput,
+    pointer::Click,
+};
 use crate::{
     BrowserPage,
     bridge::{AimPurpose, Choice, FieldKind, calls},
     settle::SettleLimits,
 };
 
-/// How many options an error lists.
-pub(super) const LISTED_OPTIONS: usize = 20;
 /// How long options get to load after the page has settled.
 pub(super) const OPTIONS_TIMEOUT: Duration = Duration::from_millis(2500);
 pub(super) const OPTIONS_POLL: Duration = Duration::from_millis(100);
@@ -127,8 +130,10 @@ impl BrowserPage {
             select.call(&calls::approach_select(select.id)).await?;
             choices = self.late_options(&select, |choices| choices.len() > 1).await?;
         }
-        let indexes =
-            wanted.iter().map(|wanted| find_choice(element, &choices, wanted)).collect::<Result<Vec<_>, _>>()?;
+        let indexes = wanted
+            .iter()
+            .map(|wanted| find_choice(element.reference, &choices, wanted))
+            .collect::<Result<Vec<_>, _>>()?;
         self.select_natively(&select, &indexes).await
     }
 
@@ -141,7 +146,7 @@ impl BrowserPage {
             self.fill(field, TextInput::plain(wanted)).await?;
             choices = self.late_options(field, |choices| !choices.is_empty()).await?;
         }
-        let found = find_choice(field, &choices, wanted);
+        let found = find_choice(field.reference, &choices, wanted);
         self.fill(field, TextInput::plain(found.as_ref().map_or(&before, |at| &choices[*at].value))).await?;
         found.map(drop)
     }
@@ -169,34 +174,5 @@ impl BrowserPage {
         let snapshot = self.read(&SnapshotOptions::default()).await?;
         let node = snapshot.nodes.into_iter().find(|node| node.id == NodeId { element: id, ..element.node.id });
         Ok(Element { id, at: None, node: node.ok_or(PageError::StaleRef(element.reference))?, ..element.clone() })
-    }
-}
-
-/// The option with this label; failing that, with this value; failing that, with the label in any case.
-pub(super) fn position_of_choice(choices: &[Choice], wanted: &str) -> Option<usize> {
-    let same = |one: &str, other: &str| one.split_whitespace().eq(other.split_whitespace());
-    let tests: [&dyn Fn(&Choice) -> bool; 3] =
-        [&|choice| same(&choice.label, wanted), &|choice| choice.value == wanted, &|choice| {
-            same(&choice.label.to_lowercase(), &wanted.to_lowercase())
-        }];
-    let best = |test: &dyn Fn(&Choice) -> bool| {
-        choices.iter().enumerate().filter(|(_, choice)| test(choice)).min_by_key(|(_, choice)| choice.disabled)
-    };
-    tests.into_iter().find_map(best).map(|(index, _)| index)
-}
-
-/// The same, with an error if that option is absent or disabled.
-pub(super) fn find_choice(list: &Element, choices: &[Choice], wanted: &str) -> Result<usize, PageError> {
-    match position_of_choice(choices, wanted) {
-        Some(index) if !choices[index].disabled => Ok(index),
-        Some(_) => Err(PageError::Unsuitable(format!(
-            "the option {wanted:?} of {} is disabled; choose one that is not",
-            list.reference
-        ))),
-        None => {
-            let labels: Vec<&str> = choices.iter().take(LISTED_OPTIONS).map(|choice| choice.label.as_str()).collect();
-            let more = if choices.len() > LISTED_OPTIONS { " and more" } else { "" };
-            Err(PageError::Unsuitable(format!("{} has no option {wanted:?}; it has {labels:?}{more}", list.reference)))
-        }
     }
 }

@@ -9,7 +9,8 @@ use pelorus_core::PageError;
 
 use super::{
     aim::Element,
-    choose::{LISTED_OPTIONS, OPTIONS_POLL, OPTIONS_TIMEOUT, find_choice, position_of_choice},
+    choices::{LISTED_OPTIONS, offered, position_of_choice},
+    choose::{OPTIONS_POLL, OPTIONS_TIMEOUT},
     edit::TextInput,
     keyboard,
     options::{OptionOwner, ShownOptions, is_list},
@@ -111,10 +112,9 @@ impl Search<'_> {
             self.scroll_through().await?;
             self.use_search_box().await?;
         }
-        let label = self.shown.position(self.wanted).map_or(self.wanted, |at| &self.shown.choices[at].label);
-        let label = label.to_owned();
-        let found = find_choice(&self.widget, &self.shown.choices, &label)
-            .map(|at| self.shown.position(self.wanted).unwrap_or(at));
+        let nearest = self.shown.position(self.wanted);
+        let label = nearest.map_or(self.wanted, |at| &self.shown.choices[at].label).to_owned();
+        let found = offered(self.widget.reference, &self.shown.choices, self.wanted, nearest);
         let is_in_dialog = position.is_some_and(|widget| before.dialog_around(widget).is_some());
         if let Ok(at) = found {
             let option = self.page.element(&self.shown.targets[at])?;

@@ -2,6 +2,7 @@
 
 mod aim;
 mod at_point;
+mod choices;
 mod choose;
 mod drag;
 mod drag_event;

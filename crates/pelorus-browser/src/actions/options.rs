@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use pelorus_aria::{Node, NodeId, Role, Snapshot, Target};
 
-use super::choose::position_of_choice;
+use super::choices::{position_by_part, position_of_choice};
 use crate::bridge::Choice;
 
 /// How many nodes after its widget a list may start, and still be drawn as part of it.
@@ -25,32 +25,9 @@ pub(super) struct ShownOptions {
 }
 
 impl ShownOptions {
-    /// The option with this label, or else the only one that just adds where or what it is: "Oslo, Norway" for "Oslo".
+    /// The option that `wanted` means, by any of its texts.
     pub fn position(&self, wanted: &str) -> Option<usize> {
-        let lower = wanted.to_lowercase();
-        let sole = |test: &dyn Fn(&str) -> bool| {
-            let mut found =
-                (0..self.texts.len()).filter(|at| self.texts[*at].iter().any(|it| test(&it.to_lowercase())));
-            found.next().filter(|_| found.next().is_none())
-        };
-        let qualifies = |text: &str| {
-            let rest = text.strip_prefix(&lower).unwrap_or_default();
-            let code = text.strip_suffix(&lower).unwrap_or_default();
-            [", ", " (", " - ", " – ", " — ", " <"].iter().any(|joint| rest.starts_with(joint))
-                || [" / ", " > ", " › "].iter().any(|joint| code.ends_with(joint))
-                || (code.starts_with(char::is_numeric)
-                    && [" - ", " – ", " — "].iter().any(|joint| code.ends_with(joint)))
-        };
-        // One word may well be another option, which is absent, as "Small" is beside "Extra small".
-        let is_phrase = lower.split([' ', '/']).count() > 1;
-        let has_phrase = |text: &str| {
-            is_phrase
-                && text
-                    .split(" - ")
-                    .any(|part| part.strip_prefix(&lower).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')))
-        };
-        let whole = position_of_choice(&self.choices, wanted).or_else(|| sole(&|text| text == lower));
-        whole.or_else(|| sole(&qualifies)).or_else(|| sole(&has_phrase))
+        position_of_choice(&self.choices, wanted).or_else(|| position_by_part(&self.texts, wanted))
     }
 }
 
