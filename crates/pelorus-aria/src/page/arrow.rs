@@ -18,8 +18,18 @@ const SIGNS: [&str; 10] = [
     "picker",
 ];
 /// Parts of the classes of what is in such a list, or only has a like name.
-const OTHERS: [&str; 9] =
-    ["item", "option", "menu", "selected", "selectable", "selection", "select-none", "select-all", "user-select"];
+const OTHERS: [&str; 10] = [
+    "item",
+    "option",
+    "menu",
+    "selected",
+    "selectable",
+    "selection",
+    "select-none",
+    "select-all",
+    "selectall",
+    "user-select",
+];
 
 /// Whether the control says that it opens a list: by `aria-haspopup`, a class, or an icon of an arrow.
 pub(super) fn has_arrow(dom: &Dom, at: usize) -> bool {

@@ -102,9 +102,11 @@ impl Registry {
         };
         let place = |mut line: Line| {
             document.layers.mark(line.at, &mut line.element.node);
-            line.element.node.modal |= Some(dom[line.at].id) == facts.modal && line.element.node.role.is_dialog();
+            let (node, is_behind) = (&mut line.element.node, facts.modal.is_some() && !in_modal[line.at]);
+            node.modal |= Some(dom[line.at].id) == facts.modal && node.role.is_dialog();
+            node.is_covered |= is_behind && line.at > 0;
             Placed {
-                inert: inert[line.at] || (facts.modal.is_some() && !in_modal[line.at]),
+                inert: inert[line.at] || is_behind,
                 is_anchor: anchor.is_some_and(|anchor| is_anchor(&line, anchor)),
                 line,
             }

@@ -180,7 +180,10 @@ impl Labeller<'_> {
             };
             !self.dom.ancestors(at).take_while(|row| row > above).any(is_row)
         };
-        self.dom.ancestors(at).take(LEVELS).take_while(is_in_row).find_map(|above| {
+        // Nor does the page behind a dialog.
+        let dialog = self.dom.ancestors(at).take(LEVELS).find(|above| self.roles[*above].is_dialog());
+        let is_in_dialog = |above: &usize| dialog <= Some(*above);
+        self.dom.ancestors(at).take(LEVELS).take_while(is_in_row).take_while(is_in_dialog).find_map(|above| {
             let before = || self.nearest((above + 1..at).rev(), at).map(|text| self.past_help(text, above, at));
             let after = || if has_left_row { None } else { self.nearest(self.dom.end(at)..self.dom.end(above), at) };
             let text = if after_first { after().or_else(before) } else { before().or_else(after) };

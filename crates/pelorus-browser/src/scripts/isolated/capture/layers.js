@@ -1,9 +1,9 @@
 // Tells what lies over the page: menus that float, and modal dialogs that are made of plain elements.
 import { idOf } from "../dom/ids.js";
 import { ancestry } from "../dom/tree.js";
-import { fillsWindow } from "./backdrop.js";
+import { controlsBeside, fillsWindow, stackAt } from "./backdrop.js";
 
-/** How many controls are tried for being under a backdrop. */
+/** How many neighbours of a backdrop are tried for being in front of it. */
 const MOST_TRIED = 40;
 /** How many wrappers of no size may stand around a panel. */
 const LEVELS = 4;
@@ -31,13 +31,6 @@ export function floats(element, style = getComputedStyle(element)) {
   return true;
 }
 
-/** What is drawn at the middle of the part of an element that is in the window, from the top down. @param {Element} element */
-function stackInView(element) {
-  const box = element.getBoundingClientRect();
-  const [left, right, top, bottom] = [Math.max(box.left, 0), Math.min(box.right, innerWidth), Math.max(box.top, 0), Math.min(box.bottom, innerHeight)];
-  return right - left > 5 && bottom - top > 5 ? document.elementsFromPoint((left + right) / 2, (top + bottom) / 2) : [];
-}
-
 /** A backdrop dims the page and lets it show through. @param {Element} element */
 function isBackdrop(element) {
   const { position, backgroundColor, opacity } = getComputedStyle(element);
@@ -55,11 +48,10 @@ export function readOverlay() {
   const around = ancestry(backdrop);
   /** @param {Element} element */
   const heightOver = (element) => {
-    const stack = stackInView(element);
+    const stack = stackAt(element);
     return stack.includes(element) && stack.includes(backdrop) ? stack.indexOf(backdrop) - stack.indexOf(element) : 0;
   };
-  const controls = document.querySelectorAll("a,button,input").values().filter((control) => !backdrop.contains(control) && control.checkVisibility());
-  if (!controls.take(MOST_TRIED).some((control) => heightOver(control) < 0)) return null;
+  if (!controlsBeside(backdrop, "a,button,input").some((control) => heightOver(control) < 0)) return null;
 
   /** @type {(element: Element, level: number) => Element[]} */
   const frontIn = (element, level) => {

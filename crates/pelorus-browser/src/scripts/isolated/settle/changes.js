@@ -15,7 +15,7 @@ const newChangeSet = () => ({ nodes: /** @type {Set<Node>} */ (new Set()), trees
 let [own, background, sinceRead] = [newChangeSet(), newChangeSet(), newChangeSet()];
 /** @type {Set<Node>} */
 const unseen = new Set();
-/** @type {{node: Node, text: string}[]} */
+/** @type {{node: Node, place: Element | null, text: string}[]} */
 let glimpses = [];
 /** When each element was last restyled, and when anything last scrolled. @type {WeakMap<object, number>} */
 const movedAt = new WeakMap();
@@ -36,7 +36,7 @@ const shownText = (node) => {
 const glance = () => {
   for (const node of unseen) {
     const text = shownText(node);
-    if (text && text.length <= LONGEST_GLIMPSE) glimpses.push({ node, text });
+    if (text && text.length <= LONGEST_GLIMPSE) glimpses.push({ node, place: holder(node), text });
   }
   unseen.clear();
   glimpses = glimpses.slice(-MOST_GLIMPSES);
@@ -153,6 +153,9 @@ export const isBackground = (element) => !own.nodes.has(element) && (background.
 
 /** The texts that the step showed, and that are gone again. */
 export function takeVanished() {
-  const vanished = glimpses.splice(0).filter(({ node, text }) => !shownText(node).includes(text));
+  const shape = (/** @type {string} */ text) => text.replace(/\d+/g, "0");
+  // Of a counter's values, the last says enough.
+  const latest = glimpses.splice(0).filter(({ place, text }, at, all) => !all.slice(at + 1).some((later) => later.place === place && shape(later.text) === shape(text)));
+  const vanished = latest.filter(({ node, text }) => !shownText(node).includes(text));
   return [...new Set(vanished.map(({ text }) => text))];
 }
