@@ -62,7 +62,7 @@ impl Snapshot {
     /// The snapshot must have been taken [for reading](crate::SnapshotOptions::for_reading).
     pub fn markdown(&self, part: Option<usize>, paging: Paging, wording: Wording) -> String {
         let layout = Layout::new(self);
-        let part = part.filter(|part| *part < self.nodes.len());
+        let part = part.filter(|part| *part < self.nodes.len()).map(|part| disclosed_by(&layout, part).unwrap_or(part));
         if let Some(text) = part.and_then(|part| self.piece_of_block(&layout, part)) {
             return page(&lines(&[Block { kind: BlockKind::Paragraph, text }]), paging);
         }
@@ -148,6 +148,12 @@ fn shorten_rows(blocks: &mut [Block]) {
             row.text = short_cells(cells, "", longest).join(joint(row));
         }
     }
+}
+
+/// The group that an open disclosure button heads. Who names that button wants to read what it shows.
+fn disclosed_by(layout: &Layout<'_>, position: usize) -> Option<usize> {
+    let is_open = layout.role(position) == Role::Button && layout.nodes[position].states.expanded == Some(true);
+    layout.parent(position).filter(|group| is_open && group + 1 == position && layout.role(*group) == Role::Group)
 }
 
 /// The modal dialog if one is open. Otherwise any other dialogs, and `main` or else all but the bars and footers.

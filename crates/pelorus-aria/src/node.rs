@@ -248,6 +248,17 @@ impl Node {
         Some(self.label.as_deref()?.split_once(BESIDE)?.0)
     }
 
+    /// Whether this is a button that sends its form.
+    pub fn sends_form(&self) -> bool {
+        self.field.as_ref().is_some_and(|field| field.kind == InputKind::Submit && field.form.is_some())
+    }
+
+    /// What people call a field that nothing names, where its kind says what it takes: "password" or "date".
+    pub fn kind_as_name(&self) -> Option<&'static str> {
+        let is_nameless = self.name.is_empty() && self.label.is_none();
+        self.field.as_ref().filter(|field| is_nameless && field.kind.is_notable()).map(|field| field.kind.as_str())
+    }
+
     /// Whether this is a password field.
     pub fn is_password(&self) -> bool {
         self.field.as_ref().is_some_and(|field| field.kind == InputKind::Password)

@@ -16,6 +16,6 @@ pub use ladder::ladder;
 pub use list::{ScriptStep, StepKind};
 pub use llm::{AnswerSchema, ExtractError, prompt_for};
 pub use model::{ADDRESS_VARIABLES, InvalidPrice, KEY_VARIABLES, Model, ModelSettings, Price};
-pub use picker::{Abstention, PickReport, locate, pick};
+pub use picker::{Abstention, PickReport, locate, pick, row_to_hover};
 pub use recipe::{Checks, Recipe, RecipeError, RecipeFile, Recorder};
 pub use signin::SignInPlanner;

@@ -36,6 +36,11 @@ fn page() -> Snapshot {
     Snapshot::parse(PAGE).unwrap()
 }
 
+fn located(target: &str, purpose: Use, page: &Snapshot) -> Result<String, Code> {
+    let found = locate(target, purpose, page).map_err(|failure| failure.code)?;
+    Ok(page.nodes[found.value].reference.unwrap().to_string())
+}
+
 fn picked(instruction: &str, page: &Snapshot) -> Option<String> {
     let result = pick(instruction, page);
     result.is_ok().then(|| PickReport::from(&result).to_string())
@@ -60,8 +65,7 @@ fn a_target_names_one_element_or_fails() {
         ("Export as PDF", Use::Press, Err(Code::NoMatch)),
         ("Save", Use::Fill, Err(Code::NoMatch)),
     ] {
-        let found = locate(target, purpose, &page).map(|found| page.nodes[found.value].reference.unwrap().to_string());
-        assert_eq!(found.as_deref().map_err(|failure| failure.code), expected, "{target}");
+        assert_eq!(located(target, purpose, &page), expected.map(str::to_owned), "{target}");
     }
 }
 
@@ -134,5 +138,36 @@ fn a_noun_for_a_row_and_the_question_of_a_radio_button_say_where_and_never_which
         ("star Zhang's email", None),
     ] {
         assert_eq!(picked(instruction, &page).as_deref(), expected, "{instruction}");
+    }
+}
+
+#[test]
+fn a_tab_with_a_count_rivals_the_sites_link_and_a_row_may_have_all_the_words() {
+    let page = Snapshot::parse(
+        r#"
+- navigation:
+  - link "Issues" [ref=e1]
+  - link "Watch" [ref=e2]
+- main:
+  - link "Issues 5" [ref=e3]
+  - link "Watch 1" [ref=e4]
+  - link "Watch 2" [ref=e5]
+  - table:
+    - row:
+      - Releases Track versions and downloads.
+      - radio "Write" [ref=e6]
+    - row:
+      - Wiki Write and share pages with others.
+      - radio "Write" [ref=e7]
+"#,
+    )
+    .unwrap();
+    for (target, purpose, expected) in [
+        ("Issues", Use::Press, Err(Code::Ambiguous)),
+        ("Issues in main", Use::Press, Ok("e3")),
+        ("Watch", Use::Press, Ok("e2")),
+        ("Write in the Wiki row", Use::Check, Ok("e7")),
+    ] {
+        assert_eq!(located(target, purpose, &page), expected.map(str::to_owned), "{target}");
     }
 }

@@ -59,17 +59,28 @@ impl Layout<'_> {
         let is_part = |role: &Role| {
             role.is_page_chrome() || role.is_dialog() || matches!(role, Role::Menu | Role::Listbox | Role::Main)
         };
-        let section = self.named_sections(position).next().map(|at| self.title(at));
+        // The heading that happens to come before a dialog is not of that dialog.
+        let dialog = self.ancestors(position).find(|above| self.role(*above).is_dialog());
+        let section = self.named_sections(position).next().filter(|at| dialog <= Some(*at)).map(|at| self.title(at));
         section.or_else(|| around().find(is_part).map(Role::as_str)).map(|text| key::cut(text, ROW).into_owned())
     }
 
     /// The nodes with their refs and rows, as in `button "Edit" (e4) in "Ada"; (e7) in "Bob"`.
     pub fn list(&self, positions: &[usize]) -> String {
+        self.list_with(positions, |at| self.whereabouts(at))
+    }
+
+    /// The same without the rows, for a reader who knows where they are.
+    pub fn list_names(&self, positions: &[usize]) -> String {
+        self.list_with(positions, |_| None)
+    }
+
+    fn list_with(&self, positions: &[usize], place_of: impl Fn(usize) -> Option<String>) -> String {
         let mut previous = String::new();
         let describe = |at: &usize| {
             let node = &self.nodes[*at];
             let reference = node.reference.map(|reference| format!(" ({reference})")).unwrap_or_default();
-            let place = self.whereabouts(*at).map(|place| format!(" in {place:?}")).unwrap_or_default();
+            let place = place_of(*at).map(|place| format!(" in {place:?}")).unwrap_or_default();
             let role = if node.role == Role::Generic { String::new() } else { format!("{} ", node.role_name()) };
             let name = format!("{role}{:?}", key::cut(&self.short_title(*at), NAME));
             let is_repeated = std::mem::replace(&mut previous, name.clone()) == name && !reference.is_empty();

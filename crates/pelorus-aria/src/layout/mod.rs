@@ -6,6 +6,7 @@ mod surroundings;
 use std::{borrow::Cow, ops::Range, sync::OnceLock};
 
 use rustc_hash::FxHashMap;
+use url::Url;
 
 use crate::{Node, Role, Snapshot};
 
@@ -25,6 +26,7 @@ type Groups = (Vec<Vec<usize>>, Vec<Option<usize>>);
 pub struct Layout<'a> {
     /// The nodes of the snapshot.
     pub nodes: &'a [Node],
+    url: &'a str,
     parents: Vec<Option<usize>>,
     ends: Vec<usize>,
     /// The heading that each node stands under.
@@ -46,7 +48,8 @@ impl<'a> Layout<'a> {
         let ends = Snapshot::ends(&parents);
         let has_feed = nodes.iter().filter(|node| node.role == Role::Article).count() > 1;
         let (headings, titles, look_alikes, row_parts) = Default::default();
-        let mut layout = Self { nodes, parents, ends, headings, titles, look_alikes, row_parts, has_feed };
+        let mut layout =
+            Self { nodes, url: &snapshot.url, parents, ends, headings, titles, look_alikes, row_parts, has_feed };
         layout.headings = layout.find_headings();
         layout.titles = (0..nodes.len()).map(|position| layout.find_title(position)).collect();
         layout
@@ -130,6 +133,20 @@ impl<'a> Layout<'a> {
     pub fn lead_to_one_place(&self, one: usize, other: usize) -> bool {
         let is_real = |url: &&String| !(url.is_empty() || url.ends_with(['#', '!']) || url.starts_with("javascript:"));
         self.nodes[one].url.as_ref().filter(is_real).is_some_and(|url| self.nodes[other].url.as_ref() == Some(url))
+    }
+
+    /// Whether the node is a link to the page that is shown, or to that page without its query.
+    pub fn leads_here(&self, position: usize) -> bool {
+        let node = &self.nodes[position];
+        let is_here = |link: &str| {
+            let mut here = Url::parse(self.url).ok()?;
+            let there = here.join(link).ok()?;
+            if there.query().is_none() {
+                here.set_query(None);
+            }
+            Some(here == there)
+        };
+        node.leads_away() && node.url.as_deref().and_then(is_here).unwrap_or(false)
     }
 
     fn find_headings(&self) -> Vec<Option<usize>> {

@@ -75,7 +75,8 @@ impl<'a> Layout<'a> {
                 .iter()
                 .take_while(|at| range.contains(at))
                 .all(|at| {
-                    *at == position || self.ancestors(*at).any(|above| above > range.start && self.is_item(above))
+                    let mut apart = self.ancestors(*at).take_while(|above| !self.subtree(*above).contains(&position));
+                    *at == position || apart.any(|above| self.is_item(above))
                 })
         };
         let in_all_parts = |item: Range<usize>| {

@@ -53,6 +53,7 @@ impl Diff {
             Content::Line(_) if change.mark == Mark::Removed => {
                 !has_moved && (self.changes().len() == 1 || head(change).is_none_or(|head| !head.role.is_dialog()))
             }
+            Content::Line(line) if purpose == Purpose::Arrival && is_small_print(line) => false,
             Content::Line(_) => {
                 head(change).is_none_or(|head| head.role != Role::Root && !(head.modal && change.mark == Mark::Context))
             }
@@ -85,6 +86,12 @@ fn head(change: &Change) -> Option<&Node> {
         Content::Line(line) | Content::Changed { now: line, .. } => line.nodes().next(),
         _ => None,
     }
+}
+
+/// Whether the line is a footer that has nothing to press or to fill in.
+fn is_small_print(line: &Line) -> bool {
+    line.nodes().any(|node| node.role == Role::ContentInfo)
+        && !line.nodes().any(|node| node.role == Role::Button || node.role.is_field())
 }
 
 struct Text<'a> {

@@ -42,6 +42,14 @@ impl<'a> Writer<'a> {
         })
     }
 
+    /// Whether the node is the button inside a custom element that has said the same.
+    fn repeats_wrapper(&self, node: &Node) -> bool {
+        let wrapper = self.position(node).and_then(|at| self.layout.parent(at)).map(|at| &self.layout.nodes[at]);
+        matches!(node.role, Role::Button | Role::Generic)
+            && !node.name.is_empty()
+            && wrapper.is_some_and(|wrapper| wrapper.is_interactive() && wrapper.name == node.name)
+    }
+
     /// For a reader who has asked for these very lines, and needs more of their texts.
     pub fn at_length(self) -> Self {
         Self { longest_value: usize::MAX, longest_cell: 3 * LONGEST_CELL / 2, ..self }
@@ -96,8 +104,9 @@ impl<'a> Writer<'a> {
         let is_bar = line.head.as_ref().is_some_and(|head| head.role.is_page_chrome());
         for node in line.head.as_deref().into_iter().chain(line.cells.iter().filter(|_| select.is_none())) {
             let is_holder = !line.cells.is_empty() && node.name.is_empty() && node.label.is_none();
+            let is_frame = node.role.is_dialog() || node.role == Role::Form;
             match node.reference {
-                Some(reference) if is_holder && node.clickable && !node.role.is_control() => {
+                Some(reference) if is_holder && node.clickable && !node.role.is_control() && !is_frame => {
                     pieces.add_control(&format!("{reference}:"), "");
                 }
                 // Of a bar, only the words of its controls count.
@@ -107,7 +116,8 @@ impl<'a> Writer<'a> {
                         self.add_node(pieces, &Node { name: name.to_owned(), ..node.clone() }, false);
                     }
                 }
-                _ if is_holder && !node.role.is_control() && !node.role.is_page_chrome() => {}
+                _ if self.repeats_wrapper(node) => {}
+                _ if is_holder && !(node.role.is_control() || node.role.is_page_chrome() || node.modal) => {}
                 _ => self.add_node(pieces, node, self.needs_ref(node)),
             }
         }

@@ -27,7 +27,10 @@ impl NodeWriter<'_> {
             self.add_field(pieces, &name);
         } else if self.is_drop_down {
             self.add_drop_down(pieces, &name);
-        } else if node.is_interactive() && (node.role.is_control() || node.clickable || !name.is_empty()) {
+        } else if node.is_interactive()
+            && !node.role.is_dialog()
+            && (node.role.is_control() || node.clickable || !name.is_empty())
+        {
             pieces.add_control("", &format!("[{}]{}", words([&name, self.value, self.reference]), states(node)));
         } else if node.role.is_dialog() || node.role.is_page_chrome() || node.role == Role::Alert {
             pieces.add_control(&words([&format!("{}:", node.role_name()), &name]), "");
@@ -39,7 +42,11 @@ impl NodeWriter<'_> {
 
     fn name(&self) -> String {
         let node = self.node;
-        let label = node.icon_name().or(node.label.as_deref()).unwrap_or_default();
+        let label = node.icon_name().or(node.label.as_deref()).or(node.kind_as_name()).unwrap_or_default();
+        // One letter tells less of a field than its placeholder does.
+        if let Some(placeholder) = node.placeholder.as_deref().filter(|_| node.name.chars().count() == 1) {
+            return plain(placeholder, LONGEST_CELL);
+        }
         if node.name.contains(char::is_alphanumeric) {
             return plain(&node.name, if node.role.is_control() { LONGEST_TEXT / 2 } else { LONGEST_TEXT });
         }

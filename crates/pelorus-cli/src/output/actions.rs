@@ -1,5 +1,7 @@
 //! What an action, or the steps of `act`, did.
 
+use std::collections::HashMap;
+
 use pelorus::{ActReport, Diff, Notice, StepReport};
 use serde_json::json;
 
@@ -48,11 +50,24 @@ pub(super) fn print_steps(ActReport { verdict, mut results, news, view, not_run 
     }
 }
 
-/// A step that did just what it said goes without saying.
+/// A step that did just what it said goes without saying, and what recurs is told once.
 fn print_tersely(results: &[StepReport], view: &str, printer: &Printer) {
+    let may_recur = |notice: &&Notice| {
+        matches!(notice, Notice::CameAndWent { .. } | Notice::RequestFailed { .. } | Notice::ScriptError { .. })
+    };
+    let mut counts: HashMap<String, usize> = HashMap::new();
+    for notice in results.iter().flat_map(|step| &step.notices).filter(may_recur) {
+        *counts.entry(notice.to_string()).or_default() += 1;
+    }
     for (number, step) in (1..).zip(results) {
         let unchanged = step.is_unchanged.then(|| format!("step {number}: nothing changed"));
-        let notices = step.notices.iter().map(Notice::to_string);
+        let notices = step.notices.iter().map(Notice::to_string).filter_map(|line| {
+            match counts.get_mut(&line).map_or(1, std::mem::take) {
+                0 => None,
+                1 => Some(line),
+                count => Some(format!("{line}, {count} times")),
+            }
+        });
         for line in step.remarks.iter().cloned().chain(notices).chain(unchanged).chain(step.output.clone()) {
             printer.plain(Stream::Out, &line);
         }

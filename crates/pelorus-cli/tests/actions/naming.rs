@@ -263,3 +263,52 @@ fn a_filter_shows_every_row_that_it_leaves() {
     );
     visit.command(&["click", "Late"]).says("+ Order 3 |").says("+ Order 40 |");
 }
+
+#[test]
+fn a_control_that_shows_only_under_the_pointer_is_found_by_its_row() {
+    let row = |name: &str| format!("<tr><td>{name}<td>Sloop<td><button onclick=report('{name}')>Edit</button>");
+    let style = "<style>button {display: none} tr:hover button {display: inline}</style>";
+    let visit = Visit::page(&format!("{style}<table>{}{}{}</table>", row("Tern"), row("Skua"), row("Auk")));
+    visit.command(&["click", "Edit in the Skua row"]);
+    visit.command(&["act", "click Edit in the Tern row; click \"Change|Edit in the Auk row\""]);
+    visit.pelorus.run(&["click", "Sell in the Tern row"]).exits(1);
+    assert_eq!(visit.events(), ["Skua", "Tern", "Auk"]);
+}
+
+#[test]
+fn a_forms_button_beats_a_link_to_that_form_but_no_other_link() {
+    let page = |href: &str| {
+        format!(
+            "<nav><a href={href}>Sign in</a></nav><form onsubmit=\"report('sent'); return false\"><button>Sign in</button></form>"
+        )
+    };
+    let visit = Visit::page(&page("/"));
+    visit.command(&["click", "Sign in"]);
+    assert_eq!(visit.events(), ["sent"]);
+    Visit::page(&page("/staff")).pelorus.run(&["click", "Sign in"]).exits(1).says("could mean");
+}
+
+#[test]
+fn a_field_with_no_label_goes_by_its_kind_and_one_with_a_label_does_not() {
+    let visit = Visit::page("<input type=password><input type=date aria-label=Due>");
+    visit.command(&["fill", "Password", "neap-tide"]);
+    visit.pelorus.run(&["fill", "Date", "2030-01-02"]).exits(1);
+}
+
+#[test]
+fn a_plain_modal_covers_a_page_that_is_scrolled_past_its_first_controls() {
+    let visit = Visit::page(&format!(
+        r#"{}<p><label>Name <input oninput=report('page')></label><button onclick="layer.hidden = false">Delete</button>
+        <div id=layer hidden style="position:fixed;inset:0;background:rgba(0,0,0,.5)">
+        <div style="margin:99px;background:white"><label>Name <input oninput=report('dialog')></label></div></div>"#,
+        "<p><a href=#>Tides</a>".repeat(120)
+    ));
+    visit.command(&["act", "click Delete; fill Name Tern"]);
+    assert_eq!(visit.events(), ["dialog"]);
+}
+
+#[test]
+fn to_read_an_open_disclosure_is_to_read_what_it_shows() {
+    let visit = Visit::page("<p>Outside<details open><summary>Fees</summary><p>Nine a night<p>Two for water</details>");
+    visit.pelorus.run(&["read", "Fees"]).exits(0).says("Two for water").never_says("Outside");
+}

@@ -101,3 +101,39 @@ fn a_dialog_that_did_not_come_leaves_the_last_change_as_the_result() {
     let visit = Visit::page("<a href=#>Tides</a><button onclick=out.append('Sent')>Send</button><p id=out>");
     assert_eq!(act(&visit, "click Send; click Confirm in the dialog").exits(1).stdout, "+ Sent\n");
 }
+
+#[test]
+fn a_native_modal_is_shown_without_the_page_behind_it() {
+    let visit = Visit::page(
+        "<h1>Fleet</h1><p>Ten boats</p><dialog id=box><input type=date><button>Save</button></dialog><script>box.showModal()</script>",
+    );
+    act(&visit, "click Sell").exits(1).says("dialog: date").says("[Save]").never_says("Ten boats").never_says("Fleet");
+}
+
+#[test]
+fn a_button_in_a_wrapper_of_its_name_is_shown_once() {
+    let visit = Visit::page(
+        "<div aria-label=Cut tabindex=0 onclick=0><button aria-label=Cut>✂</button></div><button>Paste</button>",
+    );
+    assert_eq!(act(&visit, "click Sell").exits(1).stdout.matches("Cut").count(), 1);
+}
+
+#[test]
+fn what_recurs_is_told_once_and_a_new_page_comes_without_its_footer() {
+    let visit = Visit::page("<button onclick=\"console.error('No tide')\">Try</button>");
+    let told = act(&visit, "click Try; click Try").stdout;
+    assert!(told.matches("No tide").count() == 1 && told.contains(", 2 times"), "{told}");
+
+    let site =
+        Site::page(&format!("<main>Ten boats</main><footer>{}</footer>", "<p><a href=/terms>Terms</a>".repeat(90)));
+    let opened = Pelorus::new().run(&["act", "-t", &format!("open {}", site.url("/"))]);
+    opened.exits(0).says("Ten boats").never_says("Terms");
+}
+
+#[test]
+fn the_values_that_a_counter_went_through_are_no_messages() {
+    let visit = Visit::page(
+        "<input aria-label=Note oninput=\"count.textContent = `${value.length} letters`\"><p id=count>0 letters</p>",
+    );
+    act(&visit, "type Note \"High water at six, and low water just after noon\"").exits(0).never_says("came and went");
+}

@@ -1,6 +1,6 @@
 //! The steps that `act` takes: commands and plain instructions, set apart by semicolons or lines.
 
-use pelorus_aria::{Layout, Ref, Snapshot};
+use pelorus_aria::{Layout, Ref, Role, Snapshot};
 use pelorus_core::{Action, Code, Failure, Locator, Match, locating};
 use serde_json::{Map, Value};
 
@@ -82,7 +82,8 @@ impl ScriptStep {
         let position = page.position(element)?;
         let node = &page.nodes[position];
         // More words may change what a button does, but not what a field, a box or a row is.
-        if node.role.is_field() || node.role.is_checkable() || self.text.contains(&element.to_string()) {
+        let holds_value = node.role.is_field() || node.role.is_checkable() || node.role == Role::Listbox;
+        if holds_value || self.text.contains(&element.to_string()) {
             return None;
         }
         let (layout, said) = (Layout::new(page), words::split(&self.text));

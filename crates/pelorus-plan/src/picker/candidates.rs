@@ -83,7 +83,12 @@ impl<'a> Candidates<'a> {
         let in_front = self.in_front(ranked.iter().map(|(_, at)| *at).collect());
         let ranked: Vec<_> = ranked.into_iter().filter(|(_, at)| in_front.binary_search(at).is_ok()).collect();
         let best = ranked.iter().map(|(rank, _)| *rank).min()?;
-        Some(self.sole(ranked.into_iter().filter(|(rank, _)| *rank == best).map(|(_, at)| at).collect()))
+        let mut found: Vec<usize> = ranked.iter().filter(|(rank, _)| *rank == best).map(|(_, at)| *at).collect();
+        if purpose == Use::Press && found.iter().all(|at| is_site_wide(layout, *at)) {
+            found.extend(counted_tab(layout, ranked.iter().map(|(_, at)| *at)));
+            found.sort_unstable();
+        }
+        Some(self.sole(found))
     }
 
     /// The one control that a list of rivals would call `NAME in PLACE`: it is in that section, and in none of its rows.
@@ -131,6 +136,11 @@ impl<'a> Candidates<'a> {
             let wraps = next.is_some_and(|inner| layout.descendants(*outer).contains(inner));
             !wraps || layout.role(*outer).is_control()
         });
+        // Beside the button that sends a form, a link to that very form is not meant.
+        let sends = |at: &usize| layout.nodes[*at].sends_form();
+        if positions.iter().any(sends) {
+            positions.retain(|at| !layout.leads_here(*at));
+        }
         let first = *positions.first().ok_or(Abstention::NoMatch)?;
         positions.retain(|at| {
             *at == first
@@ -189,6 +199,24 @@ pub(super) fn is_pane(layout: &Layout<'_>, position: usize) -> bool {
     !layout.role(position).is_control() && rows.nth(own).is_some()
 }
 
+/// Whether the node is in a bar that stands outside the page's own content.
+fn is_site_wide(layout: &Layout<'_>, position: usize) -> bool {
+    let around = || layout.ancestors(position).map(|above| layout.role(above));
+    around().any(Role::is_page_chrome) && !around().any(|role| role == Role::Main)
+}
+
+/// The tab "Issues 5" of a project, which is as much "Issues" as the site's link of that name. Several are a series.
+fn counted_tab(layout: &Layout<'_>, alike: impl Iterator<Item = usize>) -> Option<usize> {
+    let mut tabs = alike.filter(|at| {
+        let around = || layout.ancestors(*at).map(|above| layout.role(above));
+        matches!(layout.role(*at), Role::Link | Role::Tab)
+            && without_count(layout.title(*at)).is_some()
+            && around().any(|role| role == Role::Main)
+            && !around().any(|role| role == Role::Row)
+    });
+    tabs.next().filter(|_| tabs.next().is_none())
+}
+
 /// The words of a name, or the name itself if it is a symbol such as "+".
 fn spelling(text: &str) -> Vec<String> {
     let words = words_of(text);
@@ -209,6 +237,7 @@ fn names_of<'a>(layout: &'a Layout<'a>, position: usize) -> Vec<Name<'a>> {
         names.push((title, Source::Own));
         names.extend(node.label.as_deref().filter(|label| *label != title).map(|tooltip| (tooltip, Source::Own)));
     }
+    names.extend(node.kind_as_name().map(|kind| (kind, Source::Caption)));
     names.extend(name_of_symbol(layout, position).map(|word| (word, Source::Caption)));
     let uncounted: Vec<_> =
         names.iter().filter_map(|(name, _)| Some((without_count(name)?, Source::Uncounted))).collect();

@@ -27,5 +27,5 @@ pub(crate) use choice::pick_match;
 pub(crate) use command::{command, is_key};
 pub(crate) use grammar::starts_with_verb;
 pub use report::PickReport;
-pub use target::locate;
+pub use target::{locate, row_to_hover};
 pub(crate) use tokens::{Token, tokenize};

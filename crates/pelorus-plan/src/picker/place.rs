@@ -134,30 +134,33 @@ impl<'a> Places<'a> {
         let cells = texts.flat_map(|(text, cost)| {
             text[..text.floor_char_boundary(LONGEST_CUE)].split(" | ").map(move |cell| (cell, cost))
         });
-        cells.filter_map(|(text, cost)| Cue::new(text, cost, phrase)).collect()
+        // What a row says is never the task, though it may have all its words.
+        let is_in_row = layout.ancestors(anchor).any(|above| layout.role(above) == Role::Row);
+        let cue = |(text, cost)| {
+            Some(Cue::new(text, cost, phrase)).filter(|cue| (is_in_row && cue.is_row) || !cue.states_task(text, phrase))
+        };
+        cells.filter_map(cue).collect()
     }
 }
 
 impl Cue {
-    /// `None` for a sentence that says the whole phrase. It is about the task, and places nothing.
-    fn new(text: &str, distance: u32, phrase: &[Term]) -> Option<Self> {
+    fn new(text: &str, distance: u32, phrase: &[Term]) -> Self {
         let words: Vec<String> = respell(&words_of(text), phrase).into_iter().map(str::to_owned).collect();
-        let are_alike = |term: &Term, word: &String| likeness(&term.word, word).is_some();
-        let is_whole =
-            words.iter().all(|word| words::is_filler(word) || phrase.iter().any(|term| are_alike(term, word)));
-        let has_head = phrase.iter().any(|term| term.in_head && term.is_content());
-        let echoes = has_head
-            && phrase
-                .iter()
-                .filter(|term| term.is_content())
-                .all(|term| words.iter().any(|word| are_alike(term, word)));
+        let is_said = |word: &String| phrase.iter().any(|term| likeness(&term.word, word).is_some());
+        let is_whole = words.iter().all(|word| words::is_filler(word) || is_said(word));
         let cost = match words.len() {
-            5.. if echoes && text.ends_with(['.', '!', '?']) => return None,
-            _ if echoes && starts_with_verb(&tokenize(text)) => return None,
             length if length > 2 * LONGEST_LABEL => PROSE_CUE,
             _ if is_whole => 0,
             _ => PARTIAL_CUE,
         };
-        Some(Self { words, cost: distance + cost, is_row: distance == 0, is_whole })
+        Self { words, cost: distance + cost, is_row: distance == 0, is_whole }
+    }
+
+    /// Whether `text`, of which this is made, is a sentence that says the whole phrase. That is about the task, and places nothing.
+    fn states_task(&self, text: &str, phrase: &[Term]) -> bool {
+        let has = |term: &Term| self.words.iter().any(|word| likeness(&term.word, word).is_some());
+        phrase.iter().any(|term| term.in_head && term.is_content())
+            && phrase.iter().filter(|term| term.is_content()).all(has)
+            && (self.words.len() >= 5 && text.ends_with(['.', '!', '?']) || starts_with_verb(&tokenize(text)))
     }
 }

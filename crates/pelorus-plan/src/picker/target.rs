@@ -33,6 +33,19 @@ pub fn locate(target: &str, purpose: Use, snapshot: &Snapshot) -> Result<Match<u
     found.unwrap_or(whole).map_err(|abstention| abstention.into_failure(target, layout))
 }
 
+/// The row that `target` names, if the control that it asks for is not there. Many show only under the pointer.
+pub fn row_to_hover(target: &str, purpose: Use, snapshot: &Snapshot) -> Option<Ref> {
+    let (_, place) = target.split_once(" in ")?;
+    locate(target, purpose, snapshot).err().filter(|failure| failure.code == Code::NoMatch)?;
+    let layout = &Layout::new(snapshot);
+    let position = match place.parse() {
+        Ok(reference) => snapshot.position(reference)?,
+        Err(_) => find(place, Use::Press, snapshot, layout).ok()?.value,
+    };
+    let is_row = |at: usize| layout.is_item(at) || layout.nodes[at].clickable && !layout.role(at).is_dialog();
+    snapshot.nodes[position].reference.filter(|_| layout.ancestors(position).chain([position]).any(is_row))
+}
+
 /// The targets that "Edit|Change in the Ada row" stands for. A bar with spaces around it parts the cells of a row.
 fn alternatives(target: &str) -> Vec<String> {
     let (names, place) = target.split_at(target.find(" in ").unwrap_or(target.len()));
@@ -210,7 +223,7 @@ impl Abstention {
                 let buttons: Vec<usize> = (0..layout.nodes.len()).filter(|at| is_blocked && is_way_out(at)).collect();
                 let hint = match (&closest[..], &buttons[..]) {
                     ([], []) => String::new(),
-                    ([], buttons) => format!("; it has {}", layout.list(buttons)),
+                    ([], buttons) => format!("; it has {}", layout.list_names(buttons)),
                     (closest, _) => format!("; the closest: {}", layout.list(closest)),
                 };
                 Failure::new(Code::NoMatch, format!("nothing {place} suits {text:?}{hint}"))

@@ -2,9 +2,9 @@
 
 use std::{collections::HashSet, path::Path, time::Instant};
 
-use pelorus_core::{Action, Driver, Goal, Point, Reaction, Step, Verdict, fold_third_parties};
+use pelorus_core::{Action, Driver, Goal, Locator, Point, Reaction, Step, Verdict, fold_third_parties};
 use pelorus_navigator::Attempts;
-use pelorus_plan::{AnswerSchema, Recorder};
+use pelorus_plan::{AnswerSchema, Recorder, row_to_hover};
 use serde_json::Value;
 
 use super::{
@@ -104,6 +104,20 @@ impl OpenBrowser {
         let after = self.runner.driver().await?.last_snapshot();
         self.recorder.push(before, &step, after);
         Ok(step)
+    }
+
+    /// Points at the row that the action's target names, if its control is not there without that.
+    pub(crate) async fn reveal(&mut self, action: &Action<Locator>) -> Result<(), Error> {
+        let [Locator::Words(words)] = action.targets()[..] else { return Ok(()) };
+        if !words.contains(" in ") {
+            return Ok(());
+        }
+        // If any of this fails, the action itself will say what is amiss.
+        let page = self.driver().await?.current().await.ok();
+        if let Some(r#ref) = page.and_then(|page| row_to_hover(words, action.target_use(), &page)) {
+            _ = self.perform_at(Action::Hover { r#ref }, Vec::new()).await;
+        }
+        Ok(())
     }
 
     /// Does the action of a program that may be obeying a page: it opens only http and https

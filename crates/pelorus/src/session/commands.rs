@@ -142,6 +142,7 @@ impl Command<'_> {
     }
 
     async fn perform(&mut self, action: Action<Locator>) -> Result<Response, Failure> {
+        self.browser.reveal(&action).await?;
         let (action, points) = locating::resolve(self.browser.driver().await?, action, locate).await?;
         let step = Box::new(self.browser.perform_at(action, points).await?);
         let Location { url, status, .. } = self.browser.driver().await?.location();

@@ -76,6 +76,9 @@ impl<'a> Script<'a> {
     }
 
     async fn take(&mut self, step: &ScriptStep) -> Result<(), Failure> {
+        if let StepKind::Command(action) | StepKind::Instruction(Some(action)) = &step.kind {
+            self.browser.reveal(action).await?;
+        }
         let driver = self.browser.driver().await?;
         let (query, output) = match &step.kind {
             StepKind::Command(action) => {

@@ -148,8 +148,8 @@ fn own_button(page: &Snapshot, field: Ref) -> Option<(Ref, String)> {
     let position = page.position(field)?;
     let is_button = |node: &&Node| node.role == Role::Button && node.depth == page.nodes[position].depth;
     let mut buttons = page.nodes.iter().skip(page.descendants(position).end).take_while(is_button);
-    let button =
-        buttons.next().filter(|button| buttons.next().is_none() && button.name.contains(char::is_lowercase))?;
+    let is_word = |name: &str| name.len() > 1 && name.contains(char::is_lowercase);
+    let button = buttons.next().filter(|button| buttons.next().is_none() && is_word(&button.name))?;
     Some((button.reference?, button.name.clone()))
 }
 
