@@ -171,3 +171,61 @@ fn a_tab_with_a_count_rivals_the_sites_link_and_a_row_may_have_all_the_words() {
         assert_eq!(located(target, purpose, &page), expected.map(str::to_owned), "{target}");
     }
 }
+
+#[test]
+fn words_that_stand_together_beat_scattered_ones_and_a_command_is_no_title() {
+    let page = Snapshot::parse(
+        r#"
+- searchbox "Search invoices, quotes, contacts" [ref=e1]
+- link "Add CSV export for issue lists" [ref=e2]
+- link "Manila rope 12mm coil" [ref=e3]
+- link "Manila tarred rope 12mm coil" [ref=e4]
+- button "Design" [ref=e5]
+"#,
+    )
+    .unwrap();
+    for (target, expected) in [
+        ("Add list", Err(Code::NoMatch)),
+        ("Add CSV export", Ok("e2")),
+        ("Manila rope", Ok("e3")),
+        ("rope 12mm", Err(Code::Ambiguous)),
+        ("Contacts", Err(Code::NoMatch)),
+        ("Search", Ok("e1")),
+        ("the contacts field", Ok("e1")),
+        ("Design in the dialog|Design", Ok("e5")),
+        ("Edit in the Rope|Design", Err(Code::NoMatch)),
+    ] {
+        assert_eq!(located(target, Use::Press, &page), expected.map(str::to_owned), "{target}");
+    }
+}
+
+#[test]
+fn the_bar_over_a_list_selects_all_and_acts_on_the_ticked_rows() {
+    let page = |tick: &str| {
+        let text = format!(
+            r#"
+- checkbox [ref=e1]
+- button "Archive" [ref=e2]
+- list:
+  - listitem:
+    - checkbox [ref=e3]
+    - Tide tables
+  - listitem:
+    - checkbox {tick}[ref=e4]
+    - Berth fees
+    - button "Archive" [ref=e5]
+"#
+        );
+        Snapshot::parse(&text).unwrap()
+    };
+    for (tick, target, purpose, expected) in [
+        ("", "Select all", Use::Check, Ok("e1")),
+        ("", "Archive", Use::Press, Err(Code::Ambiguous)),
+        ("[checked] ", "Archive", Use::Press, Ok("e2")),
+        ("[checked] ", "Archive in the Berth row", Use::Press, Ok("e5")),
+    ] {
+        assert_eq!(located(target, purpose, &page(tick)), expected.map(str::to_owned), "{target}");
+    }
+    let lone = Snapshot::parse("- checkbox [ref=e1]\n- checkbox [ref=e2]\n- checkbox [ref=e3]").unwrap();
+    assert_eq!(located("Select all", Use::Check, &lone), Err(Code::NoMatch));
+}

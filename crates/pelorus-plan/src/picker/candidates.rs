@@ -5,6 +5,7 @@ use pelorus_core::Use;
 
 use super::{
     abstention::Abstention,
+    selection::SelectionBar,
     vocabulary::{LONGEST_LABEL, words_of},
 };
 use crate::page::words;
@@ -31,9 +32,16 @@ pub(super) struct Name<'a> {
     pub source: Source,
 }
 
+impl<'a> Name<'a> {
+    fn new(text: &'a str, source: Source) -> Self {
+        Self { text, words: spelling(text), source }
+    }
+}
+
 pub(super) struct Candidates<'a> {
     pub layout: &'a Layout<'a>,
     pub controls: Vec<(usize, Vec<Name<'a>>)>,
+    selection: Option<SelectionBar>,
 }
 
 impl<'a> Candidates<'a> {
@@ -49,7 +57,14 @@ impl<'a> Candidates<'a> {
 
     fn among(layout: &'a Layout<'a>, is_wanted: impl Fn(usize) -> bool) -> Self {
         let controls = (0..layout.nodes.len()).filter(|at| is_wanted(*at));
-        Self { layout, controls: controls.map(|at| (at, names_of(layout, at))).collect() }
+        let selection = SelectionBar::of(layout);
+        let with_names = |at: usize| {
+            let mut names = names_of(layout, at);
+            let is_for_all = selection.as_ref().is_some_and(|bar| bar.box_for_all() == at);
+            names.extend(is_for_all.then(|| Name::new("select all", Source::Caption)));
+            (at, names)
+        };
+        Self { layout, controls: controls.map(with_names).collect(), selection }
     }
 
     /// The control that has this very name, if any has. A name to the letter beats one in other capitals or punctuation.
@@ -111,7 +126,7 @@ impl<'a> Candidates<'a> {
         found.next().filter(|_| found.next().is_none()).map(|(at, _)| *at)
     }
 
-    /// Of equal matches, those in an open menu or else in a modal dialog, if any are.
+    /// Of equal matches, those in an open menu, a modal dialog or the bar of the ticked rows, if any are.
     pub fn in_front(&self, mut positions: Vec<usize>) -> Vec<usize> {
         let layout = self.layout;
         let layer =
@@ -124,7 +139,8 @@ impl<'a> Candidates<'a> {
         if positions.iter().any(|at| layout.role(*at) == Role::Option && !is_unseen(at)) {
             positions.retain(|at| !is_unseen(at));
         }
-        positions
+        let for_ticked_rows = self.selection.as_ref().and_then(|bar| bar.command_among(layout, &positions));
+        for_ticked_rows.map_or(positions, |command| vec![command])
     }
 
     /// The one control that these come to: links to one address are one, and so are a control and its wrapper.
@@ -265,7 +281,7 @@ fn names_of<'a>(layout: &'a Layout<'a>, position: usize) -> Vec<Name<'a>> {
         let cells = layout.cells(layout.descendants(position).take(40).filter(own));
         names.extend(cells.into_iter().filter(|cell| *cell != title).map(|cell| (cell, Source::Cell)));
     }
-    names.into_iter().map(|(text, source)| Name { text, words: spelling(text), source }).collect()
+    names.into_iter().map(|(text, source)| Name::new(text, source)).collect()
 }
 
 /// What people call a control that shows only a symbol, where that means one thing.

@@ -13,7 +13,7 @@ use super::{
     phrase::Term,
     place::Places,
     tokens::tokenize,
-    vocabulary::{Class, Verb},
+    vocabulary::{Class, Verb, is_command},
 };
 use crate::page::with_absolute_url;
 
@@ -177,7 +177,7 @@ fn row_with_words(
         Class::Filler | Class::Landmark(_) => false,
     };
     let said: Vec<&str> = terms.iter().enumerate().filter(is_said).map(|(_, term)| term.word.as_str()).collect();
-    let rows = candidates.rows_with(&said, has_kind);
+    let rows = candidates.rows_with(&said, has_kind || said.first().is_some_and(|first| is_command(first)));
     if rows.is_empty() || (has_kind && said.len() < 3) {
         return None;
     }
@@ -204,9 +204,8 @@ fn in_front(candidates: &Candidates<'_>, mut fits: Vec<Fit>) -> Vec<Fit> {
     let layout = candidates.layout;
     let is_layered =
         |at: &usize| layout.nodes[*at].is_popup || layout.ancestors(*at).any(|above| layout.nodes[above].modal);
-    if front.iter().any(is_layered) {
-        fits.retain(|fit| front.contains(&fit.position));
-    }
+    let keeps_rivals = !front.iter().any(is_layered);
+    fits.retain(|fit| front.contains(&fit.position) || (fit.only_rivals && keeps_rivals));
     fits
 }
 

@@ -16,6 +16,7 @@ mod name;
 mod phrase;
 mod place;
 mod report;
+mod selection;
 mod target;
 mod tokens;
 mod vocabulary;

@@ -10,6 +10,7 @@ use crate::page::words;
 
 pub(super) const OTHER_FORM: u32 = 10;
 const TAIL_IN_NAME: u32 = 25;
+const SCATTERED: u32 = 35;
 const REORDERED: u32 = 40;
 const SYNONYM: u32 = 50;
 const PARTIAL: u32 = 80;
@@ -57,7 +58,7 @@ impl InName {
         let place_of =
             |word: &str| terms.iter().position(|term| !is_kind(term) && likeness(&term.word, word).is_some());
         let content = name.iter().copied().filter(|word| !words::is_filler(word));
-        let (said, unsaid): (Vec<&str>, Vec<&str>) = content.partition(|word| place_of(word).is_some());
+        let (said, unsaid): (Vec<&str>, Vec<&str>) = content.clone().partition(|word| place_of(word).is_some());
         if said.is_empty() {
             return Some(found);
         }
@@ -66,13 +67,18 @@ impl InName {
         let is_reversed = name.contains(&"to") && !said.iter().map(|word| place_of(word)).is_sorted();
         let is_pressed = !role.is_field() && !role.is_checkable();
         let is_slight = is_pressed && unsaid.len() > if said.len() > 1 { 6 * said.len() } else { 3 };
+        let places: Vec<usize> =
+            content.enumerate().filter(|(_, word)| place_of(word).is_some()).map(|(at, _)| at).collect();
+        let gap = places.windows(2).map(|pair| pair[1] - pair[0] - 1).max().unwrap_or(0);
+        // "Add list" asks for a command, and not for the title "Add CSV export for lists".
+        let is_title = is_pressed && gap > 1 && terms.first().is_some_and(|first| is_command(&first.word));
         // "Invoice" is not "New invoice". A longer name is a title, whatever it starts with.
         let lacks_verb = is_pressed
             && name.len() <= 4
             && name.first().is_some_and(|first| is_command(first) && unsaid.contains(first));
         let says_more = lacks_verb || (!role.is_field() && unsaid.iter().any(|word| WEIGHTY.contains(word)));
-        let cost = if is_whole { REORDERED } else { PARTIAL };
-        (!(is_reversed && is_whole || is_slight)).then_some(Self { is_whole, says_more, cost, ..found })
+        let cost = if is_whole { REORDERED } else { PARTIAL + if gap > 0 { SCATTERED } else { 0 } };
+        (!(is_reversed && is_whole || is_slight || is_title)).then_some(Self { is_whole, says_more, cost, ..found })
     }
 }
 

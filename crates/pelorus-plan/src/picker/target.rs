@@ -48,7 +48,10 @@ pub fn row_to_hover(target: &str, purpose: Use, snapshot: &Snapshot) -> Option<R
 
 /// The targets that "Edit|Change in the Ada row" stands for. A bar with spaces around it parts the cells of a row.
 fn alternatives(target: &str) -> Vec<String> {
-    let (names, place) = target.split_at(target.find(" in ").unwrap_or(target.len()));
+    let (first, place) = target.split_at(target.find(" in ").unwrap_or(target.len()));
+    // In "Edit in main|Edit" each has its own place, but "Edit in the Ada|Bob row" is no list of controls.
+    let is_each_whole = target.split('|').all(|name| name.contains(" in ") || name == first);
+    let (names, place) = if is_each_whole { (target, "") } else { (first, place) };
     let names: Vec<&str> = names.split('|').collect();
     let are_names = names.iter().all(|name| !name.is_empty() && name.trim() == *name);
     let is_list = are_names && (2..=MOST_ALTERNATIVES).contains(&names.len());
@@ -222,6 +225,7 @@ impl Abstention {
                 };
                 let buttons: Vec<usize> = (0..layout.nodes.len()).filter(|at| is_blocked && is_way_out(at)).collect();
                 let hint = match (&closest[..], &buttons[..]) {
+                    _ if layout.nodes.len() < 2 => "; the page is empty".to_owned(),
                     ([], []) => String::new(),
                     ([], buttons) => format!("; it has {}", layout.list_names(buttons)),
                     (closest, _) => format!("; the closest: {}", layout.list(closest)),
