@@ -6,7 +6,10 @@ use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::{
-    BlockKind, Layout, Line, Node, Ref, Role, Snapshot, Wording, brief::takes_one_line, estimate_tokens, terse::Writer,
+    BlockKind, Layout, Line, Node, Ref, Role, Snapshot, Wording,
+    brief::takes_one_line,
+    estimate_tokens,
+    terse::{Writer, short_row},
 };
 
 /// Past about this many tokens, further places are only counted.
@@ -67,7 +70,9 @@ impl Snapshot {
             if told.contains(&hit) {
                 continue;
             }
-            if spent > if terse.is_some() { ROOM / 2 } else { ROOM } {
+            // Who asks which rows have a text needs them all, and a few words tell each from the others.
+            let is_short = terse.is_some() && spent > ROOM / 3;
+            if spent > ROOM || (terse.is_some() && spent > ROOM / 2 && !search.layout.is_item(units[hit].start)) {
                 found.more += 1;
                 continue;
             }
@@ -76,7 +81,11 @@ impl Snapshot {
             let line = search.place(&units[hit], captioned);
             let place = FoundPlace {
                 section: search.section(units[hit].start),
-                line: terse.as_ref().map_or_else(|| line.to_string(), |it| it.line(&line, first_row.as_ref(), &wanted)),
+                line: match &terse {
+                    Some(writer) if is_short && writer.is_row(&line) => short_row(&line, &wanted),
+                    Some(writer) => writer.line(&line, first_row.as_ref(), &wanted),
+                    None => line.to_string(),
+                },
                 refs: line.nodes().filter_map(|node| node.reference).collect(),
             };
             first_row = first_row.or(search.layout.is_item(units[hit].start).then_some(line));

@@ -20,7 +20,10 @@ pub enum PageError {
     Inert(Ref),
     #[error("{0} is not visible; open whatever holds it first")]
     Hidden(Ref),
-    #[error("{0} lies outside the window, and no scrolling brings it in; open the drawer or slide that holds it first")]
+    #[error(
+        "{0} lies outside the window, and no scrolling brings it in; unless it is in a closed drawer or slide, \
+        no user can reach it either"
+    )]
     OffScreen(Ref),
     #[error("{0} does not hold still; try again when it has stopped")]
     Moving(Ref),

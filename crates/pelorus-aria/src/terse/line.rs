@@ -12,6 +12,8 @@ use crate::{Layout, Line, Node, Ref, Role, Toggle, text::key};
 
 /// A native drop-down with more options shows only its value.
 const MOST_OPTIONS: usize = 6;
+/// How many texts tell a row from its neighbours.
+const SHORT_ROW: usize = 3;
 
 /// Writes the nodes of one page.
 pub(crate) struct Writer<'a> {
@@ -56,7 +58,7 @@ impl<'a> Writer<'a> {
     }
 
     /// Whether the line is one of a list, and no part of a form.
-    pub(super) fn is_row(&self, line: &Line) -> bool {
+    pub fn is_row(&self, line: &Line) -> bool {
         let is_item = |head: &Node| {
             matches!(head.role, Role::Row | Role::ListItem | Role::Article | Role::Group)
                 || self
@@ -94,8 +96,7 @@ impl<'a> Writer<'a> {
                 has_ref |= cell.reference.is_some();
             }
         }
-        let own = head.reference.map(|it| it.to_string()).unwrap_or_default() + &states(head);
-        if own.is_empty() { pieces.text } else { format!("{own}: {}", pieces.text) }
+        with_head(head.reference, head, &pieces.text)
     }
 
     /// Adds a line that is no row.
@@ -137,6 +138,22 @@ impl<'a> Writer<'a> {
         let value = node.value.as_deref().map(|value| plain(value, self.longest_value)).unwrap_or_default();
         NodeWriter { node, reference: &reference, value: &value, is_drop_down }.add_to(pieces);
     }
+}
+
+/// A row by its first texts and those that have `wanted`, with no controls.
+pub(crate) fn short_row(row: &Line, wanted: &str) -> String {
+    let cells = row.cells.iter().filter(|cell| !cell.role.is_control() || cell.role == Role::Link);
+    let texts = cells.flat_map(|cell| cell.name.split(" | ")).filter(|text| text.contains(char::is_alphanumeric));
+    let told = texts.enumerate().filter(|(at, text)| *at < SHORT_ROW || text.to_lowercase().contains(wanted));
+    let text = plain(&short_cells(told.map(|(_, text)| text), wanted, LONGEST_CELL).join(" | "), LONGEST_TEXT) + " | …";
+    let reference = row.nodes().find_map(|node| node.reference);
+    row.head.as_deref().map(|head| with_head(reference, head, &text)).unwrap_or(text)
+}
+
+/// The text of a row after the ref that stands for it, and its states.
+fn with_head(reference: Option<Ref>, head: &Node, text: &str) -> String {
+    let own = reference.map(|it| it.to_string()).unwrap_or_default() + &states(head);
+    if own.is_empty() { text.to_owned() } else { format!("{own}: {text}") }
 }
 
 /// Whether the cell is a control that says nothing of its own row, and that the row `above` has too.

@@ -9,7 +9,7 @@ mod node;
 mod pieces;
 
 pub use changes::Purpose;
-pub(crate) use line::{Writer, short_cells};
+pub(crate) use line::{Writer, short_cells, short_row};
 
 /// The form in which a part of a page is written.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
