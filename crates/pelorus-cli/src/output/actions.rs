@@ -61,6 +61,7 @@ fn print_tersely(results: &[StepReport], view: &str, printer: &Printer) {
     }
     for (number, step) in (1..).zip(results) {
         let unchanged = step.is_unchanged.then(|| format!("step {number}: nothing changed"));
+        let unchanged = unchanged.or_else(|| Some(format!("step {number} skipped: {}", step.skipped.as_ref()?)));
         let notices = step.notices.iter().map(Notice::to_string).filter_map(|line| {
             match counts.get_mut(&line).map_or(1, std::mem::take) {
                 0 => None,
@@ -79,6 +80,9 @@ fn print_tersely(results: &[StepReport], view: &str, printer: &Printer) {
 
 /// What was asked for by `find` or `read` is printed even when all else is not.
 pub(super) fn print_step(step: &StepReport, printer: &Printer) {
+    if let Some(reason) = &step.skipped {
+        return printer.plain(Stream::Out, &format!("skipped: {reason}"));
+    }
     let own = (!printer.quiet || step.is_unchanged).then(|| step.line.clone());
     let unchanged = step.is_unchanged.then(|| "nothing changed".to_owned());
     for line in

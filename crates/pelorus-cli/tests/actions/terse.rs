@@ -137,3 +137,29 @@ fn the_values_that_a_counter_went_through_are_no_messages() {
     );
     act(&visit, "type Note \"High water at six, and low water just after noon\"").exits(0).never_says("came and went");
 }
+
+#[test]
+fn a_try_step_is_skipped_only_if_its_target_is_absent() {
+    let visit = Visit::page(FLEET);
+    let steps =
+        "try click Update in the dialog; click Edit in the Auk row; try click Update in the dialog; try find Dodo";
+    let done = act(&visit, steps).exits(0).says("step 1 skipped: nothing on the page suits").says("Boat moved");
+    done.says("step 4 skipped: the page does not have the text \"Dodo\"").never_says("step 3 skipped");
+    act(&visit, "try click Edit; click Edit in the Skua row").exits(1).says("could mean").says("not run: 1 more");
+    assert_eq!(visit.events(), ["Auk 7"]);
+
+    let report = visit.command(&["act", "try fill Owner hunter2", "--json"]).never_says("hunter2").json();
+    assert_eq!(report["results"][0]["skipped"], "nothing on the page suits \"Owner\"");
+}
+
+#[test]
+fn find_gives_the_later_rows_in_short() {
+    let row = |number| {
+        format!(
+            "<tr><td>Boat {number}<td>Oak<td>Leith<td>She has lain here since the old quay was built\
+            <td>Her owner is abroad and can't be reached by post<td>Overdue<td><button>Edit</button>"
+        )
+    };
+    let visit = Visit::page(&format!("<table>{}</table>", (1..=18).map(row).collect::<String>()));
+    act(&visit, "find Overdue").exits(0).says("Boat 18 | Oak | Leith | Overdue | …").never_says("more places");
+}

@@ -16,10 +16,12 @@ const NO_STEPS: [&str; 9] = ["screenshot", "snapshot", "js", "console", "request
 /// One step of a script.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ScriptStep {
-    /// As it was written.
+    /// As it was written, less any `try`.
     pub text: String,
     /// What it asks for.
     pub kind: StepKind,
+    /// It starts with `try`, and is skipped if the page lacks what it names.
+    pub is_optional: bool,
 }
 
 /// What a [`ScriptStep`] asks for.
@@ -47,14 +49,25 @@ struct Word {
 impl ScriptStep {
     /// The steps of a script.
     pub fn all_of(script: &str) -> Vec<Self> {
-        let parts = split(script).into_iter().flat_map(|part| {
+        let steps = |part: &str| {
+            if let Some(step) = Self::optional(part) {
+                return vec![step];
+            }
             // The picker knows no escapes, and so can't tell where such a quotation ends.
             let is_whole =
                 part.contains(['\\', '\n']) || ["find ", "read ", "wait "].iter().any(|verb| part.starts_with(verb));
             let items = if is_whole { None } else { Items::of(part) };
-            items.map_or_else(|| vec![part.to_owned()], |items| items.texts)
-        });
-        parts.map(|text| Self { kind: kind_of(&text), text }).collect()
+            let texts = items.map_or_else(|| vec![part.to_owned()], |items| items.texts);
+            texts.into_iter().map(|text| Self { kind: kind_of(&text), text, is_optional: false }).collect()
+        };
+        split(script).into_iter().flat_map(steps).collect()
+    }
+
+    /// `try` and a command. Before any other words it is a part of a name, as in "try again".
+    fn optional(part: &str) -> Option<Self> {
+        let text = part.strip_prefix("try ")?.trim_start();
+        let kind = kind_of(text);
+        (kind != StepKind::Instruction(None)).then(|| Self { text: text.to_owned(), kind, is_optional: true })
     }
 
     /// The step without the text that it enters, which may be a password.
@@ -315,15 +328,20 @@ fn command(step: &str, verb: &str, mut words: &[Word]) -> Option<(Action<Locator
     Some((action, is_command))
 }
 
-/// Reads the first of `--double`, `--button B` and `--modifier KEY`. Returns the words around it, and where it starts.
+/// Reads the first of `--double`, `--right`, `--button B` and `--modifier KEY`. Returns the words around it, and where it starts.
 fn take_flag<'w>(words: &'w [Word], arguments: &mut Map<String, Value>) -> Option<(&'w [Word], &'w [Word], usize)> {
     let at = words
         .iter()
-        .position(|word| !word.is_quoted && ["--double", "--button", "--modifier"].contains(&&*word.text))?;
+        .position(|word| !word.is_quoted && ["--double", "--right", "--button", "--modifier"].contains(&&*word.text))?;
     let value = || words.get(at + 1).map(|word| Value::from(word.text.to_lowercase()));
     let length = match words[at].text.as_str() {
         "--double" => {
             arguments.insert("double".to_owned(), true.into());
+            1
+        }
+        // Who has seen `--double` guesses at this.
+        "--right" => {
+            arguments.insert("button".to_owned(), "right".into());
             1
         }
         "--button" => {
@@ -383,6 +401,7 @@ mod tests {
             ("select e4 Port Ellen", "e4", "options", json!(["Port Ellen"])),
             ("click --double e7", "e7", "double", json!(true)),
             ("click e7 --button right --modifier shift", "e7", "modifiers", json!(["shift"])),
+            ("click --right 'Berth 4'", "Berth 4", "button", json!("right")),
             ("click css=li > a", "css=li > a", "verb", json!("click")),
             ("scroll down", "page", "to", json!("down")),
             ("drag Card one to Done", "Card one", "onto", json!("Done")),
@@ -400,6 +419,13 @@ mod tests {
             assert_eq!(read(step), (Value::Null, false), "{step}");
         }
         assert_eq!(read("check out"), (json!({"verb": "check", "ref": "out"}), false));
+    }
+
+    #[test]
+    fn try_makes_a_command_optional_and_is_else_a_word() {
+        let steps = ScriptStep::all_of("try click Save; try  find Total; try again; click try it");
+        let read: Vec<_> = steps.iter().map(|step| (step.text.as_str(), step.is_optional)).collect();
+        assert_eq!(read, [("click Save", true), ("find Total", true), ("try again", false), ("click try it", false)]);
     }
 
     #[test]

@@ -137,6 +137,9 @@ pub struct StepReport {
     /// What the terse form tells in place of its line: a name that it had only in part, or a message of the page.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub remarks: Vec<String>,
+    /// Why a `try` step was not taken.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub skipped: Option<String>,
     /// What `find` or `read` gave.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub output: Option<String>,

@@ -41,7 +41,7 @@ impl<'a> Script<'a> {
         }
     }
 
-    /// Takes the steps in turn, each within `limit`, and halts at the first that fails.
+    /// Takes the steps in turn, each within `limit`, and halts at the first that fails and can't be skipped.
     pub async fn run(mut self, script: &str, limit: Duration) -> Result<ActReport, Failure> {
         let started = Instant::now();
         let steps = ScriptStep::all_of(script);
@@ -56,6 +56,7 @@ impl<'a> Script<'a> {
         for (index, step) in steps.iter().enumerate() {
             let timeout = |_| Err(PageError::Timeout(format!("the page, after {limit:?}")).into());
             let result = match tokio::time::timeout(limit, Box::pin(self.take(step))).await.unwrap_or_else(timeout) {
+                Err(failure) if step.is_optional && failure.code == Code::NoMatch => self.skip(step, &failure).await,
                 Err(failure) if self.may_ask_model(step, &failure) => self.ask_model(step).await,
                 result => result,
             };
@@ -144,12 +145,27 @@ impl<'a> Script<'a> {
         };
         let step = self.browser.perform_at(action, points).await?;
         let (is_unchanged, notices) = (step.reaction.is_empty() && must_change, step.reaction.notices);
-        self.report.results.push(StepReport { line: step.line, notices, is_unchanged, remarks, output: None });
+        self.report.results.push(StepReport {
+            line: step.line,
+            notices,
+            is_unchanged,
+            remarks,
+            ..StepReport::default()
+        });
         self.report.verdict.steps += 1;
         if let Some(action) = step.action.as_ref().filter(|_| is_terse) {
             self.terse.note(index, action, &before, &step.reaction.diff);
         }
         self.recap.note(step.action.as_ref(), before, step.reaction.diff, self.browser.driver().await?.background());
+        Ok(())
+    }
+
+    async fn skip(&mut self, step: &ScriptStep, failure: &Failure) -> Result<(), Failure> {
+        let vault = self.browser.driver().await?.vault();
+        // Who has allowed for its absence needs no list of what comes closest.
+        let reason = failure.message.split("; ").next().unwrap_or_default();
+        let (line, skipped) = (vault.masked_task(&step.without_value()), Some(vault.masked(reason)));
+        self.report.results.push(StepReport { line, skipped, ..StepReport::default() });
         Ok(())
     }
 
@@ -181,7 +197,8 @@ impl<'a> Script<'a> {
         let mut report = self.report;
         if self.wording == Wording::Terse {
             // Behind a dialog of the browser, the page can't be read.
-            let (last, mut view) = (report.results.len().saturating_sub(1), String::new());
+            let (last, mut view) =
+                (report.results.iter().rposition(|it| it.skipped.is_none()).unwrap_or(0), String::new());
             if driver.dialog().is_none() {
                 view = self.terse.view(&page, &self.recap, halt, last, &mut self.browser.shown_lines);
             }
