@@ -20,6 +20,7 @@ const AROUND: usize = 160;
 const LONGEST_CAPTION: usize = 40;
 /// How many lines after a caption may be shown with it.
 const MOST_CAPTIONED: usize = 7;
+const MOST_ALTERNATIVES: usize = 12;
 
 /// What a search found. It displays as one line for each place, under the section that holds it.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,11 +43,26 @@ pub struct FoundPlace {
 }
 
 impl Snapshot {
-    /// The places that hold `text`, in any case. If none does, the rows that hold all its words.
+    /// The places that hold `text`, in any case. If none does, the rows that hold all its words, or else the places
+    /// that hold any part of "Paid|Void".
     ///
     /// A sentence that links cut into pieces is found only in a snapshot that was taken
     /// [for reading](crate::SnapshotOptions::for_reading).
     pub fn find(&self, text: &str, wording: Wording) -> Found {
+        let mut found = self.find_whole(text, wording);
+        let parts = alternatives(text).filter(|_| found.places.is_empty()).unwrap_or_default();
+        for Found { places, more } in parts.into_iter().map(|part| self.find_whole(part, wording)) {
+            let is_new = |place: &FoundPlace| {
+                !found.places.iter().any(|old| old == place || (!old.refs.is_empty() && old.refs == place.refs))
+            };
+            let places: Vec<_> = places.into_iter().filter(is_new).collect();
+            found.places.extend(places);
+            found.more += more;
+        }
+        found
+    }
+
+    fn find_whole(&self, text: &str, wording: Wording) -> Found {
         let wanted = fold(text);
         if wanted.is_empty() {
             return Found::default();
@@ -233,6 +249,13 @@ impl Search<'_> {
         }
         line.to_string()
     }
+}
+
+/// The names in "Save|Update", if it is such a list. A bar with spaces around it parts the cells of a row.
+pub fn alternatives(text: &str) -> Option<Vec<&str>> {
+    let names: Vec<&str> = text.split('|').collect();
+    let are_names = names.iter().all(|name| !name.is_empty() && name.trim() == *name);
+    (are_names && (2..=MOST_ALTERNATIVES).contains(&names.len())).then_some(names)
 }
 
 /// In lower case, with single spaces and plain quotation marks.

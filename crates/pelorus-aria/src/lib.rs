@@ -23,7 +23,7 @@ mod view;
 
 pub use brief::{Change, Content, Line, Mark};
 pub use diff::Diff;
-pub use find::{Found, FoundPlace};
+pub use find::{Found, FoundPlace, alternatives};
 pub use input_kind::InputKind;
 pub use layout::Layout;
 pub use look::Look;

@@ -20,6 +20,8 @@ pub enum Purpose {
     Arrival,
     /// To learn the names of the controls.
     Names,
+    /// To learn where the page leads, having read its content.
+    Navigation,
 }
 
 impl Purpose {
@@ -71,7 +73,13 @@ impl Diff {
                 std::mem::replace(&mut follows_new_text, is_text && change.mark == Mark::Added && !change.is_redrawn);
             is_plain || !change.is_redrawn || is_captioned
         };
-        let mut changes = self.changes().iter().filter(is_news).filter(is_told).peekable();
+        let mut menu_depth = None;
+        let is_asked_for = |change: &&Change| {
+            let is_menu = head(change).is_some_and(|head| matches!(head.role, Role::Navigation | Role::Complementary));
+            menu_depth = menu_depth.filter(|depth| change.depth > *depth).or(is_menu.then_some(change.depth));
+            purpose != Purpose::Navigation || menu_depth.is_some()
+        };
+        let mut changes = self.changes().iter().filter(is_asked_for).filter(is_news).filter(is_told).peekable();
         while let Some(change) = changes.next() {
             let is_before_control = changes.peek().and_then(|next| head(next)).is_some_and(Node::is_interactive);
             text.add(change, if is_plain { Mark::Listed } else { change.mark }, is_before_control);

@@ -163,3 +163,18 @@ fn find_gives_the_later_rows_in_short() {
     let visit = Visit::page(&format!("<table>{}</table>", (1..=18).map(row).collect::<String>()));
     act(&visit, "find Overdue").exits(0).says("Boat 18 | Oak | Leith | Overdue | …").never_says("more places");
 }
+
+#[test]
+fn who_reads_the_page_is_told_once_where_it_leads() {
+    let visit = Visit::page(FLEET);
+    act(&visit, "read Fleet").exits(0).never_says("Tides");
+    act(&visit, "read").exits(0).says("Scoter").says("Tides");
+    act(&visit, "read").exits(0).never_says("Tides");
+}
+
+#[test]
+fn find_takes_several_texts() {
+    let visit = Visit::page(FLEET);
+    let found = act(&visit, "find 'Auk|Dodo|Eider|Berth 7'").exits(0).says("Eider").never_says("Tern");
+    assert_eq!(found.stdout.matches("Auk").count(), 1);
+}

@@ -16,7 +16,6 @@ use crate::page::words;
 
 /// A longer target is prose.
 const MOST_WORDS: usize = 60;
-const MOST_ALTERNATIVES: usize = 12;
 
 /// The position of the one node that `target` names. It is a [`WordMatcher`](pelorus_core::WordMatcher).
 pub fn locate(target: &str, purpose: Use, snapshot: &Snapshot) -> Result<Match<usize>, Failure> {
@@ -46,16 +45,13 @@ pub fn row_to_hover(target: &str, purpose: Use, snapshot: &Snapshot) -> Option<R
     snapshot.nodes[position].reference.filter(|_| layout.ancestors(position).chain([position]).any(is_row))
 }
 
-/// The targets that "Edit|Change in the Ada row" stands for. A bar with spaces around it parts the cells of a row.
+/// The targets that "Edit|Change in the Ada row" stands for.
 fn alternatives(target: &str) -> Vec<String> {
     let (first, place) = target.split_at(target.find(" in ").unwrap_or(target.len()));
     // In "Edit in main|Edit" each has its own place, but "Edit in the Ada|Bob row" is no list of controls.
     let is_each_whole = target.split('|').all(|name| name.contains(" in ") || name == first);
     let (names, place) = if is_each_whole { (target, "") } else { (first, place) };
-    let names: Vec<&str> = names.split('|').collect();
-    let are_names = names.iter().all(|name| !name.is_empty() && name.trim() == *name);
-    let is_list = are_names && (2..=MOST_ALTERNATIVES).contains(&names.len());
-    names.into_iter().filter(|_| is_list).map(|name| format!("{name}{place}")).collect()
+    pelorus_aria::alternatives(names).into_iter().flatten().map(|name| format!("{name}{place}")).collect()
 }
 
 fn find(target: &str, purpose: Use, snapshot: &Snapshot, layout: &Layout<'_>) -> Result<Match<usize>, Abstention> {

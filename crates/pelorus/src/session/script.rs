@@ -113,7 +113,7 @@ impl<'a> Script<'a> {
         };
         let line = driver.vault().masked(query.to_string());
         self.report.results.push(StepReport { line, output: Some(output), ..StepReport::default() });
-        self.terse.note_query();
+        self.terse.note_query(&query);
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, sync::Arc};
 
 use pelorus_aria::{Diff, Found, Node, Purpose, Ref, Role, Snapshot, Wording};
-use pelorus_core::{Action, Code};
+use pelorus_core::{Action, Code, Query};
 use pelorus_plan::{ScriptStep, StepKind};
 
 use super::{
@@ -28,11 +28,14 @@ pub(super) struct Terse {
     unpressed: Vec<(usize, Ref, String)>,
     /// The longest text that was entered.
     entered: String,
+    /// The last step read the page's main content, so the caller is still finding its way.
+    has_read_page: bool,
 }
 
 impl Terse {
     /// Notes the action of the report at `index`, which was taken on the page `before`.
     pub fn note(&mut self, index: usize, action: &Action, before: &Arc<Snapshot>, diff: &Diff) {
+        self.has_read_page = false;
         self.messages.extend(messages(diff).map(|text| (index, text)));
         match action {
             Action::Fill { r#ref, text } => {
@@ -59,7 +62,8 @@ impl Terse {
     }
 
     /// Notes a `find` or `read`, by which the caller has said what it wants to see.
-    pub fn note_query(&mut self) {
+    pub fn note_query(&mut self, query: &Query) {
+        self.has_read_page = matches!(query, Query::Read { target: None, .. });
         (self.before_news, self.before_dialog) = (None, None);
     }
 
@@ -85,6 +89,7 @@ impl Terse {
                 near.or_else(brought_up).unwrap_or_else(|| names(page, shown))
             }
             Some(_) => self.last_change(page, recap, Purpose::Names),
+            None if self.has_read_page && !has_dialog(page) => navigation(page, shown),
             None if has_message => self.proof(page).unwrap_or_else(|| self.last_change(page, recap, Purpose::Arrival)),
             None => self.last_change(page, recap, Purpose::Arrival),
         };
@@ -175,4 +180,10 @@ fn names(page: &Snapshot, shown: &HashSet<String>) -> String {
     let (known, mut lines): (Vec<&str>, Vec<&str>) = all.lines().partition(|line| shown.contains(*line));
     lines.extend(known.iter().any(|line| !line.starts_with('#')).then_some("# the rest is as shown before"));
     lines.join("\n")
+}
+
+/// The page's menus, less those that the caller has been shown.
+fn navigation(page: &Snapshot, shown: &HashSet<String>) -> String {
+    let all = Diff::of_page(page, None).terse(page, Purpose::Navigation);
+    all.lines().filter(|line| !shown.contains(*line)).collect::<Vec<_>>().join("\n")
 }
