@@ -229,3 +229,32 @@ fn the_bar_over_a_list_selects_all_and_acts_on_the_ticked_rows() {
     let lone = Snapshot::parse("- checkbox [ref=e1]\n- checkbox [ref=e2]\n- checkbox [ref=e3]").unwrap();
     assert_eq!(located("Select all", Use::Check, &lone), Err(Code::NoMatch));
 }
+
+#[test]
+fn a_row_may_be_quoted_with_any_words_and_an_absent_dialog_has_no_buttons() {
+    let page = Snapshot::parse(
+        r#"
+- button "Delete" [ref=e1]
+- list:
+  - listitem:
+    - Pump the bilge twice daily in winter
+    - button "Edit" [ref=e2]
+  - listitem:
+    - Pump the bilge once daily before dawn
+    - button "Edit" [ref=e3]
+  - listitem:
+    - link "Skua" [ref=e4]
+"#,
+    )
+    .unwrap();
+    for (target, expected) in [
+        ("Edit in the bilge twice row", Ok("e2")),
+        ("Edit in the daily before dawn row", Ok("e3")),
+        ("Edit in the row before dawn", Err(Code::NoMatch)),
+        ("Edit in the Skua row|Skua", Ok("e4")),
+        ("Edit in the Tern row|Skua row", Err(Code::NoMatch)),
+        ("Delete in the dialog", Err(Code::NoMatch)),
+    ] {
+        assert_eq!(located(target, Use::Press, &page), expected.map(str::to_owned), "{target}");
+    }
+}

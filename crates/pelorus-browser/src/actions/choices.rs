@@ -42,6 +42,7 @@ pub(super) fn position_by_part(options: &[impl AsRef<[String]>], wanted: &str) -
         is_phrase
             && text
                 .split(" - ")
+                .chain([text])
                 .any(|part| part.strip_prefix(&lower).is_some_and(|rest| rest.is_empty() || rest.starts_with(' ')))
     };
     sole(&|text| text == lower).or_else(|| sole(&qualifies)).or_else(|| sole(&has_phrase))
@@ -83,6 +84,7 @@ mod tests {
             "New York",
             "New York City",
             "400 - Advertising",
+            "TOW - Towing by the hour",
         ];
         let choices = labels.map(|label| Choice { label: label.to_owned(), value: String::new(), disabled: false });
         for (wanted, expected) in [
@@ -90,6 +92,7 @@ mod tests {
             ("Trash Can", Some("Trash can versioning")),
             ("new york", Some("New York")),
             ("Advertising", Some("400 - Advertising")),
+            ("TOW - Towing", Some("TOW - Towing by the hour")),
             ("Paris", None),
             ("Small", None),
             ("can versioning", None),

@@ -312,3 +312,12 @@ fn to_read_an_open_disclosure_is_to_read_what_it_shows() {
     let visit = Visit::page("<p>Outside<details open><summary>Fees</summary><p>Nine a night<p>Two for water</details>");
     visit.pelorus.run(&["read", "Fees"]).exits(0).says("Two for water").never_says("Outside");
 }
+
+#[test]
+fn a_nameless_list_goes_by_its_value_and_plain_text_is_said_to_be_that() {
+    let visit =
+        Visit::page("<div><select onchange=report(value)><option>Oak<option>Elm</select></div><h2>Health</h2><p>Sound");
+    visit.command(&["select", "Oak", "Elm"]);
+    assert_eq!(visit.events(), ["Elm"]);
+    visit.pelorus.run(&["click", "Sound"]).exits(1).says("plain text");
+}

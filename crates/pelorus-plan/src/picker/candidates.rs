@@ -262,6 +262,9 @@ fn names_of<'a>(layout: &'a Layout<'a>, position: usize) -> Vec<Name<'a>> {
         // A drop-down that a page draws reads as the text in it.
         names.extend(node.value.as_deref().map(|value| (value, Source::Own)));
     }
+    if node.is_native_select() && node.name.is_empty() {
+        names.extend(node.value.as_deref().map(|value| (value, Source::Caption)));
+    }
     names.extend(node.placeholder.as_deref().filter(is_label).map(|text| (text, Source::Caption)));
     // A field with no label is named by its placeholder, and known by the caption before it all the same.
     // A saved snapshot does not tell that, but shows the two as a group.

@@ -64,6 +64,8 @@ impl<'a> Places<'a> {
             let allowed = holders.filter(|cue| (cue.is_row || !(by_row && term.in_head)) && (cue.is_whole || !wholly));
             allowed.map(|cue| cue.cost).min()
         };
+        let quoted_in_row =
+            |term: &Term| cues.iter().filter(|cue| cue.is_row && cue.quotes(term, phrase)).map(|cue| cue.cost).min();
         let within = |roles: &[Role]| layout.ancestors(position).any(|above| roles.contains(&layout.role(above)));
         // Other words say which, in "delete comment by Ada" and "the Red Kite post", but not in "add new user".
         let is_definite = phrase.iter().any(|term| matches!(term.word.as_str(), "the" | "this"));
@@ -80,19 +82,19 @@ impl<'a> Places<'a> {
                 Class::Thing if says_which => {}
                 Class::Landmark(roles) | Class::Part(roles) if within(roles) => {}
                 Class::Landmark(roles) => {
-                    // With no dialog open, "Delete in the dialog" is not the Delete of a row.
-                    let is_in_row = || layout.ancestors(position).any(|above| layout.is_item(above));
+                    // With no dialog open, "Delete in the dialog" is not the page's Delete, which may take the next record.
                     let is_unmarked = !roles.iter().any(|role| self.roles.contains(role))
-                        && (!roles.contains(&Role::Dialog) || layout.nodes[position].is_popup || !is_in_row());
+                        && (!roles.contains(&Role::Dialog) || layout.nodes[position].is_popup);
                     parts += in_cues(term, false).or(is_unmarked.then_some(UNCONFIRMED_PART))?;
                 }
                 // "Add list" is not "New board", and the "Comparison table" is not the link "Data comparison".
                 Class::Part(_) if term.in_head && naming == Naming::InPart && !is_definite => return None,
                 Class::Part([]) => parts += OTHER_FORM,
                 Class::Part(_) => parts += UNCONFIRMED_PART,
-                // These are plain words only inside a label that is given in full, such as "Last login".
+                // These are plain words only inside a label that is given in full, such as "Last login", or in a quotation.
                 Class::Logic | Class::Ordinal(_) if term.in_head => return None,
-                Class::Logic | Class::Ordinal(_) => worst = worst.max(in_cues(term, true)?),
+                Class::Logic => worst = worst.max(in_cues(term, true).or_else(|| quoted_in_row(term))?),
+                Class::Ordinal(_) => worst = worst.max(in_cues(term, true)?),
                 // "New invoice" is not the link "Invoice" beside a button "New quote".
                 _ if term.in_head && is_command(&term.word) => worst = worst.max(in_cues(term, true)?),
                 _ => {
@@ -154,6 +156,14 @@ impl Cue {
             _ => PARTIAL_CUE,
         };
         Self { words, cost: distance + cost, is_row: distance == 0, is_whole }
+    }
+
+    /// Whether it has `term` right after the word that comes before it in the phrase, as in "daily before breakfast".
+    fn quotes(&self, term: &Term, phrase: &[Term]) -> bool {
+        let mut pairs = phrase.array_windows().filter(|[first, next]| first.is_content() && next.word == term.word);
+        pairs.any(|[first, next]| {
+            self.words.array_windows().any(|[one, other]| (one, other) == (&first.word, &next.word))
+        })
     }
 
     /// Whether `text`, of which this is made, is a sentence that says the whole phrase. That is about the task, and places nothing.

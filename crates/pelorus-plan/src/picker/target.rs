@@ -48,8 +48,9 @@ pub fn row_to_hover(target: &str, purpose: Use, snapshot: &Snapshot) -> Option<R
 /// The targets that "Edit|Change in the Ada row" stands for.
 fn alternatives(target: &str) -> Vec<String> {
     let (first, place) = target.split_at(target.find(" in ").unwrap_or(target.len()));
-    // In "Edit in main|Edit" each has its own place, but "Edit in the Ada|Bob row" is no list of controls.
-    let is_each_whole = target.split('|').all(|name| name.contains(" in ") || name == first);
+    // In "Edit in main|Edit" and "Edit in the Ada row|Ada" each stands alone, but not in "Edit in the Ada|Bob row".
+    let is_each_whole = target.split('|').all(|name| name.contains(" in ") || name == first)
+        || place.split_once(" row|").is_some_and(|(_, rest)| !rest.ends_with(" row"));
     let (names, place) = if is_each_whole { (target, "") } else { (first, place) };
     pelorus_aria::alternatives(names).into_iter().flatten().map(|name| format!("{name}{place}")).collect()
 }
@@ -198,6 +199,18 @@ fn part_of_page(name: &str, purpose: Use, layout: &Layout<'_>) -> Option<Result<
     Some(if found.len() == 1 { Ok(outermost) } else { Err(Abstention::Ambiguous(layout.list(&found))) })
 }
 
+/// Whether some text on the page is just `name`, and no such text is a part of a control or the caption of one.
+fn is_plain_text(name: &str, layout: &Layout<'_>) -> bool {
+    let says_it = |at: &usize| {
+        let node = &layout.nodes[*at];
+        !node.is_covered && node.name.split(" | ").any(|cell| cell.eq_ignore_ascii_case(name))
+    };
+    let takes_input = |at: usize| layout.nodes.get(at).is_some_and(|it| it.is_interactive() && it.role != Role::Root);
+    let is_plain = |at: usize| !layout.ancestors(at).chain([at, at + 1]).any(takes_input);
+    let mut texts = (0..layout.nodes.len()).filter(says_it).peekable();
+    texts.peek().is_some() && texts.all(is_plain)
+}
+
 impl Abstention {
     /// The failure for a caller who said `text`. It names what comes closest, which saves a look at the page.
     pub(crate) fn into_failure(self, text: &str, layout: &Layout<'_>) -> Failure {
@@ -222,6 +235,7 @@ impl Abstention {
                 let buttons: Vec<usize> = (0..layout.nodes.len()).filter(|at| is_blocked && is_way_out(at)).collect();
                 let hint = match (&closest[..], &buttons[..]) {
                     _ if layout.nodes.len() < 2 => "; the page is empty".to_owned(),
+                    _ if is_plain_text(text, layout) => "; there it is plain text, and no control".to_owned(),
                     ([], []) => String::new(),
                     ([], buttons) => format!("; it has {}", layout.list_names(buttons)),
                     (closest, _) => format!("; the closest: {}", layout.list(closest)),
