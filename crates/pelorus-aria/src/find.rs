@@ -98,7 +98,7 @@ impl Snapshot {
             let place = FoundPlace {
                 section: search.section(units[hit].start),
                 line: match &terse {
-                    Some(writer) if is_short && writer.is_row(&line) => short_row(&line, &wanted),
+                    Some(writer) if is_short && writer.is_row(&line) => short_row(&line, Some(&wanted)),
                     Some(writer) => writer.line(&line, first_row.as_ref(), &wanted),
                     None => line.to_string(),
                 },

@@ -72,7 +72,9 @@ impl Snapshot {
             None => main_content(&layout),
         };
         let mut blocks: Vec<Block> = ranges.into_iter().flat_map(|range| self.blocks_of(&layout, range)).collect();
-        if wording == Wording::Terse {
+        // The options of a list that is open in a cell are what its reader came for.
+        let is_open_in_row = |at: usize| self.nodes[at].is_popup && layout.ancestors(at).any(|it| layout.is_item(it));
+        if wording == Wording::Terse && !(0..self.nodes.len()).any(is_open_in_row) {
             shorten_rows(&mut blocks);
         }
         page(&lines(&blocks), paging)

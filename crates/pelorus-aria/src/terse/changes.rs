@@ -1,7 +1,7 @@
 //! A diff in the terse form: what stands side by side shares a line, and a long list ends early.
 
 use super::{
-    line::Writer,
+    line::{Writer, short_row},
     pieces::{LONGEST_CAPTION, Pieces},
 };
 use crate::{Change, Content, Diff, Layout, Line, Mark, Node, Role, Snapshot, estimate_tokens};
@@ -10,6 +10,8 @@ use crate::{Change, Content, Diff, Layout, Line, Mark, Node, Role, Snapshot, est
 const ROOM: usize = 450;
 /// More names than this take a line of their own, which then stays the same from view to view.
 const LONG_MENU: usize = 8;
+/// If a list has at most this many rows more than fit, they are given in short, which saves a `read`.
+const FEW_ROWS: usize = 6;
 
 /// Why a reader is shown a diff.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,8 +123,8 @@ struct List<'a> {
     shown: usize,
     spent: usize,
     left_out: usize,
-    /// The first that was left out. Alone, it is shown after all.
-    next: Option<String>,
+    /// The first few that were left out, in short.
+    rest: Vec<String>,
 }
 
 impl<'a> Text<'a> {
@@ -154,11 +156,12 @@ impl<'a> Text<'a> {
 
     fn add_row(&mut self, row: &'a Line, mark: Mark) {
         self.end_line();
-        let list = self.list.get_or_insert(List { model: None, shown: 0, spent: 0, left_out: 0, next: None });
+        let list = self.list.get_or_insert(List { model: None, shown: 0, spent: 0, left_out: 0, rest: Vec::new() });
         let is_full = list.spent > self.purpose.room() || self.spent > ROOM / 2;
         if self.spent > ROOM || (list.shown >= self.purpose.fewest_rows() && is_full) {
             list.left_out += 1;
-            list.next.get_or_insert_with(|| format!("{}{}", prefix(mark), self.writer.line(row, list.model, "")));
+            let most = if self.purpose == Purpose::Names || self.spent > ROOM { 1 } else { FEW_ROWS };
+            list.rest.extend((list.rest.len() < most).then(|| format!("{}{}", prefix(mark), short_row(row, None))));
             return;
         }
         let text = self.writer.line(row, list.model, "");
@@ -227,10 +230,11 @@ impl<'a> Text<'a> {
     }
 
     fn end_list(&mut self) {
-        let cut = self.list.take().filter(|list| list.left_out > 0);
-        self.lines.extend(cut.map(|List { left_out, next, .. }| {
-            next.filter(|_| left_out == 1).unwrap_or_else(|| format!("# {left_out} more rows"))
-        }));
+        match self.list.take() {
+            Some(List { left_out, rest, .. }) if rest.len() == left_out => self.lines.extend(rest),
+            Some(List { left_out, .. }) => self.lines.push(format!("# {left_out} more rows")),
+            None => {}
+        }
     }
 
     fn finish(mut self) -> String {

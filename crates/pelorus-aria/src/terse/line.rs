@@ -141,11 +141,16 @@ impl<'a> Writer<'a> {
 }
 
 /// A row by its first texts and those that have `wanted`, with no controls.
-pub(crate) fn short_row(row: &Line, wanted: &str) -> String {
+pub(crate) fn short_row(row: &Line, wanted: Option<&str>) -> String {
     let cells = row.cells.iter().filter(|cell| !cell.role.is_control() || cell.role == Role::Link);
     let texts = cells.flat_map(|cell| cell.name.split(" | ")).filter(|text| text.contains(char::is_alphanumeric));
-    let told = texts.enumerate().filter(|(at, text)| *at < SHORT_ROW || text.to_lowercase().contains(wanted));
-    let text = plain(&short_cells(told.map(|(_, text)| text), wanted, LONGEST_CELL).join(" | "), LONGEST_TEXT) + " | …";
+    let told = texts
+        .enumerate()
+        .filter(|(at, text)| *at < SHORT_ROW || wanted.is_some_and(|it| text.to_lowercase().contains(it)));
+    let text = plain(
+        &short_cells(told.map(|(_, text)| text), wanted.unwrap_or_default(), LONGEST_CELL).join(" | "),
+        LONGEST_TEXT,
+    ) + " | …";
     let reference = row.nodes().find_map(|node| node.reference);
     row.head.as_deref().map(|head| with_head(reference, head, &text)).unwrap_or(text)
 }

@@ -35,7 +35,12 @@ pub(super) fn print_steps(ActReport { verdict, mut results, news, view, not_run 
             }
             print_news(&news, printer);
         }
-        Some(view) => print_tersely(&results, view, printer),
+        Some(view) => {
+            // Silence would make an agent look again.
+            if !print_tersely(&results, view, printer) && !printer.quiet && verdict::is_success(&verdict) {
+                printer.plain(Stream::Out, "every step took");
+            }
+        }
     }
     verdict.answer.iter().for_each(|answer| printer.plain(Stream::Out, answer));
     if !verdict::is_success(&verdict) {
@@ -50,8 +55,8 @@ pub(super) fn print_steps(ActReport { verdict, mut results, news, view, not_run 
     }
 }
 
-/// A step that did just what it said goes without saying, and what recurs is told once.
-fn print_tersely(results: &[StepReport], view: &str, printer: &Printer) {
+/// A step that did just what it said goes without saying, and what recurs is told once. Returns whether anything was.
+fn print_tersely(results: &[StepReport], view: &str, printer: &Printer) -> bool {
     let may_recur = |notice: &&Notice| {
         matches!(notice, Notice::CameAndWent { .. } | Notice::RequestFailed { .. } | Notice::ScriptError { .. })
     };
@@ -59,6 +64,7 @@ fn print_tersely(results: &[StepReport], view: &str, printer: &Printer) {
     for notice in results.iter().flat_map(|step| &step.notices).filter(may_recur) {
         *counts.entry(notice.to_string()).or_default() += 1;
     }
+    let mut lines = Vec::new();
     for (number, step) in (1..).zip(results) {
         let unchanged = step.is_unchanged.then(|| format!("step {number}: nothing changed"));
         let unchanged = unchanged.or_else(|| Some(format!("step {number} skipped: {}", step.skipped.as_ref()?)));
@@ -69,13 +75,13 @@ fn print_tersely(results: &[StepReport], view: &str, printer: &Printer) {
                 count => Some(format!("{line}, {count} times")),
             }
         });
-        for line in step.remarks.iter().cloned().chain(notices).chain(unchanged).chain(step.output.clone()) {
-            printer.plain(Stream::Out, &line);
-        }
+        lines.extend(step.remarks.iter().cloned().chain(notices).chain(unchanged).chain(step.output.clone()));
     }
-    if !(view.is_empty() || printer.quiet) {
-        printer.plain(Stream::Out, view);
+    lines.extend((!view.is_empty() && !printer.quiet).then(|| view.to_owned()));
+    for line in &lines {
+        printer.plain(Stream::Out, line);
     }
+    !lines.is_empty()
 }
 
 /// What was asked for by `find` or `read` is printed even when all else is not.

@@ -178,3 +178,21 @@ fn find_takes_several_texts() {
     let found = act(&visit, "find 'Auk|Dodo|Eider|Berth 7'").exits(0).says("Eider").never_says("Tern");
     assert_eq!(found.stdout.matches("Auk").count(), 1);
 }
+
+#[test]
+fn steps_that_bring_no_news_are_said_to_have_taken() {
+    let visit = Visit::page("<label><input type=checkbox> Paid</label>");
+    assert_eq!(act(&visit, "check Paid").exits(0).stdout, "every step took\n");
+}
+
+#[test]
+fn a_short_list_is_given_whole() {
+    let visit = Visit::page(
+        "<button onclick=draw(7)>Few</button><button onclick=draw(40)>Many</button><div id=list></div><script>
+        const row = (_, at) => `<tr><td>Boat ${at + 1}<td>Oak<td>Leith<td>She has lain here since the old quay was built
+          <td>Her owner is abroad, and the post does not reach him<td><button>Edit</button>`;
+        const draw = (length) => list.innerHTML = `<table>${Array.from({length}, row).join('')}</table>`</script>",
+    );
+    act(&visit, "click Few").exits(0).says("Boat 7 | Oak | Leith | …").never_says("more rows");
+    act(&visit, "reload; click Many").exits(0).says("more rows").never_says("Boat 7");
+}
