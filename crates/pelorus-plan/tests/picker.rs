@@ -244,6 +244,12 @@ fn a_row_may_be_quoted_with_any_words_and_an_absent_dialog_has_no_buttons() {
     - button "Edit" [ref=e3]
   - listitem:
     - link "Skua" [ref=e4]
+  - listitem:
+    - dock | In the dry dock
+    - button "Edit" [ref=e5]
+  - listitem:
+    - in-dock
+    - button "Edit" [ref=e6]
 "#,
     )
     .unwrap();
@@ -251,10 +257,49 @@ fn a_row_may_be_quoted_with_any_words_and_an_absent_dialog_has_no_buttons() {
         ("Edit in the bilge twice row", Ok("e2")),
         ("Edit in the daily before dawn row", Ok("e3")),
         ("Edit in the row before dawn", Err(Code::NoMatch)),
+        ("Edit in the in-dock row", Ok("e6")),
         ("Edit in the Skua row|Skua", Ok("e4")),
         ("Edit in the Tern row|Skua row", Err(Code::NoMatch)),
         ("Delete in the dialog", Err(Code::NoMatch)),
     ] {
         assert_eq!(located(target, Use::Press, &page), expected.map(str::to_owned), "{target}");
+    }
+}
+
+#[test]
+fn everyday_wordings_find_their_controls() {
+    let page = Snapshot::parse(
+        r#"
+- banner:
+  - link "Logout" [ref=e1]
+- radio "Preview on" [checked] [ref=e2]
+- radio "Preview off" [ref=e3]
+- checkbox "Sound" [checked] [ref=e4]
+- table:
+  - row:
+    - columnheader "Item"
+    - columnheader "Qty"
+  - row:
+    - cell "Rope"
+    - cell:
+      - spinbutton [ref=e5]
+- textbox "Berth" [ref=e6]
+- textbox "Owner" [ref=e7]
+- button "Close" [ref=e8]
+"#,
+    )
+    .unwrap();
+    for (instruction, expected) in [
+        ("sign me off", Some("click e1")),
+        ("click Logout in the top bar", Some("click e1")),
+        ("turn preview off", Some("check e3")),
+        ("turn preview on", Some("check e2")),
+        ("switch the sound off", Some("uncheck e4")),
+        ("turn the lights off", None),
+        ("change Qty to 12", Some("fill e5 \"12\"")),
+        ("change Item to 12", None),
+        ("dismiss this dialog", Some("click e8")),
+    ] {
+        assert_eq!(picked(instruction, &page).as_deref(), expected, "{instruction}");
     }
 }

@@ -108,6 +108,16 @@ impl Layout<'_> {
         self.text_before(frame.unwrap_or(position)).map(|text| self.title(text)).filter(|text| text.len() <= NAME)
     }
 
+    /// The header of the column that the node is in, where a snapshot has a node for each cell.
+    pub fn column_header(&self, position: usize) -> Option<&str> {
+        let cell = self.ancestors(position).find(|above| self.role(*above).is_cell())?;
+        let table = self.ancestors(cell).find(|above| matches!(self.role(*above), Role::Table | Role::Grid))?;
+        let first = self.descendants(table).take(4).find(|at| self.role(*at) == Role::ColumnHeader)?;
+        let column = self.siblings(cell).position(|at| at == cell)?;
+        let is_aligned = self.siblings(first).count() == self.siblings(cell).count();
+        self.siblings(first).nth(column).filter(|_| is_aligned).map(|header| self.title(header))
+    }
+
     /// Whether the node shows a value and an arrow, as a drop-down with no role does.
     pub fn looks_like_drop_down(&self, position: usize) -> bool {
         self.nodes[position].has_arrow || self.title(position).ends_with(['▾', '▼', '▿', '⌄', '⏷'])

@@ -17,8 +17,8 @@ impl NodeWriter<'_> {
         if node.is_text() {
             pieces.add_text(&node.name);
             pieces.text += &states(node);
-            // Neither a link nor the initials of an avatar are a caption.
-            pieces.caption.take_if(|_| node.clickable || !node.name.contains(char::is_lowercase));
+            // Neither a link, nor a toast, nor the initials of an avatar are a caption.
+            pieces.caption.take_if(|_| node.clickable || node.is_popup || !node.name.contains(char::is_lowercase));
         } else if node.bounds.is_some() && node.role != Role::Iframe {
             pieces.add_control("", &key::write(node, &node.name, LONGEST_CELL, true));
         } else if let Some(toggle) = node.states.checked.filter(|_| node.role.is_checkable()) {

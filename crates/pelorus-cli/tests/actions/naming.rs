@@ -321,3 +321,14 @@ fn a_nameless_list_goes_by_its_value_and_plain_text_is_said_to_be_that() {
     assert_eq!(visit.events(), ["Elm"]);
     visit.pelorus.run(&["click", "Sound"]).exits(1).says("plain text");
 }
+
+#[test]
+fn a_row_that_mentions_the_words_is_neither_one_of_several_names_nor_in_a_dialog() {
+    let row =
+        |text: &str| format!("<div style=cursor:pointer onclick=report('row')><p>Ada</p><p>{text}</p><p>May</p></div>");
+    let rows = row("Please confirm the update, and save the date") + &row("The tide is in");
+    let visit = Visit::page(&format!("<button onclick=report('button')>Update</button>{rows}"));
+    visit.pelorus.run(&["click", "Confirm in the dialog"]).exits(1);
+    visit.command(&["click", "Save|Update"]);
+    assert_eq!(visit.events(), ["button"]);
+}

@@ -56,7 +56,11 @@ fn a_wrong_name_halts_with_the_names_of_the_page_once() {
 #[test]
 fn find_and_read_take_the_place_of_the_last_change() {
     let visit = Visit::page(FLEET);
-    act(&visit, "click Edit in the Auk row; find Paid").exits(0).says("[ ] Paid").never_says("Cancel");
+    act(&visit, "click Edit in the Auk row; find Paid")
+        .exits(0)
+        .says("[ ] Paid")
+        .says("still open")
+        .never_says("Cancel");
     act(&visit, "click Cancel; read").exits(0).says("| Scoter | Berth 10 |").never_says("was built");
 }
 

@@ -78,6 +78,7 @@ pub(crate) fn is_filler(word: &str) -> bool {
                 | "named"
                 | "called"
                 | "titled"
+                | "described"
                 | "says"
                 | "saying"
                 | "which"

@@ -275,6 +275,9 @@ fn names_of<'a>(layout: &'a Layout<'a>, position: usize) -> Vec<Name<'a>> {
     if node.name.is_empty() && (node.role == Role::Combobox || node.placeholder.is_some()) {
         names.extend(layout.text_above_field(position).map(|text| (text, Source::Caption)));
     }
+    if node.name.is_empty() && node.label.is_none() && node.role.is_field() {
+        names.extend(layout.column_header(position).map(|header| (header, Source::Caption)));
+    }
     if is_unlabelled || (!node.role.is_field() && layout.looks_like_drop_down(position)) {
         names.extend(layout.caption(position).map(|text| (text, Source::Caption)));
     }
@@ -297,7 +300,7 @@ fn name_of_symbol(layout: &Layout<'_>, position: usize) -> Option<&'static str> 
     let is_alone =
         || layout.look_alikes(position).iter().all(|at| *at == position || layout.nodes[*at].label.is_some());
     Some(match layout.title(position) {
-        "×" | "✕" | "✖" if is_of_dialog() && is_alone() => "close",
+        "×" | "✕" | "✖" | "x" | "X" if is_of_dialog() && is_alone() => "close",
         "☆" => "star",
         "★" => "unstar",
         "✎" | "✏" | "✏️" => "edit",

@@ -139,7 +139,10 @@ pub(super) fn best_fit(
     if !counted.is_empty() {
         return sole(layout, leaders(counted));
     }
-    intents.iter().find_map(|intent| row_with_words(intent, candidates, &action_on)).unwrap_or(Err(Abstention::NoMatch))
+    intents
+        .iter()
+        .find_map(|intent| row_with_words(intent, candidates, &places, &action_on))
+        .unwrap_or(Err(Abstention::NoMatch))
 }
 
 /// Whether the ordinal and the word after it may be the page's own words, as in a row that says "Second reminder".
@@ -157,6 +160,7 @@ fn quotes_ordinal(intent: &Intent, layout: &Layout<'_>) -> bool {
 fn row_with_words(
     intent: &Intent,
     candidates: &Candidates<'_>,
+    places: &Places<'_>,
     action_on: impl Fn(&Intent, usize) -> Option<Action>,
 ) -> Option<Result<Fit, Abstention>> {
     let terms = &intent.target.terms;
@@ -177,7 +181,13 @@ fn row_with_words(
         Class::Filler | Class::Landmark(_) => false,
     };
     let said: Vec<&str> = terms.iter().enumerate().filter(is_said).map(|(_, term)| term.word.as_str()).collect();
-    let rows = candidates.rows_with(&said, has_kind || said.first().is_some_and(|first| is_command(first)));
+    let mut rows = candidates.rows_with(&said, has_kind || said.first().is_some_and(|first| is_command(first)));
+    // "Confirm in the dialog" is not the message behind it that has that word.
+    let is_there = |row: usize, term: &Term| match term.class {
+        Class::Landmark(roles) if !term.in_head => places.may_be_in(row, roles),
+        _ => true,
+    };
+    rows.retain(|row| terms.iter().all(|term| is_there(*row, term)));
     if rows.is_empty() || (has_kind && said.len() < 3) {
         return None;
     }

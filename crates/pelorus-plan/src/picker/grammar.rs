@@ -68,6 +68,7 @@ pub(super) fn intents(tokens: &[Token<'_>]) -> Vec<Intent> {
             }
         }
     }
+    intents.extend(sentence.switching());
     intents.extend(sentence.statement());
     intents
 }
@@ -142,6 +143,18 @@ impl<'t, 'a> Sentence<'t, 'a> {
         let verb = if verb_of(self.body).is_some_and(|(verb, _)| verb == Verb::Fill) { Verb::Fill } else { Verb::Set };
         let entries = self.fill(target, value).into_iter().chain(placed);
         entries.map(move |intent| Intent { verb, ..intent }).chain([option])
+    }
+
+    /// The readings of "turn Sound off": a box "Sound", or the choice "Sound off".
+    fn switching(&self) -> Vec<Intent> {
+        let [verb, rest @ ..] = self.body else { return Vec::new() };
+        match rest {
+            [target @ .., state] if verb.is(&["turn", "switch"]) && !target.is_empty() && state.is(&["on", "off"]) => {
+                let tick = if state.is(&["on"]) { Verb::Check } else { Verb::Uncheck };
+                vec![self.intent(tick, target), self.intent(Verb::Opt, rest)]
+            }
+            _ => Vec::new(),
+        }
     }
 
     /// The readings of "Email: x", "Email = x", "Email should be x" and "my email is x".

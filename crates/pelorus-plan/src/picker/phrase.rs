@@ -91,7 +91,12 @@ fn terms_of(tokens: &[Token<'_>]) -> Vec<Term> {
         {
             words.push(text.to_owned());
         }
-        let term = |word| Term { word, class: Class::Content, in_head: false, quoted: token.quoted.is_some() };
+        // The "in" of "in-review" says nothing of where.
+        let is_compound = words.len() > 1 && text.contains('-');
+        let term = |word: String| {
+            let quoted = token.quoted.is_some() || (is_compound && words::is_preposition(&word));
+            Term { word, class: Class::Content, in_head: false, quoted }
+        };
         terms.extend(words.into_iter().map(term));
     }
     let mut terms = join_particles(terms, |term| &mut term.word);

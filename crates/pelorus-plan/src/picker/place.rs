@@ -82,10 +82,10 @@ impl<'a> Places<'a> {
                 Class::Thing if says_which => {}
                 Class::Landmark(roles) | Class::Part(roles) if within(roles) => {}
                 Class::Landmark(roles) => {
-                    // With no dialog open, "Delete in the dialog" is not the page's Delete, which may take the next record.
-                    let is_unmarked = !roles.iter().any(|role| self.roles.contains(role))
-                        && (!roles.contains(&Role::Dialog) || layout.nodes[position].is_popup);
-                    parts += in_cues(term, false).or(is_unmarked.then_some(UNCONFIRMED_PART))?;
+                    // Who says "close the dialog" sees one, and a second Close would do no harm.
+                    let is_closed = term.in_head && likeness(&phrase.first()?.word, "close").is_some();
+                    let is_likely = self.may_be_in(position, roles) || (is_closed && self.lacks(roles));
+                    parts += in_cues(term, false).or(is_likely.then_some(UNCONFIRMED_PART))?;
                 }
                 // "Add list" is not "New board", and the "Comparison table" is not the link "Data comparison".
                 Class::Part(_) if term.in_head && naming == Naming::InPart && !is_definite => return None,
@@ -104,6 +104,18 @@ impl<'a> Places<'a> {
             }
         }
         Some(worst + parts)
+    }
+
+    /// Whether the node is in such a landmark, or the page marks none. With no dialog open, though, "Delete in the
+    /// dialog" is not the page's Delete, which may take the next record.
+    pub fn may_be_in(&self, position: usize, roles: &[Role]) -> bool {
+        let layout = self.layout;
+        layout.ancestors(position).any(|above| roles.contains(&layout.role(above)))
+            || self.lacks(roles) && (!roles.contains(&Role::Dialog) || layout.nodes[position].is_popup)
+    }
+
+    fn lacks(&self, roles: &[Role]) -> bool {
+        !roles.iter().any(|role| self.roles.contains(role))
     }
 
     fn cues(&self, position: usize, phrase: &[Term]) -> Vec<Cue> {

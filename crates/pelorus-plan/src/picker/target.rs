@@ -21,7 +21,9 @@ const MOST_WORDS: usize = 60;
 pub fn locate(target: &str, purpose: Use, snapshot: &Snapshot) -> Result<Match<usize>, Failure> {
     let layout = &Layout::new(snapshot);
     let whole = find(target, purpose, snapshot, layout);
-    let names = if whole.as_ref().is_ok_and(|found| found.is_exact) { Vec::new() } else { alternatives(target) };
+    // A row that happens to have all the words of a list of names is none of them.
+    let is_one_name = whole.as_ref().is_ok_and(|found| found.is_exact && layout.title(found.value).contains('|'));
+    let names = if is_one_name { Vec::new() } else { alternatives(target) };
     let found = names.iter().map(|name| find(name, purpose, snapshot, layout)).min_by_key(|found| match found {
         // A later name must not settle what an earlier one left open.
         Ok(Match { is_exact: true, .. }) | Err(Abstention::Ambiguous(_)) => 0,

@@ -107,11 +107,11 @@ impl Terse {
 
     /// `on_arrival` is the purpose if this is another view.
     fn last_change(&self, page: &Snapshot, recap: &Recap, on_arrival: Purpose) -> String {
-        let Some(before) = self.before(page) else { return String::new() };
-        let change =
-            recap.news(before, page).terse(page, if before.url == page.url { Purpose::Change } else { on_arrival });
+        let before = self.before(page);
+        let purpose = |before: &Snapshot| if before.url == page.url { Purpose::Change } else { on_arrival };
+        let change = before.map(|before| recap.news(before, page).terse(page, purpose(before))).unwrap_or_default();
         // The caller may think that it has finished.
-        let remark = if has_dialog(before) && has_dialog(page) { "# a dialog is still open" } else { "" };
+        let remark = if before.is_none_or(has_dialog) && has_dialog(page) { "# a dialog is still open" } else { "" };
         [change.trim_end(), remark].join("\n").trim_matches('\n').to_owned()
     }
 
