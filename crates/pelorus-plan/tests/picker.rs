@@ -181,6 +181,7 @@ fn words_that_stand_together_beat_scattered_ones_and_a_command_is_no_title() {
 - link "Manila rope 12mm coil" [ref=e3]
 - link "Manila tarred rope 12mm coil" [ref=e4]
 - button "Design" [ref=e5]
+- radio "New mail alerts on" [ref=e6]
 "#,
     )
     .unwrap();
@@ -191,7 +192,7 @@ fn words_that_stand_together_beat_scattered_ones_and_a_command_is_no_title() {
         ("rope 12mm", Err(Code::Ambiguous)),
         ("Contacts", Err(Code::NoMatch)),
         ("Search", Ok("e1")),
-        ("the contacts field", Ok("e1")),
+        ("New", Err(Code::NoMatch)),
         ("Design in the dialog|Design", Ok("e5")),
         ("Edit in the Rope|Design", Err(Code::NoMatch)),
     ] {

@@ -332,3 +332,21 @@ fn a_row_that_mentions_the_words_is_neither_one_of_several_names_nor_in_a_dialog
     visit.command(&["click", "Save|Update"]);
     assert_eq!(visit.events(), ["button"]);
 }
+
+#[test]
+fn a_guess_at_a_command_never_opens_a_title_or_a_preview_that_has_its_words() {
+    let row = |title: &str, preview: &str| {
+        format!("<div style=cursor:pointer onclick=report('row')><p>{title}</p><p>{preview}</p><p>May</p></div>")
+    };
+    let rows = row("Next steps", "We would like to schedule the payment for the berth at Tynemouth some time soon")
+        + &row("Harbour dues update", "Short");
+    let visit = Visit::page(&format!(
+        "<a href=# onclick=report('tab')>Updates</a><a href=# onclick=report('title')>Paint berth with new tar</a>{rows}"
+    ));
+    let guesses = ["Update", "New berth", "Payment", "Next page", "Schedule berth"];
+    let steps = guesses.map(|name| format!("try click '{name}'")).join("; ");
+    visit.command(&["act", &steps]);
+    assert_eq!(visit.events(), [""; 0]);
+    visit.command(&["act", "click Tynemouth; click 'schedule the payment'; click 'dues update'"]);
+    assert_eq!(visit.events(), ["row"; 3]);
+}

@@ -12,6 +12,8 @@ use crate::page::words;
 
 /// How many controls an error offers in place of one that is absent.
 const MOST_OFFERED: usize = 3;
+/// A text of more words in a row is a preview of its content.
+const LONGEST_TITLE: usize = 11;
 
 /// How a control comes by a name, from the surest way to the least sure.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -174,16 +176,21 @@ impl<'a> Candidates<'a> {
         };
         let rows =
             self.controls.iter().map(|(at, _)| *at).filter(is_row).filter(|at| layout.descendants(*at).len() < 100);
-        let texts = rows.map(|at| {
-            let all = layout.texts_in(at).into_iter().flat_map(words_of);
-            (at, all.filter(|word| !words::is_filler(word)).collect::<Vec<_>>())
-        });
-        let rows: Vec<_> = texts
-            .filter(|(_, text)| !said.is_empty() && said.iter().all(|word| text.iter().any(|it| it == word)))
-            .collect();
-        let has_phrase = |text: &[String]| text.windows(said.len()).any(|run| run == said);
-        let needs_phrase = needs_phrase || rows.iter().any(|(_, text)| has_phrase(text));
-        rows.into_iter().filter(|(_, text)| !needs_phrase || has_phrase(text)).map(|(at, _)| at).collect()
+        let content = |text: &str| words_of(text).into_iter().filter(|word| !words::is_filler(word));
+        let has_phrase = |at: &usize| {
+            let all: Vec<String> = layout.texts_in(*at).into_iter().flat_map(content).collect();
+            said.len() > 1 && all.windows(said.len()).any(|run| run == said)
+        };
+        let has_words = |at: &usize| {
+            let telling: Vec<String> = layout
+                .texts_in(*at)
+                .into_iter()
+                .flat_map(|text| content(&telling_words(text, said.len() == 1)))
+                .collect();
+            !said.is_empty() && said.iter().all(|word| telling.iter().any(|it| it == word))
+        };
+        let with_phrase: Vec<usize> = rows.clone().filter(has_phrase).collect();
+        if needs_phrase || !with_phrase.is_empty() { with_phrase } else { rows.filter(has_words).collect() }
     }
 
     /// The controls whose names share most words with `text`, one of each name.
@@ -205,6 +212,20 @@ impl<'a> Candidates<'a> {
         scored.sort_by_key(|(score, _)| std::cmp::Reverse(*score));
         scored.into_iter().take(MOST_OFFERED).map(|(_, at)| at).collect()
     }
+}
+
+/// The words by which a text may be meant. Prose has any word by chance, and a title any lone one, so there only names count.
+fn telling_words(text: &str, is_lone: bool) -> String {
+    let is_name = |word: &&str| word.starts_with(|first: char| !first.is_lowercase());
+    let words: Vec<&str> = match text.split(' ').count() {
+        length if length > LONGEST_TITLE => {
+            let sentences = text.split(['.', '!', '?']).map(|sentence| sentence.trim_start_matches([' ', '-']));
+            sentences.flat_map(|sentence| sentence.split(' ').skip(1)).filter(is_name).collect()
+        }
+        4.. if is_lone => text.split(' ').filter(is_name).collect(),
+        _ => vec![text],
+    };
+    words.join(" ")
 }
 
 /// Whether the node is a list or a part of the page that only listens for the clicks on its rows.

@@ -172,23 +172,25 @@ fn row_with_words(
     // So does "the Save button", but a title may have such a word too: "Button overlaps the menu".
     let has_kind = terms.iter().any(|term| matches!(term.class, Class::Kind(_)));
     let has_number = terms.iter().any(|term| term.word.contains(char::is_numeric));
+    let is_definite = terms.iter().any(|term| term.word == "the");
     let is_said = |(index, term): &(usize, &Term)| match term.class {
         Class::Content | Class::Logic | Class::Ordinal(_) | Class::Kind(_) => true,
-        // A row is no table, menu or form, unless it has that word.
-        Class::Part(roles) => term.in_head && !roles.is_empty() && term.word != "row",
+        // A row is no table, menu or form, unless it has that word. It may be "the Ada card", but not "Next page".
+        Class::Part(roles) => term.in_head && !(roles.is_empty() && is_definite) && term.word != "row",
         // It is a verb in "Record payment", and says what the row is in "invoice 17".
         Class::Thing => *index == 0 && terms.get(1).is_some_and(|next| next.in_head) && !has_number,
         Class::Filler | Class::Landmark(_) => false,
     };
     let said: Vec<&str> = terms.iter().enumerate().filter(is_said).map(|(_, term)| term.word.as_str()).collect();
-    let mut rows = candidates.rows_with(&said, has_kind || said.first().is_some_and(|first| is_command(first)));
+    let opens_with_command = said.first().is_some_and(|first| is_command(first));
+    let mut rows = candidates.rows_with(&said, has_kind || opens_with_command);
     // "Confirm in the dialog" is not the message behind it that has that word.
     let is_there = |row: usize, term: &Term| match term.class {
         Class::Landmark(roles) if !term.in_head => places.may_be_in(row, roles),
         _ => true,
     };
     rows.retain(|row| terms.iter().all(|term| is_there(*row, term)));
-    if rows.is_empty() || (has_kind && said.len() < 3) {
+    if rows.is_empty() || (has_kind && said.len() < 3) || (opens_with_command && said.len() < 2) {
         return None;
     }
     Some(candidates.sole(candidates.in_front(rows)).and_then(|position| {

@@ -40,12 +40,6 @@ pub(super) fn cost(intent: &Intent, name: &[String], position: usize, places: &P
     if !(is_named || goes_by_place(intent, role, name)) || needs_whole_name && !in_name.is_whole {
         return None;
     }
-    // Who clicks "Contacts" does not mean the field "Search invoices and contacts".
-    let is_typed_in = matches!(role, Role::Textbox | Role::Searchbox);
-    let says_which = |term: &Term| matches!(term.class, Class::Kind(_)) || name.first() == Some(&term.word);
-    if intent.verb == Verb::Click && is_typed_in && is_named && !in_name.is_whole && !terms.iter().any(says_which) {
-        return None;
-    }
 
     let mut total = if is_named { in_name.cost } else { NO_NAME };
     let is_verbatim = in_name.terms.iter().flatten().all(|cost| *cost == 0);

@@ -57,7 +57,7 @@ impl InName {
         terms.iter().zip(&mut found.terms).filter(|(term, _)| is_kind(term)).for_each(|(_, cost)| *cost = None);
         let place_of =
             |word: &str| terms.iter().position(|term| !is_kind(term) && likeness(&term.word, word).is_some());
-        let content = name.iter().copied().filter(|word| !words::is_filler(word));
+        let mut content = name.iter().copied().filter(|word| !words::is_filler(word));
         let (said, unsaid): (Vec<&str>, Vec<&str>) = content.clone().partition(|word| place_of(word).is_some());
         if said.is_empty() {
             return Some(found);
@@ -66,12 +66,23 @@ impl InName {
         // "Low to high" is not "high to low".
         let is_reversed = name.contains(&"to") && !said.iter().map(|word| place_of(word)).is_sorted();
         let is_pressed = !role.is_field() && !role.is_checkable();
-        let is_slight = is_pressed && unsaid.len() > if said.len() > 1 { 6 * said.len() } else { 3 };
         let places: Vec<usize> =
-            content.enumerate().filter(|(_, word)| place_of(word).is_some()).map(|(at, _)| at).collect();
+            content.clone().enumerate().filter(|(_, word)| place_of(word).is_some()).map(|(at, _)| at).collect();
         let gap = places.windows(2).map(|pair| pair[1] - pair[0] - 1).max().unwrap_or(0);
-        // "Add list" asks for a command, and not for the title "Add CSV export for lists".
-        let is_title = is_pressed && gap > 1 && terms.first().is_some_and(|first| is_command(&first.word));
+        // Words that stand together tell more than a lone word or scattered ones do.
+        let most_unsaid = match role {
+            _ if is_pressed => said.len() * if said.len() > 1 && gap == 0 { 6 } else { 3 },
+            // The field "Search invoices, quotes and contacts" is not "Contact".
+            _ if role.is_field() && unsaid.first() == Some(&"search") => 2,
+            // Nor is "New" the choice "New mail alerts on".
+            _ if role.is_checkable() && matches!(terms, [only] if is_command(&only.word)) => 1,
+            _ => usize::MAX,
+        };
+        let is_slight = unsaid.len() > most_unsaid;
+        // "Add list" asks for a command, and not for the title "Add CSV export for lists" or "List of things to add".
+        let is_command_first = terms.first().is_some_and(|first| is_command(&first.word));
+        let comes_late = role != Role::Button && content.position(|word| place_of(word) == Some(0)) > Some(1);
+        let is_title = is_pressed && !is_whole && is_command_first && (gap > 1 || comes_late);
         // "Invoice" is not "New invoice". A longer name is a title, whatever it starts with.
         let lacks_verb = is_pressed
             && name.len() <= 4
@@ -105,7 +116,8 @@ pub(super) fn likeness(one: &str, other: &str) -> Option<u32> {
     if one == other {
         Some(0)
     } else if one.as_bytes().first() == other.as_bytes().first() && words::stem(one) == words::stem(other) {
-        Some(OTHER_FORM)
+        // "Update" does something, and "Updates" or "Saved" is a place.
+        (!is_command(one) && !is_command(other)).then_some(OTHER_FORM)
     } else {
         are_synonyms(one, other).then_some(SYNONYM)
     }

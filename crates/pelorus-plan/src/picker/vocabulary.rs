@@ -152,7 +152,9 @@ pub(super) const WEIGHTY: &[&str] = &[
 
 /// Whether the word says what a control does, and so hardly where it is.
 pub(super) fn is_command(word: &str) -> bool {
-    WEIGHTY.contains(&word) || ["new", "add", "create", "edit", "save", "update", "export", "import"].contains(&word)
+    const OTHERS: [&str; 12] =
+        ["new", "add", "create", "edit", "save", "update", "export", "import", "send", "submit", "confirm", "approve"];
+    WEIGHTY.contains(&word) || OTHERS.contains(&word)
 }
 
 /// What the arrow of a tree item is called, in its name or its markup.
