@@ -287,6 +287,9 @@ fn everyday_wordings_find_their_controls() {
 - textbox "Berth" [ref=e6]
 - textbox "Owner" [ref=e7]
 - button "Close" [ref=e8]
+- text: Due date
+- textbox "YYYY-MM-DD" [ref=e9]
+- button "Submit for approval" [ref=e10]
 "#,
     )
     .unwrap();
@@ -299,6 +302,14 @@ fn everyday_wordings_find_their_controls() {
         ("turn the lights off", None),
         ("change Qty to 12", Some("fill e5 \"12\"")),
         ("change Item to 12", None),
+        ("make the berth 12", Some("fill e6 \"12\"")),
+        ("give it a berth of 12", Some("fill e6 \"12\"")),
+        ("due date 2031-02-15", Some("fill e9 \"2031-02-15\"")),
+        ("cancel berth 12", None),
+        ("make the owner happy", None),
+        ("submit it", Some("click e10")),
+        ("click IT approval", None),
+        ("click Close one", None),
         ("dismiss this dialog", Some("click e8")),
     ] {
         assert_eq!(picked(instruction, &page).as_deref(), expected, "{instruction}");

@@ -44,6 +44,8 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
     let is_checkable = role.is_checkable();
     let heads_a_column =
         || layout.ancestors(position).take(3).chain([position]).any(|at| layout.role(at) == Role::ColumnHeader);
+    let is_in_navigation =
+        || role == Role::Generic && layout.ancestors(position).any(|above| layout.role(above) == Role::Navigation);
     let is_drawn = is_drawn_drop_down(node) || (!role.is_field() && layout.looks_like_drop_down(position));
     // To set such a field is to choose the option that the text brings up. A search's suggestions are not its value.
     let suggests = node.opens_list() && !intent.text.contains("{{") && !is_for_searching(layout, position);
@@ -87,7 +89,9 @@ pub(super) fn action_on(intent: &Intent, layout: &Layout<'_>, position: usize) -
             return (is_open == (intent.verb == Verb::Collapse)).then(|| Action::click(toggler));
         }
         Verb::Sort if !is_checkable && heads_a_column() => Action::click(r#ref),
-        Verb::View if matches!(role, Role::Link | Role::Tab | Role::TreeItem) => Action::click(r#ref),
+        Verb::View if matches!(role, Role::Link | Role::Tab | Role::TreeItem) || is_in_navigation() => {
+            Action::click(r#ref)
+        }
         Verb::Open | Verb::Go if !is_checkable || role.is_menu_item() => Action::click(r#ref),
         Verb::Click => Action::click(r#ref),
         Verb::DoubleClick => click(true, MouseButton::Left),

@@ -292,11 +292,12 @@ fn names_of<'a>(layout: &'a Layout<'a>, position: usize) -> Vec<Name<'a>> {
     let is_pair = layout.parent(position).is_some_and(|group| {
         layout.role(group) == Role::Group && group + 2 == position && layout.subtree(group).len() == 3
     });
-    let is_unlabelled = node.role.is_field() && (node.is_named_by_placeholder || is_pair);
+    let is_format = node.name.to_uppercase().contains("YYYY");
+    let is_unlabelled = node.role.is_field() && (node.is_named_by_placeholder || is_pair || is_format);
     if node.name.is_empty() && (node.role == Role::Combobox || node.placeholder.is_some()) {
         names.extend(layout.text_above_field(position).map(|text| (text, Source::Caption)));
     }
-    if node.name.is_empty() && node.label.is_none() && node.role.is_field() {
+    if node.name.is_empty() && node.label.is_none() && (node.role.is_field() || node.role.is_checkable()) {
         names.extend(layout.column_header(position).map(|header| (header, Source::Caption)));
     }
     if is_unlabelled || (!node.role.is_field() && layout.looks_like_drop_down(position)) {

@@ -57,16 +57,7 @@ pub(super) fn intents(tokens: &[Token<'_>]) -> Vec<Intent> {
             intents.push(Intent { text: state.keyword.clone(), ..sentence.intent(Verb::Check, target) });
         }
         Some((verb, rest)) => intents.push(sentence.intent(verb, rest)),
-        // A field's name may be the verb: `rename the deck to "Q1"`.
-        None => {
-            if let [target @ .., joint, value] = sentence.body
-                && joint.is(&["to"])
-                && value.quoted.is_some()
-            {
-                let fill = sentence.fill(target, std::slice::from_ref(value));
-                intents.extend(fill.map(|fill| Intent { is_guess: true, ..fill }));
-            }
-        }
+        None => intents.extend(sentence.entry()),
     }
     intents.extend(sentence.switching());
     intents.extend(sentence.statement());
@@ -143,6 +134,21 @@ impl<'t, 'a> Sentence<'t, 'a> {
         let verb = if verb_of(self.body).is_some_and(|(verb, _)| verb == Verb::Fill) { Verb::Fill } else { Verb::Set };
         let entries = self.fill(target, value).into_iter().chain(placed);
         entries.map(move |intent| Intent { verb, ..intent }).chain([option])
+    }
+
+    /// A field's whole name and a value, with no verb that says so: `rename the deck to "Q1"`, "make the size 12",
+    /// "give it a weight of 5" or "start date 2031-02-15".
+    fn entry(&self) -> Option<Intent> {
+        let body = ["make", "give it"].iter().find_map(|verb| after(self.body, verb)).unwrap_or(self.body);
+        let has_digit = |value: &Token<'_>| value.raw.contains(char::is_numeric);
+        let (target, value) = match body {
+            [target @ .., joint, value] if joint.is(&["to", "of"]) => (target, value),
+            [target @ .., value] => (target, value),
+            [] => return None,
+        };
+        let fill = self.fill(target, std::slice::from_ref(value))?;
+        (!target.is_empty() && (value.quoted.is_some() || has_digit(value)))
+            .then_some(Intent { is_guess: true, ..fill })
     }
 
     /// The readings of "turn Sound off": a box "Sound", or the choice "Sound off".

@@ -91,10 +91,11 @@ fn terms_of(tokens: &[Token<'_>]) -> Vec<Term> {
         {
             words.push(text.to_owned());
         }
-        // The "in" of "in-review" says nothing of where.
+        // The "in" of "in-review" says nothing of where, and "IT" is no pronoun.
         let is_compound = words.len() > 1 && text.contains('-');
         let term = |word: String| {
-            let quoted = token.quoted.is_some() || (is_compound && words::is_preposition(&word));
+            let quoted =
+                token.quoted.is_some() || token.raw.trim() == "IT" || (is_compound && words::is_preposition(&word));
             Term { word, class: Class::Content, in_head: false, quoted }
         };
         terms.extend(words.into_iter().map(term));

@@ -66,7 +66,9 @@ impl<'a> Places<'a> {
         };
         let quoted_in_row =
             |term: &Term| cues.iter().filter(|cue| cue.is_row && cue.quotes(term, phrase)).map(|cue| cue.cost).min();
-        let within = |roles: &[Role]| layout.ancestors(position).any(|above| roles.contains(&layout.role(above)));
+        let within = |roles: &[Role]| {
+            layout.ancestors(position).chain([position]).any(|above| roles.contains(&layout.role(above)))
+        };
         // Other words say which, in "delete comment by Ada" and "the Red Kite post", but not in "add new user".
         let is_definite = phrase.iter().any(|term| matches!(term.word.as_str(), "the" | "this"));
         let says_which =

@@ -217,6 +217,7 @@ fn one_word(first: &str, second: &str) -> Option<&'static str> {
         ("sign" | "log", "out" | "off") | ("", "signout" | "logoff") => Some("logout"),
         ("sign", "me") => Some("sign"),
         ("log", "me") => Some("log"),
+        ("the", "one") => Some("the"),
         ("text", "box") => Some("textbox"),
         ("top", "bar") => Some("header"),
         ("sign", "up") => Some("signup"),
@@ -297,7 +298,7 @@ pub(super) fn class_of(word: &str) -> Class {
         "comment" | "post" | "story" | "product" | "record" | "task" | "todo" | "file" | "user" | "message"
         | "issue" | "ticket" | "plan" | "project" | "question" | "member" | "customer" | "email" | "conversation"
         | "thread" | "notification" | "reminder" | "invoice" | "document" | "filter" => Class::Thing,
-        "about" | "another" => Class::Filler,
+        "about" | "another" | "it" | "something" | "instead" => Class::Filler,
         _ if words::is_filler(word) => Class::Filler,
         _ => Class::Content,
     }
