@@ -315,3 +315,9 @@ fn everyday_wordings_find_their_controls() {
         assert_eq!(picked(instruction, &page).as_deref(), expected, "{instruction}");
     }
 }
+
+#[test]
+fn the_name_of_a_list_makes_no_series() {
+    let page = Snapshot::parse("- menuitem \"Settings\" [ref=e1]\n- tab \"Settings\" [ref=e2]").unwrap();
+    assert_eq!(picked("open the last entry in the settings list", &page), None);
+}

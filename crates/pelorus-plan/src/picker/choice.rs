@@ -263,7 +263,10 @@ fn nth(layout: &Layout<'_>, series: Vec<Fit>, number: usize, by_kind: bool) -> O
     let first = series.first()?.position;
     let opening = |position: usize| layout.title(position).split(' ').next();
     // "First name" is not the first of "User name" and "Company name".
-    let is_series = series.len() > 1 && (by_kind || series.iter().all(|fit| opening(fit.position) == opening(first)));
+    let is_alike = |fit: &Fit| opening(fit.position) == opening(first);
+    // Nor is "the last entry in the Settings list" the last of all that is called "Settings".
+    let is_placed = |fit: &Fit| !fit.is_exact || layout.title(fit.position).is_empty();
+    let is_series = series.len() > 1 && series.iter().all(|fit| if by_kind { is_placed(fit) } else { is_alike(fit) });
     // Whether the box that selects all rows is the first, or comes before it, is anyone's guess.
     let is_header = |above: usize| layout.subtree(above).take(20).any(|at| layout.role(at) == Role::ColumnHeader);
     let starts_in_header =
