@@ -12,6 +12,8 @@ use crate::{
 
 /// The most bytes on one line, so that a long text can be read part by part.
 const LONGEST_LINE: usize = 4000;
+/// How many nodes a plain text may head, where no element says how far it reaches.
+const MOST_HEADED: usize = 40;
 
 /// A run of text that a page draws as one piece.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,11 +65,14 @@ impl Snapshot {
     pub fn markdown(&self, part: Option<usize>, paging: Paging, wording: Wording) -> String {
         let layout = Layout::new(self);
         let part = part.filter(|part| *part < self.nodes.len()).map(|part| disclosed_by(&layout, part).unwrap_or(part));
-        if let Some(text) = part.and_then(|part| self.piece_of_block(&layout, part)) {
+        // A text that no selector has matched was named by its words, so its reader knows those already.
+        let is_caption = |part: usize| self.nodes[part].is_text() && !self.nodes[part].is_included;
+        if let Some(text) = part.filter(|part| !is_caption(*part)).and_then(|part| self.piece_of_block(&layout, part)) {
             return page(&lines(&[Block { kind: BlockKind::Paragraph, text }]), paging);
         }
         let ranges = match part {
             Some(heading) if layout.role(heading) == Role::Heading => vec![layout.section(heading)],
+            Some(text) if is_caption(text) => vec![headed_by(&layout, text)],
             Some(part) => vec![layout.subtree(part)],
             None => main_content(&layout),
         };
@@ -75,7 +80,7 @@ impl Snapshot {
         // The options of a list that is open in a cell are what its reader came for.
         let is_open_in_row = |at: usize| self.nodes[at].is_popup && layout.ancestors(at).any(|it| layout.is_item(it));
         if wording == Wording::Terse && !(0..self.nodes.len()).any(is_open_in_row) {
-            shorten_rows(&mut blocks);
+            shorten_rows(&mut blocks, part.is_some());
         }
         page(&lines(&blocks), paging)
     }
@@ -121,6 +126,11 @@ impl Snapshot {
                 blocks.push(Block { kind: BlockKind::Item(0), text });
             } else {
                 blocks.extend_from_slice(slice(start..*cursor));
+                // Of a row of buttons, only the look tells which is chosen.
+                let own = blocks.last_mut().filter(|last| is_whole && start < *cursor && last.text == node.name);
+                if let Some((own, guess)) = own.zip(node.guess.as_deref()) {
+                    own.text.extend([" [", guess, "]"]);
+                }
             }
             at = if is_whole { layout.subtree(at).end } else { at + 1 };
         }
@@ -133,8 +143,8 @@ impl Snapshot {
     }
 }
 
-/// Cuts the cells of each list short, and leaves out the icons that all its cards have.
-fn shorten_rows(blocks: &mut [Block]) {
+/// Cuts the cells of each list short, and leaves out the icons that all its cards have. Who names a part wants more of it.
+fn shorten_rows(blocks: &mut [Block], is_named: bool) {
     let joint = |block: &Block| if block.kind == BlockKind::Row { "\t" } else { " | " };
     let is_row =
         |block: &Block| matches!(block.kind, BlockKind::Row | BlockKind::Item(_)) && block.text.contains(joint(block));
@@ -144,12 +154,23 @@ fn shorten_rows(blocks: &mut [Block]) {
                 && rows.iter().all(|row| row.kind != BlockKind::Row && row.text.split(" | ").any(|it| it == *cell))
         };
         let common: Vec<String> = rows[0].text.split(" | ").filter(is_common).map(str::to_owned).collect();
-        let longest = if rows.len() > 12 { 30 } else { 48 };
+        let longest = match rows.len() {
+            13.. => 30,
+            _ if is_named => 160,
+            _ => 48,
+        };
         for row in rows {
             let cells = row.text.split(joint(row)).filter(|cell| !common.iter().any(|it| it == cell));
             row.text = short_cells(cells, "", longest).join(joint(row));
         }
     }
+}
+
+/// A plain text and the siblings after it, up to the next heading.
+fn headed_by(layout: &Layout<'_>, text: usize) -> Range<usize> {
+    let after = layout.siblings(text).filter(|at| *at >= text);
+    let near = after.take_while(|at| *at < text + MOST_HEADED && layout.role(*at) != Role::Heading);
+    text..layout.subtree(near.last().unwrap_or(text)).end
 }
 
 /// The group that an open disclosure button heads. Who names that button wants to read what it shows.

@@ -49,7 +49,7 @@ impl<'a> Writer<'a> {
         let wrapper = self.position(node).and_then(|at| self.layout.parent(at)).map(|at| &self.layout.nodes[at]);
         matches!(node.role, Role::Button | Role::Generic)
             && !node.name.is_empty()
-            && wrapper.is_some_and(|wrapper| wrapper.is_interactive() && wrapper.name == node.name)
+            && wrapper.is_some_and(|it| it.is_interactive() && it.role != Role::Root && it.name == node.name)
     }
 
     /// For a reader who has asked for these very lines, and needs more of their texts.

@@ -177,6 +177,18 @@ fn who_reads_the_page_is_told_once_where_it_leads() {
 }
 
 #[test]
+fn a_part_is_read_by_some_of_its_heading_or_by_a_plain_caption() {
+    let visit = Visit::page(
+        "<h2>Visiting boats</h2><table><tr><td>Tern<td>She has lain here since the old quay was built, and pays by the year
+        <tr><td>Skua<td>New</table><h2>Tides</h2><div>Units</div>
+        <div><button class=active style='display:block;background:teal'>Metres</button><button style=display:block>Feet</button></div>
+        <h2>Dues</h2><p>None",
+    );
+    act(&visit, "read Visiting").exits(0).says("pays by the year").never_says("Tides");
+    act(&visit, "read Units").exits(0).says("Metres [active]\nFeet").never_says("Dues");
+}
+
+#[test]
 fn find_takes_several_texts() {
     let visit = Visit::page(FLEET);
     let found = act(&visit, "find 'Auk|Dodo|Eider|Berth 7'").exits(0).says("Eider").never_says("Tern");
@@ -199,4 +211,10 @@ fn a_short_list_is_given_whole() {
     );
     act(&visit, "click Few").exits(0).says("Boat 7 | Oak | Leith | …").never_says("more rows");
     act(&visit, "reload; click Many").exits(0).says("more rows").never_says("Boat 7");
+}
+
+#[test]
+fn a_control_that_has_the_pages_title_is_still_shown() {
+    let visit = Visit::page("<title>Harbour</title><button>Harbour</button><p>Tides");
+    act(&visit, "click Moorings").exits(1).says("[Harbour]");
 }

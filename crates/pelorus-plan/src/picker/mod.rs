@@ -13,6 +13,7 @@ mod command;
 mod fit;
 mod grammar;
 mod name;
+mod part;
 mod phrase;
 mod place;
 mod report;
