@@ -350,3 +350,10 @@ fn a_guess_at_a_command_never_opens_a_title_or_a_preview_that_has_its_words() {
     visit.command(&["act", "click Tynemouth; click 'schedule the payment'; click 'dues update'"]);
     assert_eq!(visit.events(), ["row"; 3]);
 }
+
+#[test]
+fn a_symbol_names_its_control_even_under_a_tooltip() {
+    let visit = Visit::page("<div title=Menu style=cursor:pointer onclick=report('menu')>◆</div>");
+    visit.command(&["click", "◆"]);
+    assert_eq!(visit.events(), ["menu"]);
+}

@@ -1,44 +1,19 @@
-//! The controls that some words could mean, and the names that each goes by.
+//! The controls that some words could mean.
 
 use pelorus_aria::{Layout, Role};
 use pelorus_core::Use;
 
 use super::{
     abstention::Abstention,
+    aliases::{Name, Source, names_of, spelling, without_count},
+    rows::is_pane,
     selection::SelectionBar,
-    vocabulary::{LONGEST_LABEL, words_of},
+    vocabulary::words_of,
 };
 use crate::page::words;
 
 /// How many controls an error offers in place of one that is absent.
 const MOST_OFFERED: usize = 3;
-/// A text of more words in a row is a preview of its content.
-const LONGEST_TITLE: usize = 11;
-
-/// How a control comes by a name, from the surest way to the least sure.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Source {
-    /// Its own name or tooltip.
-    Own,
-    /// That without the count in "Cart (2)" or "Inbox 19".
-    Uncounted,
-    /// The caption or the placeholder of a field or a drop-down.
-    Caption,
-    /// One of the texts of a row that can be clicked.
-    Cell,
-}
-
-pub(super) struct Name<'a> {
-    text: &'a str,
-    pub words: Vec<String>,
-    pub source: Source,
-}
-
-impl<'a> Name<'a> {
-    fn new(text: &'a str, source: Source) -> Self {
-        Self { text, words: spelling(text), source }
-    }
-}
 
 pub(super) struct Candidates<'a> {
     pub layout: &'a Layout<'a>,
@@ -168,31 +143,6 @@ impl<'a> Candidates<'a> {
         if positions.len() == 1 { Ok(first) } else { Err(Abstention::Ambiguous(layout.list(&positions))) }
     }
 
-    /// The rows and cards that can be clicked and that say all these words: as a phrase if any does, or if that is needed.
-    pub fn rows_with(&self, said: &[&str], needs_phrase: bool) -> Vec<usize> {
-        let layout = self.layout;
-        let is_row = |at: &usize| {
-            !layout.role(*at).is_control() && layout.nodes[*at].clickable && layout.descendants(*at).len() > 1
-        };
-        let rows =
-            self.controls.iter().map(|(at, _)| *at).filter(is_row).filter(|at| layout.descendants(*at).len() < 100);
-        let content = |text: &str| words_of(text).into_iter().filter(|word| !words::is_filler(word));
-        let has_phrase = |at: &usize| {
-            let all: Vec<String> = layout.texts_in(*at).into_iter().flat_map(content).collect();
-            said.len() > 1 && all.windows(said.len()).any(|run| run == said)
-        };
-        let has_words = |at: &usize| {
-            let telling: Vec<String> = layout
-                .texts_in(*at)
-                .into_iter()
-                .flat_map(|text| content(&telling_words(text, said.len() == 1)))
-                .collect();
-            !said.is_empty() && said.iter().all(|word| telling.iter().any(|it| it == word))
-        };
-        let with_phrase: Vec<usize> = rows.clone().filter(has_phrase).collect();
-        if needs_phrase || !with_phrase.is_empty() { with_phrase } else { rows.filter(has_words).collect() }
-    }
-
     /// The controls whose names share most words with `text`, one of each name.
     pub fn closest(&self, text: &str) -> Vec<usize> {
         let said = words_of(text);
@@ -214,28 +164,6 @@ impl<'a> Candidates<'a> {
     }
 }
 
-/// The words by which a text may be meant. Prose has any word by chance, and a title any lone one, so there only names count.
-fn telling_words(text: &str, is_lone: bool) -> String {
-    let is_name = |word: &&str| word.starts_with(|first: char| !first.is_lowercase());
-    let words: Vec<&str> = match text.split(' ').count() {
-        length if length > LONGEST_TITLE => {
-            let sentences = text.split(['.', '!', '?']).map(|sentence| sentence.trim_start_matches([' ', '-']));
-            sentences.flat_map(|sentence| sentence.split(' ').skip(1)).filter(is_name).collect()
-        }
-        4.. if is_lone => text.split(' ').filter(is_name).collect(),
-        _ => vec![text],
-    };
-    words.join(" ")
-}
-
-/// Whether the node is a list or a part of the page that only listens for the clicks on its rows.
-pub(super) fn is_pane(layout: &Layout<'_>, position: usize) -> bool {
-    // A row may wrap its content in a box that looks like a row too.
-    let own = usize::from(layout.is_item(position));
-    let mut rows = layout.descendants(position).take(40).filter(|part| layout.is_item(*part));
-    !layout.role(position).is_control() && rows.nth(own).is_some()
-}
-
 /// Whether the node is in a bar that stands outside the page's own content.
 fn is_site_wide(layout: &Layout<'_>, position: usize) -> bool {
     let around = || layout.ancestors(position).map(|above| layout.role(above));
@@ -252,91 +180,4 @@ fn counted_tab(layout: &Layout<'_>, alike: impl Iterator<Item = usize>) -> Optio
             && !around().any(|role| role == Role::Row)
     });
     tabs.next().filter(|_| tabs.next().is_none())
-}
-
-/// The words of a name, or the name itself if it is a symbol such as "+".
-fn spelling(text: &str) -> Vec<String> {
-    let words = words_of(text);
-    if words.is_empty() && !text.trim().is_empty() { vec![text.trim().to_owned()] } else { words }
-}
-
-fn names_of<'a>(layout: &'a Layout<'a>, position: usize) -> Vec<Name<'a>> {
-    let (node, title) = (&layout.nodes[position], layout.title(position));
-    let is_label = |text: &&str| text.split(' ').count() <= LONGEST_LABEL && !text.ends_with('…');
-    let mut names = Vec::new();
-    if node.name.is_empty() && node.role.is_field() {
-        // A sentence that happens to stand before a field is no name for it.
-        names.push((Some(title).filter(is_label).unwrap_or_default(), Source::Own));
-    } else if let Some(icon) = node.icon_name() {
-        // The text beside an icon does not name it.
-        names.extend([(icon, Source::Own), (title, Source::Caption)]);
-    } else {
-        names.push((title, Source::Own));
-        names.extend(node.label.as_deref().filter(|label| *label != title).map(|tooltip| (tooltip, Source::Own)));
-    }
-    names.extend(node.kind_as_name().map(|kind| (kind, Source::Caption)));
-    names.extend(name_of_symbol(layout, position).map(|word| (word, Source::Caption)));
-    let uncounted: Vec<_> =
-        names.iter().filter_map(|(name, _)| Some((without_count(name)?, Source::Uncounted))).collect();
-    names.extend(uncounted);
-    if node.role == Role::Combobox && node.name.is_empty() && node.field.is_none() {
-        // A drop-down that a page draws reads as the text in it.
-        names.extend(node.value.as_deref().map(|value| (value, Source::Own)));
-    }
-    if node.is_native_select() && node.name.is_empty() {
-        names.extend(node.value.as_deref().map(|value| (value, Source::Caption)));
-    }
-    names.extend(node.placeholder.as_deref().filter(is_label).map(|text| (text, Source::Caption)));
-    // A field with no label is named by its placeholder, and known by the caption before it all the same.
-    // A saved snapshot does not tell that, but shows the two as a group.
-    let is_pair = layout.parent(position).is_some_and(|group| {
-        layout.role(group) == Role::Group && group + 2 == position && layout.subtree(group).len() == 3
-    });
-    let is_format = node.name.to_uppercase().contains("YYYY");
-    let is_unlabelled = node.role.is_field() && (node.is_named_by_placeholder || is_pair || is_format);
-    if node.name.is_empty() && (node.role == Role::Combobox || node.placeholder.is_some()) {
-        names.extend(layout.text_above_field(position).map(|text| (text, Source::Caption)));
-    }
-    if node.name.is_empty() && node.label.is_none() && (node.role.is_field() || node.role.is_checkable()) {
-        names.extend(layout.column_header(position).map(|header| (header, Source::Caption)));
-    }
-    if is_unlabelled || (!node.role.is_field() && layout.looks_like_drop_down(position)) {
-        names.extend(layout.caption(position).map(|text| (text, Source::Caption)));
-    }
-    // A name on an element with no role is its tooltip, and people go by its text.
-    if node.clickable && (node.name.is_empty() || node.role == Role::Generic) {
-        let own = |at: &usize| layout.nodes[*at].is_text() || layout.role(*at) == Role::Heading;
-        let cells = layout.cells(layout.descendants(position).take(40).filter(own));
-        names.extend(cells.into_iter().filter(|cell| *cell != title).map(|cell| (cell, Source::Cell)));
-    }
-    names.into_iter().map(|(text, source)| Name::new(text, source)).collect()
-}
-
-/// What people call a control that shows only a symbol, where that means one thing.
-fn name_of_symbol(layout: &Layout<'_>, position: usize) -> Option<&'static str> {
-    if layout.nodes[position].label.is_some() {
-        return None;
-    }
-    // In a row or on a chip, a cross removes.
-    let is_of_dialog = || layout.ancestors(position).take(2).any(|above| layout.role(above).is_dialog());
-    let is_alone =
-        || layout.look_alikes(position).iter().all(|at| *at == position || layout.nodes[*at].label.is_some());
-    Some(match layout.title(position) {
-        "×" | "✕" | "✖" | "x" | "X" if is_of_dialog() && is_alone() => "close",
-        "☆" => "star",
-        "★" => "unstar",
-        "✎" | "✏" | "✏️" => "edit",
-        "🗑" | "🗑️" => "delete",
-        "⋮" | "⋯" | "…" | "..." => "more",
-        "›" => "next",
-        "‹" => "previous",
-        "⚙" | "⚙️" => "settings",
-        _ => return None,
-    })
-}
-
-fn without_count(name: &str) -> Option<&str> {
-    let aside = name.rsplit_once(" (").filter(|_| name.ends_with(')'));
-    let count = || name.rsplit_once(' ').filter(|(_, count)| count.trim_end_matches('+').parse::<u32>().is_ok());
-    aside.or_else(count).map(|(short, _)| short).filter(|short| short.contains(char::is_alphabetic))
 }

@@ -6,12 +6,14 @@ use pelorus_core::{Action, Match};
 use super::{
     abstention::Abstention,
     action::action_on,
-    candidates::{Candidates, Name, Source, is_pane},
+    aliases::{Name, Source},
+    candidates::Candidates,
     command::command,
     fit::{self, MARGIN},
     grammar::{Intent, intents},
     phrase::Term,
     place::Places,
+    rows::{is_pane, rows_with},
     tokens::tokenize,
     vocabulary::{Class, Verb, is_command},
 };
@@ -183,7 +185,7 @@ fn row_with_words(
     };
     let said: Vec<&str> = terms.iter().enumerate().filter(is_said).map(|(_, term)| term.word.as_str()).collect();
     let opens_with_command = said.first().is_some_and(|first| is_command(first));
-    let mut rows = candidates.rows_with(&said, has_kind || opens_with_command);
+    let mut rows = rows_with(candidates, &said, has_kind || opens_with_command);
     // "Confirm in the dialog" is not the message behind it that has that word.
     let is_there = |row: usize, term: &Term| match term.class {
         Class::Landmark(roles) if !term.in_head => places.may_be_in(row, roles),

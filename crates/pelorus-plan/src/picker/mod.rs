@@ -7,6 +7,7 @@
 
 mod abstention;
 mod action;
+mod aliases;
 mod candidates;
 mod choice;
 mod command;
@@ -17,6 +18,7 @@ mod part;
 mod phrase;
 mod place;
 mod report;
+mod rows;
 mod selection;
 mod target;
 mod tokens;

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use pelorus_aria::Role;
 
 use super::{
-    candidates::is_pane,
     grammar::starts_with_verb,
     name::{OTHER_FORM, likeness, respell},
     phrase::Term,
+    rows::is_pane,
     tokens::tokenize,
     vocabulary::{Class, LONGEST_LABEL, is_command, words_of},
 };

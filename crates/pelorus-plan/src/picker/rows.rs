@@ -1,0 +1,52 @@
+//! Finds the rows and cards that some words mean by their content.
+
+use pelorus_aria::Layout;
+
+use super::{candidates::Candidates, vocabulary::words_of};
+use crate::page::words;
+
+/// A text of more words in a row is a preview of its content.
+const LONGEST_TITLE: usize = 11;
+
+/// The rows and cards that can be clicked and that say all these words: as a phrase if any does, or if that is needed.
+pub(super) fn rows_with(candidates: &Candidates<'_>, said: &[&str], needs_phrase: bool) -> Vec<usize> {
+    let layout = candidates.layout;
+    let is_row =
+        |at: &usize| !layout.role(*at).is_control() && layout.nodes[*at].clickable && layout.descendants(*at).len() > 1;
+    let rows =
+        candidates.controls.iter().map(|(at, _)| *at).filter(is_row).filter(|at| layout.descendants(*at).len() < 100);
+    let content = |text: &str| words_of(text).into_iter().filter(|word| !words::is_filler(word));
+    let has_phrase = |at: &usize| {
+        let all: Vec<String> = layout.texts_in(*at).into_iter().flat_map(content).collect();
+        said.len() > 1 && all.windows(said.len()).any(|run| run == said)
+    };
+    let has_words = |at: &usize| {
+        let telling: Vec<String> =
+            layout.texts_in(*at).into_iter().flat_map(|text| content(&telling_words(text, said.len() == 1))).collect();
+        !said.is_empty() && said.iter().all(|word| telling.iter().any(|it| it == word))
+    };
+    let with_phrase: Vec<usize> = rows.clone().filter(has_phrase).collect();
+    if needs_phrase || !with_phrase.is_empty() { with_phrase } else { rows.filter(has_words).collect() }
+}
+
+/// The words by which a text may be meant. Prose has any word by chance, and a title any lone one, so there only names count.
+fn telling_words(text: &str, is_lone: bool) -> String {
+    let is_name = |word: &&str| word.starts_with(|first: char| !first.is_lowercase());
+    let words: Vec<&str> = match text.split(' ').count() {
+        length if length > LONGEST_TITLE => {
+            let sentences = text.split(['.', '!', '?']).map(|sentence| sentence.trim_start_matches([' ', '-']));
+            sentences.flat_map(|sentence| sentence.split(' ').skip(1)).filter(is_name).collect()
+        }
+        4.. if is_lone => text.split(' ').filter(is_name).collect(),
+        _ => vec![text],
+    };
+    words.join(" ")
+}
+
+/// Whether the node is a list or a part of the page that only listens for the clicks on its rows.
+pub(super) fn is_pane(layout: &Layout<'_>, position: usize) -> bool {
+    // A row may wrap its content in a box that looks like a row too.
+    let own = usize::from(layout.is_item(position));
+    let mut rows = layout.descendants(position).take(40).filter(|part| layout.is_item(*part));
+    !layout.role(position).is_control() && rows.nth(own).is_some()
+}
