@@ -53,7 +53,7 @@ Examples:
     /// Take many steps in one call, and print their net change once
     #[command(after_help = "\
 A step is an action, `find` or `read` as on the command line, or a plain instruction. The first that fails halts the rest.
-`try STEP` is skipped if the page lacks its target.
+`try STEP` is skipped if its target is absent or disabled.
 
 Example:
   pelorus act -t 'click New order; fill \"Customer name\" \"Ada\"; select Status Paid; click Save|Create; find Total'")]

@@ -143,7 +143,7 @@ fn the_values_that_a_counter_went_through_are_no_messages() {
 }
 
 #[test]
-fn a_try_step_is_skipped_only_if_its_target_is_absent() {
+fn a_try_step_is_skipped_only_if_its_target_is_absent_or_disabled() {
     let visit = Visit::page(FLEET);
     let steps =
         "try click Update in the dialog; click Edit in the Auk row; try click Update in the dialog; try find Dodo";
@@ -154,6 +154,9 @@ fn a_try_step_is_skipped_only_if_its_target_is_absent() {
 
     let report = visit.command(&["act", "try fill Owner hunter2", "--json"]).never_says("hunter2").json();
     assert_eq!(report["results"][0]["skipped"], "nothing on the page suits \"Owner\"");
+
+    let visit = Visit::page("<button disabled>Next</button>");
+    act(&visit, "try click Next").exits(0).says("step 1 skipped").says("disabled");
 }
 
 #[test]

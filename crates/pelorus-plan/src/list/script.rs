@@ -20,7 +20,7 @@ pub struct ScriptStep {
     pub text: String,
     /// What it asks for.
     pub kind: StepKind,
-    /// It starts with `try`, and is skipped if the page lacks what it names.
+    /// It starts with `try`, and is skipped if what it names is absent or disabled.
     pub is_optional: bool,
 }
 

@@ -56,7 +56,9 @@ impl<'a> Script<'a> {
         for (index, step) in steps.iter().enumerate() {
             let timeout = |_| Err(PageError::Timeout(format!("the page, after {limit:?}")).into());
             let result = match tokio::time::timeout(limit, Box::pin(self.take(step))).await.unwrap_or_else(timeout) {
-                Err(failure) if step.is_optional && failure.code == Code::NoMatch => self.skip(step, &failure).await,
+                Err(failure) if step.is_optional && matches!(failure.code, Code::NoMatch | Code::Disabled) => {
+                    self.skip(step, &failure).await
+                }
                 Err(failure) if self.may_ask_model(step, &failure) => self.ask_model(step).await,
                 result => result,
             };
