@@ -51,7 +51,8 @@ impl Server {
         }
         server.proxy.forward_to(Some(port));
         if let Some(path) = &app.ready {
-            let wait = ["--fail", "--silent", "--retry", "30", "--retry-delay", "1", &server.url(path)];
+            let url = server.url(path);
+            let wait = ["--fail", "--silent", "--retry", "30", "--retry-all-errors", "--retry-delay", "1", &url];
             succeeded(server.folder.program("curl", &wait).run())?;
         }
         Ok(server)
