@@ -182,6 +182,10 @@ impl Tab {
             }
             unfinished = unfinished.or(report.unfinished.map(Pending::from));
         }
+        if let Some(Pending::Request(url)) = &unfinished {
+            let silence = self.long_poll_silence();
+            self.shared.state().note_awaited(&self.id, url, silence);
+        }
         if !settled {
             let waiting_for = unfinished.or_else(|| self.with(|tab| tab.unfinished()).flatten());
             effects.notices.push(Notice::Unsettled { waiting_for: waiting_for.unwrap_or(Pending::Activity) });

@@ -16,6 +16,8 @@ const REMEMBERED: usize = 64;
 #[derive(Default)]
 pub(crate) struct LongPolls {
     endpoints: FxHashSet<String>,
+    /// Those that send their headers at once, and hold back the body.
+    streams: FxHashSet<String>,
 }
 
 impl LongPolls {
@@ -27,39 +29,52 @@ impl LongPolls {
         silence: Duration,
     ) {
         // A server that was only slow to start has answered by now, and is not being asked again.
-        self.endpoints.retain(|known| {
+        let mut endpoints = std::mem::take(&mut self.endpoints);
+        endpoints.retain(|known| {
             let mut requests = document.iter().filter(|request| endpoint(request) == known).peekable();
-            requests.peek().is_none() || requests.any(|request| !is_answered(request))
+            requests.peek().is_none() || requests.any(|request| !self.is_answered(request))
         });
-        for request in document.iter().filter(|request| is_waiting(request) && request.began.elapsed() >= silence) {
-            let mut answered = all.clone().filter(|other| is_answered(other));
+        for request in document.iter().filter(|request| self.is_waiting(request) && request.began.elapsed() >= silence)
+        {
+            let mut answered = all.clone().filter(|other| self.is_answered(other));
             let has_spoken =
                 answered.any(|other| endpoint(other) == endpoint(request) && answered_at(other).elapsed() < silence);
-            if !has_spoken && self.endpoints.len() < REMEMBERED {
-                self.endpoints.insert(endpoint(request).to_owned());
+            if !has_spoken && endpoints.len() < REMEMBERED {
+                endpoints.insert(endpoint(request).to_owned());
             }
+        }
+        self.endpoints = endpoints;
+    }
+
+    /// Learns from a request that the page itself says it is waiting for.
+    pub fn learn_from_page(&mut self, awaited: &LoggedRequest, silence: Duration) {
+        let holds_body_back =
+            awaited.is_pending() && awaited.summary.status.is_some() && answered_at(awaited).elapsed() >= silence;
+        if holds_body_back && self.streams.len() < REMEMBERED {
+            self.streams.insert(endpoint(awaited).to_owned());
         }
     }
 
     pub fn has(&self, request: &LoggedRequest) -> bool {
-        is_waiting(request) && self.endpoints.contains(endpoint(request))
+        self.is_waiting(request) && self.endpoints.contains(endpoint(request))
     }
 
     pub fn endpoints(&self) -> Vec<String> {
         self.endpoints.iter().cloned().collect()
     }
-}
 
-/// A request stays pending for ever if the page looks only at its status, as a check of the login may. So only a body
-/// that may be a stream has to end.
-fn is_answered(request: &LoggedRequest) -> bool {
-    let NetRequest { state, status, mime, .. } = &request.summary;
-    let may_stream = *status == Some(200) && !matches!(mime.as_str(), "" | "application/json");
-    *state == RequestState::Done || (status.is_some() && !may_stream)
-}
+    /// A request stays pending for ever if the page looks only at its status, as a check of the login may. So only a body
+    /// that may be a stream has to end.
+    fn is_answered(&self, request: &LoggedRequest) -> bool {
+        let NetRequest { state, status, mime, .. } = &request.summary;
+        let may_stream = (*status == Some(200) && !matches!(mime.as_str(), "" | "application/json"))
+            || self.streams.contains(endpoint(request));
+        *state == RequestState::Done || (status.is_some() && !may_stream)
+    }
 
-fn is_waiting(request: &LoggedRequest) -> bool {
-    request.is_pending() && !is_answered(request)
+    fn is_waiting(&self, request: &LoggedRequest) -> bool {
+        request.is_pending() && !self.is_answered(request)
+    }
 }
 
 fn answered_at(request: &LoggedRequest) -> Instant {
@@ -108,6 +123,22 @@ mod tests {
             (unread.summary.status, unread.summary.mime) = (Some(status), mime.to_owned());
             polls.learn(&[&unread], &[&unread].into_iter(), SILENCE);
             assert_eq!(polls.has(&request("/me", 0, None)), is_long_poll, "{status} {mime}");
+        }
+    }
+
+    #[test]
+    fn a_body_that_the_page_has_long_waited_for_is_a_long_poll() {
+        let headed = |age| {
+            let mut request = request("/events", age, None);
+            (request.summary.status, request.summary.mime) = (Some(200), "application/json".to_owned());
+            request
+        };
+        for (age, is_long_poll) in [(11, true), (9, false)] {
+            let (awaited, next, mut polls) = (headed(age), headed(0), LongPolls::default());
+            polls.learn_from_page(&awaited, SILENCE);
+            polls.learn(&[&awaited], &[&awaited].into_iter(), SILENCE);
+            polls.learn(&[&next], &[&next].into_iter(), SILENCE);
+            assert_eq!(polls.has(&next), is_long_poll, "{age}");
         }
     }
 

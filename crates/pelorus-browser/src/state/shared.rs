@@ -146,6 +146,14 @@ impl State {
         Some((tab, &self.long_polls))
     }
 
+    /// Notes that a tab's page is still waiting for its request to this address.
+    pub fn note_awaited(&mut self, id: &str, url: &str, silence: Duration) {
+        let requests = self.tabs.iter().filter(|tab| *tab.id == *id).flat_map(|tab| tab.requests.listed());
+        for request in requests.filter(|request| request.summary.url == url) {
+            self.long_polls.learn_from_page(request, silence);
+        }
+    }
+
     /// The tabs of one page, oldest first.
     pub fn tabs_of(&mut self, page: u32) -> impl Iterator<Item = &mut TabState> {
         self.tabs.iter_mut().filter(move |tab| tab.page == Some(page))

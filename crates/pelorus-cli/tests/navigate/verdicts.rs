@@ -1,5 +1,9 @@
 //! What counts as reached.
 
+use std::convert::Infallible;
+
+use axum::{Router, body::Body, http::header::CONTENT_TYPE, routing::get};
+use futures::{StreamExt, stream};
 use pelorus_testkit::{Pelorus, Site, free_port};
 
 use crate::gate::{form_to, member};
@@ -70,6 +74,25 @@ fn a_page_that_polls_for_ever_is_reached() {
     let probe = ["navigate", "--json", "--timeout", "15", &site.url("/long"), &site.url("/short")];
     let verdicts = Pelorus::new().run(&probe).exits(0).json_lines();
     assert!(verdicts[0]["notes"].to_string().contains("/_never has not ended"), "{verdicts:?}");
+}
+
+#[test]
+fn a_long_poll_that_sends_its_headers_at_once_is_known_for_one() {
+    let events = async || {
+        let start = stream::iter([Ok::<_, Infallible>(" ")]);
+        ([(CONTENT_TYPE, "application/json")], Body::from_stream(start.chain(stream::pending())))
+    };
+    let poll = "<script>const poll = new XMLHttpRequest(); poll.open('GET', '/events'); poll.send()</script>";
+    let site = Site::builder().page("/", &format!("{PAGE}{poll}")).router(Router::new().route("/events", get(events)));
+    let site = site.start();
+    Pelorus::new().run(&["navigate", "--timeout", "15", &site.url("/")]).exits(0).says("/events has not ended");
+}
+
+#[test]
+fn a_spinner_is_waited_for_even_when_its_request_seems_a_long_poll() {
+    let draw = format!("<script>fetch('/_delay/11500').then(() => document.body.innerHTML = '{PAGE}')</script>");
+    let site = Site::page(&format!("<div role=progressbar>Loading…</div>{draw}"));
+    Pelorus::new().run(&["navigate", &site.url("/")]).exits(0);
 }
 
 #[test]

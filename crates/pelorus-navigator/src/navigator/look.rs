@@ -139,6 +139,7 @@ impl Navigator<'_> {
                 is_result: after == After::Finishing || (after != After::Acting && self.goal.ends_on_arrival()),
                 has_waited: self.page_state.waited_on == view.document(),
                 awaits_server: self.awaits_server(reaction),
+                may_be_drawn_yet: view.assessment.load_state.is_waiting() && self.unanswered_request().is_some(),
                 is_same_form: self.route.is_same_form(&view),
             };
             let (wait_limit, time_for_timers) = (wait.wait_limit(), wait.time_for_timers());

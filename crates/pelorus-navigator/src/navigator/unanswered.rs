@@ -36,7 +36,7 @@ fn unanswered<'a>(traffic: &'a Traffic, site: &'a OwnSite) -> impl Iterator<Item
             && request.realm == Realm::Page
             && match request.kind {
                 // Chromium may leave it pending for ever if the page reads only its status.
-                ResourceKind::Fetch => request.status.is_none(),
+                ResourceKind::Fetch => request.status.is_none() || request.is_long_poll,
                 kind => kind == ResourceKind::Script,
             }
             && site.contains(&request.url)

@@ -45,6 +45,8 @@ pub(super) struct Wait<'a> {
     pub is_same_form: bool,
     /// Whether a request of the page to its own site is pending, and is not known to be a long poll.
     pub awaits_server: bool,
+    /// Whether the page is empty or a spinner while a slow request is pending. What seems a long poll may yet draw it.
+    pub may_be_drawn_yet: bool,
 }
 
 impl Wait<'_> {
@@ -75,6 +77,9 @@ impl Wait<'_> {
             matches!(view.unmet_goal, Some(UnmetGoal::Status(status)) if !matches!(status, 401 | 403));
         if is_refused_outright || (self.has_waited && self.after != After::Finishing) {
             return Duration::ZERO;
+        }
+        if self.may_be_drawn_yet && self.after != After::Acting {
+            return WHILE_BUSY;
         }
         if self.reaction.is_settled() { self.once_settled() } else { self.while_pending() }
     }
