@@ -84,6 +84,8 @@ impl Server {
 impl Drop for Server {
     fn drop(&mut self) {
         self.proxy.forward_to(None);
+        // Syncthing moves its worker to a group of its own.
+        Process::with_id(self.process.id()).family().into_iter().for_each(Process::kill);
         _ = kill_process_group(Pid::from_child(&self.process), Signal::KILL);
         _ = self.process.wait();
     }
