@@ -28,22 +28,22 @@ impl LongPolls {
         all: &(impl Iterator<Item = &'a LoggedRequest> + Clone),
         silence: Duration,
     ) {
+        let Self { endpoints, streams } = self;
         // A server that was only slow to start has answered by now, and is not being asked again.
-        let mut endpoints = std::mem::take(&mut self.endpoints);
         endpoints.retain(|known| {
             let mut requests = document.iter().filter(|request| endpoint(request) == known).peekable();
-            requests.peek().is_none() || requests.any(|request| !self.is_answered(request))
+            requests.peek().is_none() || requests.any(|request| !is_answered(request, streams))
         });
-        for request in document.iter().filter(|request| self.is_waiting(request) && request.began.elapsed() >= silence)
+        for request in
+            document.iter().filter(|request| is_waiting(request, streams) && request.began.elapsed() >= silence)
         {
-            let mut answered = all.clone().filter(|other| self.is_answered(other));
+            let mut answered = all.clone().filter(|other| is_answered(other, streams));
             let has_spoken =
                 answered.any(|other| endpoint(other) == endpoint(request) && answered_at(other).elapsed() < silence);
             if !has_spoken && endpoints.len() < REMEMBERED {
                 endpoints.insert(endpoint(request).to_owned());
             }
         }
-        self.endpoints = endpoints;
     }
 
     /// Learns from a request that the page itself says it is waiting for.
@@ -56,25 +56,25 @@ impl LongPolls {
     }
 
     pub fn has(&self, request: &LoggedRequest) -> bool {
-        self.is_waiting(request) && self.endpoints.contains(endpoint(request))
+        is_waiting(request, &self.streams) && self.endpoints.contains(endpoint(request))
     }
 
     pub fn endpoints(&self) -> Vec<String> {
         self.endpoints.iter().cloned().collect()
     }
+}
 
-    /// A request stays pending for ever if the page looks only at its status, as a check of the login may. So only a body
-    /// that may be a stream has to end.
-    fn is_answered(&self, request: &LoggedRequest) -> bool {
-        let NetRequest { state, status, mime, .. } = &request.summary;
-        let may_stream = (*status == Some(200) && !matches!(mime.as_str(), "" | "application/json"))
-            || self.streams.contains(endpoint(request));
-        *state == RequestState::Done || (status.is_some() && !may_stream)
-    }
+/// A request stays pending for ever if the page looks only at its status, as a check of the login may. So only a body
+/// that may be a stream has to end.
+fn is_answered(request: &LoggedRequest, streams: &FxHashSet<String>) -> bool {
+    let NetRequest { state, status, mime, .. } = &request.summary;
+    let may_stream = (*status == Some(200) && !matches!(mime.as_str(), "" | "application/json"))
+        || streams.contains(endpoint(request));
+    *state == RequestState::Done || (status.is_some() && !may_stream)
+}
 
-    fn is_waiting(&self, request: &LoggedRequest) -> bool {
-        request.is_pending() && !self.is_answered(request)
-    }
+fn is_waiting(request: &LoggedRequest, streams: &FxHashSet<String>) -> bool {
+    request.is_pending() && !is_answered(request, streams)
 }
 
 fn answered_at(request: &LoggedRequest) -> Instant {

@@ -78,9 +78,6 @@ impl Wait<'_> {
         if is_refused_outright || (self.has_waited && self.after != After::Finishing) {
             return Duration::ZERO;
         }
-        if self.may_be_drawn_yet && self.after != After::Acting {
-            return WHILE_BUSY;
-        }
         if self.reaction.is_settled() { self.once_settled() } else { self.while_pending() }
     }
 
@@ -106,7 +103,9 @@ impl Wait<'_> {
     fn once_settled(&self) -> Duration {
         let is_new_page = self.after != After::Acting || self.has_navigated();
         let lacks_text = matches!(self.view.unmet_goal, Some(UnmetGoal::Text(_)));
-        if (self.view.assessment.load_state.is_waiting() && is_new_page) || (lacks_text && self.is_result) {
+        if self.may_be_drawn_yet && self.after != After::Acting {
+            WHILE_BUSY
+        } else if (self.view.assessment.load_state.is_waiting() && is_new_page) || (lacks_text && self.is_result) {
             FOR_A_PUSH
         } else {
             Duration::ZERO
