@@ -6,7 +6,9 @@ use std::time::Duration;
 use axum::{Router, extract::WebSocketUpgrade, routing::get};
 use pelorus_aria::Snapshot;
 use pelorus_browser::{Browser, BrowserOptions, BrowserPage, ContextOptions};
-use pelorus_core::{Action, BoundAction, Level, NetError, Page, Realm, RequestState, ResourceKind, Since, Traffic};
+use pelorus_core::{
+    Action, BoundAction, Level, NetError, NetRequest, Page, Realm, RequestState, ResourceKind, Since, Traffic,
+};
 use pelorus_testkit::{HANG_GUARD, Site};
 
 async fn open(page: &mut BrowserPage, url: String) {
@@ -61,10 +63,13 @@ async fn the_requests_of_a_document_are_logged_with_their_kind_realm_and_end() {
         ("/broken", ResourceKind::Socket, Realm::Page, 502),
     ];
     let has_all = |traffic: &Traffic| {
-        expected.iter().all(|(path, kind, realm, status)| {
-            let mut requests = traffic.requests.iter().filter(|request| request.url.ends_with(path));
-            requests.any(|request| (request.kind, request.realm, request.status) == (*kind, *realm, Some(*status)))
-        })
+        // The status that CORS hides may come before the request ends.
+        let has_ended = |request: &NetRequest| request.url.ends_with("/no-cors") && request.error().is_some();
+        traffic.requests.iter().any(has_ended)
+            && expected.iter().all(|(path, kind, realm, status)| {
+                let mut requests = traffic.requests.iter().filter(|request| request.url.ends_with(path));
+                requests.any(|request| (request.kind, request.realm, request.status) == (*kind, *realm, Some(*status)))
+            })
     };
     let Traffic { requests, .. } = traffic(&site, &["/earlier", "/old"], has_all).await;
 

@@ -105,7 +105,11 @@ pub(super) fn apply(tab: &mut TabState, event: &Incoming) -> Option<()> {
     match event.method {
         "Network.requestWillBeSent" => sent(tab, event.parse()?, &event.session),
         "Network.responseReceived" => answered(tab, event.parse()?),
-        "Network.responseReceivedExtraInfo" => answered_on_wire(tab, &event.parse()?),
+        "Network.responseReceivedExtraInfo" => {
+            let AnsweredOnWire { request_id, status_code } = event.parse()?;
+            tab.requests.note_wire_status(request_id, status_code);
+            Some(())
+        }
         "Network.loadingFinished" | "Network.loadingFailed" => ended(tab, &event.parse()?),
         "Network.webSocketCreated" => {
             let SocketEvent { request_id, url, .. } = event.parse()?;
@@ -215,14 +219,6 @@ fn answered(tab: &mut TabState, Answered { request_id, response }: Answered) -> 
         frame.answer.status = Some(response.status);
     }
     notify_if_failed(tab, &request_id)
-}
-
-/// An error page seldom has CORS headers, so the page and `responseReceived` never learn its status.
-fn answered_on_wire(tab: &mut TabState, answered: &AnsweredOnWire) -> Option<()> {
-    if answered.status_code >= 400 {
-        tab.requests.get_mut(&answered.request_id)?.summary.status.get_or_insert(answered.status_code);
-    }
-    Some(())
 }
 
 fn ended(tab: &mut TabState, ended: &Ended) -> Option<()> {

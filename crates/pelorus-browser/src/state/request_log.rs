@@ -42,6 +42,8 @@ pub(crate) struct RequestLog {
     pub wire: WireHeaders,
     /// The requests that a mock answered before the browser had reported them.
     mocked_early: Vec<String>,
+    /// The requests whose last answer on the wire was an error, with its status.
+    wire_errors: Vec<(String, u16)>,
 }
 
 impl LoggedRequest {
@@ -76,6 +78,7 @@ impl RequestLog {
             entry.summary.number = self.last_number;
         }
         entry.summary.mocked = self.mocked_early.extract_if(.., |id| **id == *entry.id).count() > 0;
+        entry.summary.status = entry.summary.status.or(self.wire_error(&entry.id));
         self.latest.insert(Arc::clone(&entry.id), self.entries.len());
         self.entries.push(entry);
         if self.entries.len() > KEPT + KEPT / 4 {
@@ -104,6 +107,23 @@ impl RequestLog {
             self.mocked_early.push(id);
             drop_oldest(&mut self.mocked_early, KEPT, |_| true);
         }
+    }
+
+    /// An error page seldom has CORS headers, so only the wire tells its status. Another process than the page's
+    /// reports that, often before the request or its last hop is in the log.
+    pub fn note_wire_status(&mut self, id: String, status: u16) {
+        self.wire_errors.retain(|(other, _)| *other != id);
+        if status >= 400 {
+            if let Some(entry) = self.get_mut(&id) {
+                entry.summary.status.get_or_insert(status);
+            }
+            self.wire_errors.push((id, status));
+            drop_oldest(&mut self.wire_errors, KEPT, |_| true);
+        }
+    }
+
+    fn wire_error(&self, id: &str) -> Option<u16> {
+        self.wire_errors.iter().find(|(other, _)| other == id).map(|(_, status)| *status)
     }
 
     /// The site's traffic, oldest first.
@@ -199,6 +219,29 @@ mod tests {
         assert_eq!(kept[..2], [(1, Some(500)), (2, Some(200))]);
         assert_eq!(log.get("4999").map(|entry| entry.summary.number), Some(5000));
         assert!(log.get("2").is_none());
+    }
+
+    #[test]
+    fn an_error_on_the_wire_reaches_the_last_hop_in_any_order() {
+        const HOP: u16 = 0;
+        for (events, status) in [
+            (&[HOP, 500][..], Some(500)),
+            (&[500, HOP], Some(500)),
+            (&[HOP, 302, HOP, 500], Some(500)),
+            (&[HOP, 302, 500, HOP], Some(500)),
+            (&[302, 500, HOP, HOP], Some(500)),
+            (&[HOP, 401, 302, HOP], None),
+            (&[200, HOP], None),
+        ] {
+            let mut log = RequestLog::default();
+            log.note_wire_status("2".to_owned(), 404);
+            for event in events {
+                let mut hop = answered(1, "/api", 200);
+                hop.summary.status = None;
+                if *event == HOP { log.push(hop) } else { log.note_wire_status("1".to_owned(), *event) }
+            }
+            assert_eq!(log.get("1").unwrap().summary.status, status, "{events:?}");
+        }
     }
 
     #[test]
