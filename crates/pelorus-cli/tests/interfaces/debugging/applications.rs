@@ -11,6 +11,9 @@ fn build(name: &str) -> SiteBuilder {
     let sandbox = Pelorus::new();
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/interfaces/debugging").join(name);
     let vite = sandbox.program(tools::installed("node_modules/.bin/vite"), &["build", "--sourcemap", "--outDir"]);
+    // Vite refuses to build a project that another test is building.
+    let turn = fs::File::create(Path::new(env!("CARGO_TARGET_TMPDIR")).join("vite.lock")).unwrap();
+    turn.lock().unwrap();
     vite.args([sandbox.dir(), source]).run().exits(0);
     let files = fs::read_dir(sandbox.dir().join("assets")).unwrap().map(|entry| entry.unwrap().path());
     files.fold(Site::builder().page("/", &sandbox.read("index.html")), |site, file| {
