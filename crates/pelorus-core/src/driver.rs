@@ -2,6 +2,7 @@
 //! out, and turns the snapshots on either side of an action into its reaction.
 
 mod devtools;
+mod untaken;
 
 use std::{collections::HashSet, sync::Arc, time::Duration};
 
@@ -318,13 +319,8 @@ impl Driver {
             // This costs no time unless the step has set a longer timer, which may yet bring its result.
             reaction.join(self.settle(LATE_ANSWER).await?);
         }
-        let is_erased = reaction.notices.contains(&Notice::ValueChanged { value: Some(String::new()) });
-        if let (true, [field]) = (is_erased && reaction.diff.is_empty() && !reaction.sent, action.targets()) {
-            let why = format!(
-                "the page took none of the text for {}; use `type`, or another form of the value",
-                field.reference()
-            );
-            return Err(PageError::NotTaken(why).into());
+        if let Some(error) = untaken::fill_error(action.action(), &reaction) {
+            return Err(error.into());
         }
         Ok(reaction)
     }

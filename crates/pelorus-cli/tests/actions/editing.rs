@@ -79,6 +79,17 @@ fn a_fill_that_leaves_no_trace_is_not_taken() {
 }
 
 #[test]
+fn a_fill_that_the_page_undoes_is_not_taken_unless_the_field_has_that_value_in_another_form() {
+    let visit = Visit::page(
+        r#"<input aria-label=Master value=Ada oninput="value = 'Ada'">
+        <input aria-label=Dues value=12.00 oninput="value = Number(value).toFixed(2)">"#,
+    );
+    visit.attempt("fill", "Master", &["Grace"]).exits(1).says(r#"keeps "Ada""#);
+    visit.attempt("fill", "Master", &[]).exits(1).says(r#"keeps "Ada""#);
+    visit.act("fill", "Dues", &["12"]).says(r#"changed the value to "12.00""#);
+}
+
+#[test]
 fn fill_replaces_all_in_an_editor_that_keeps_its_own_selection() {
     let visit = Visit::page(
         r#"<textarea id=near aria-label=Near style="position: absolute; top: 50%">last line</textarea><div id=drawn role=textbox tabindex=0 aria-label=Drawn>old</div><script>
