@@ -339,16 +339,20 @@ fn a_guess_at_a_command_never_opens_a_title_or_a_preview_that_has_its_words() {
         format!("<div style=cursor:pointer onclick=report('row')><p>{title}</p><p>{preview}</p><p>May</p></div>")
     };
     let rows = row("Next steps", "We would like to schedule the payment for the berth at Tynemouth some time soon")
-        + &row("Harbour dues update", "Short");
+        + &row("Harbour dues update", "Short")
+        + &row("Pilotage Report is ready", "Print two copies for the pilots");
     let visit = Visit::page(&format!(
         "<a href=# onclick=report('tab')>Updates</a><a href=# onclick=report('title')>Paint berth with new tar</a>{rows}"
     ));
-    let guesses = ["Update", "New berth", "Payment", "Next page", "Schedule berth"];
+    let guesses = ["Update", "New berth", "Payment", "Next page", "Schedule berth", "Report", "Print"];
     let steps = guesses.map(|name| format!("try click '{name}'")).join("; ");
     visit.command(&["act", &steps]);
     assert_eq!(visit.events(), [""; 0]);
-    visit.command(&["act", "click Tynemouth; click 'schedule the payment'; click 'dues update'"]);
-    assert_eq!(visit.events(), ["row"; 3]);
+    visit.command(&[
+        "act",
+        "click Tynemouth; click 'schedule the payment'; click 'dues update'; click 'the Report email'",
+    ]);
+    assert_eq!(visit.events(), ["row"; 4]);
 }
 
 #[test]

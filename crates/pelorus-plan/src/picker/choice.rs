@@ -13,7 +13,7 @@ use super::{
     grammar::{Intent, intents},
     phrase::Term,
     place::Places,
-    rows::{is_pane, rows_with},
+    rows::{Need, is_pane, rows_with},
     tokens::tokenize,
     vocabulary::{Class, Verb, is_command},
 };
@@ -185,7 +185,13 @@ fn row_with_words(
     };
     let said: Vec<&str> = terms.iter().enumerate().filter(is_said).map(|(_, term)| term.word.as_str()).collect();
     let opens_with_command = said.first().is_some_and(|first| is_command(first));
-    let mut rows = rows_with(candidates, &said, has_kind || opens_with_command);
+    let need = match terms[..] {
+        _ if has_kind || opens_with_command => Need::Phrase,
+        // One word by itself may as well be a guess at a button. "The Report email" is none, and nor is a number.
+        [_] if !has_number => Need::Name,
+        _ => Need::Words,
+    };
+    let mut rows = rows_with(candidates, &said, need);
     // "Confirm in the dialog" is not the message behind it that has that word.
     let is_there = |row: usize, term: &Term| match term.class {
         Class::Landmark(roles) if !term.in_head => places.may_be_in(row, roles),
