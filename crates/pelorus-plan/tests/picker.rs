@@ -321,3 +321,28 @@ fn the_name_of_a_list_makes_no_series() {
     let page = Snapshot::parse("- menuitem \"Settings\" [ref=e1]\n- tab \"Settings\" [ref=e2]").unwrap();
     assert_eq!(picked("open the last entry in the settings list", &page), None);
 }
+
+#[test]
+fn a_box_around_the_whole_page_is_no_row_and_no_control() {
+    let page = r#"
+- generic [ref=e1]:
+  - navigation:
+    - Harbour office
+    - link "Berths" [ref=e2]
+    - link "Tides" [ref=e3]
+  - main:
+    - textbox "Name" [ref=e4]
+    - heading "Saved searches" [level=2]
+    - tab "Berths" [ref=e5]
+"#;
+    let page = Snapshot::parse(page).unwrap();
+    for (instruction, expected) in [
+        ("click Berths under Saved searches", Some("click e5")),
+        ("click Tides under Saved searches", None),
+        ("click Harbour office", None),
+        ("name it night watch", Some(r#"fill e4 "night watch""#)),
+        ("title it night watch", None),
+    ] {
+        assert_eq!(picked(instruction, &page).as_deref(), expected, "{instruction}");
+    }
+}

@@ -38,6 +38,8 @@ pub struct Layout<'a> {
     row_parts: OnceLock<FxHashMap<(usize, u32), Vec<usize>>>,
     /// One article is the page's content. Several are the items of a feed.
     has_feed: bool,
+    /// The page's `main`.
+    main: Option<usize>,
 }
 
 impl<'a> Layout<'a> {
@@ -47,9 +49,10 @@ impl<'a> Layout<'a> {
         let parents = snapshot.parents();
         let ends = Snapshot::ends(&parents);
         let has_feed = nodes.iter().filter(|node| node.role == Role::Article).count() > 1;
+        let main = nodes.iter().position(|node| node.role == Role::Main);
         let (headings, titles, look_alikes, row_parts) = Default::default();
         let mut layout =
-            Self { nodes, url: &snapshot.url, parents, ends, headings, titles, look_alikes, row_parts, has_feed };
+            Self { nodes, url: &snapshot.url, parents, ends, headings, titles, look_alikes, row_parts, has_feed, main };
         layout.headings = layout.find_headings();
         layout.titles = (0..nodes.len()).map(|position| layout.find_title(position)).collect();
         layout

@@ -33,6 +33,7 @@ impl<'a> Layout<'a> {
             let node = &self.nodes[at];
             node.role == self.role(position)
                 && node.name.is_empty()
+                && !self.wraps_page(at)
                 && (node.clickable || node.role == Role::Group)
                 && (FEWEST_IN_CARD..LARGEST_ITEM).contains(&self.descendants(at).len())
         };
@@ -44,6 +45,19 @@ impl<'a> Layout<'a> {
         let holds_control =
             || self.nodes[position].clickable && self.descendants(position).any(|at| self.role(at).is_control());
         is_full(position) && (next.is_some_and(is_full) || previous().is_some_and(is_full) || holds_control())
+    }
+
+    /// Whether the node is a plain box around the page's main content. It may listen for clicks, but is no row or control.
+    pub fn wraps_page(&self, position: usize) -> bool {
+        self.role(position) == Role::Generic && self.main.is_some_and(|main| self.descendants(position).contains(&main))
+    }
+
+    /// Whether the node is a list or a part of the page that only listens for the clicks on what it holds.
+    pub fn is_pane(&self, position: usize) -> bool {
+        // A row may wrap its content in a box that looks like a row too.
+        let own = usize::from(self.is_item(position));
+        let mut rows = self.descendants(position).take(40).filter(|part| self.is_item(*part));
+        self.wraps_page(position) || !self.role(position).is_control() && rows.nth(own).is_some()
     }
 
     /// The one box that ticks the row, if the node is such a row.

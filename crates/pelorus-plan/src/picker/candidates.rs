@@ -6,7 +6,6 @@ use pelorus_core::Use;
 use super::{
     abstention::Abstention,
     aliases::{Name, Source, names_of, spelling, without_count},
-    rows::is_pane,
     selection::SelectionBar,
     vocabulary::words_of,
 };
@@ -33,7 +32,7 @@ impl<'a> Candidates<'a> {
     }
 
     fn among(layout: &'a Layout<'a>, is_wanted: impl Fn(usize) -> bool) -> Self {
-        let controls = (0..layout.nodes.len()).filter(|at| is_wanted(*at));
+        let controls = (0..layout.nodes.len()).filter(|at| is_wanted(*at) && !layout.wraps_page(*at));
         let selection = SelectionBar::of(layout);
         let with_names = |at: usize| {
             let mut names = names_of(layout, at);
@@ -156,7 +155,7 @@ impl<'a> Candidates<'a> {
         let scored = self
             .controls
             .iter()
-            .filter(|(at, _)| is_first(*at) && !is_pane(self.layout, *at))
+            .filter(|(at, _)| is_first(*at) && !self.layout.is_pane(*at))
             .filter_map(|(at, names)| Some((names.iter().map(shared).max()?, *at)));
         let mut scored: Vec<_> = scored.filter(|(score, _)| *score > 0).collect();
         scored.sort_by_key(|(score, _)| std::cmp::Reverse(*score));

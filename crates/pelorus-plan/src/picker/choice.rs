@@ -13,7 +13,7 @@ use super::{
     grammar::{Intent, intents},
     phrase::Term,
     place::Places,
-    rows::{Need, is_pane, rows_with},
+    rows::{Need, rows_with},
     tokens::tokenize,
     vocabulary::{Class, Verb, is_command},
 };
@@ -105,7 +105,7 @@ pub(super) fn best_fit(
                     .then_some(fit)
             };
             let fit =
-                names.iter().filter_map(cost_of).min().filter(|fit| fit.is_exact || !is_pane(layout, *position))?;
+                names.iter().filter_map(cost_of).min().filter(|fit| fit.is_exact || !layout.is_pane(*position))?;
             let reading = if intent.verb == Verb::Named { 0 } else { VERB };
             let cost = fit.total + doubt(layout.role(*position), &action) + reading;
             Some(Fit {

@@ -137,11 +137,14 @@ impl<'t, 'a> Sentence<'t, 'a> {
     }
 
     /// A field's whole name and a value, with no verb that says so: `rename the deck to "Q1"`, "make the size 12",
-    /// "give it a weight of 5" or "start date 2031-02-15".
+    /// "give it a weight of 5", "name it backup" or "start date 2031-02-15".
     fn entry(&self) -> Option<Intent> {
         let body = ["make", "give it"].iter().find_map(|verb| after(self.body, verb)).unwrap_or(self.body);
         let has_digit = |value: &Token<'_>| value.raw.contains(char::is_numeric);
         let (target, value) = match body {
+            [field, it, value @ ..] if field.is(&["name", "title", "label"]) && it.is(&["it"]) => {
+                return Some(Intent { is_guess: true, ..self.fill(&body[..1], value)? });
+            }
             [target @ .., joint, value] if joint.is(&["to", "of"]) => (target, value),
             [target @ .., value] => (target, value),
             [] => return None,

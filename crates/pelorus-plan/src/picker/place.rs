@@ -8,7 +8,6 @@ use super::{
     grammar::starts_with_verb,
     name::{OTHER_FORM, likeness, respell},
     phrase::Term,
-    rows::is_pane,
     tokens::tokenize,
     vocabulary::{Class, LONGEST_LABEL, is_command, words_of},
 };
@@ -139,7 +138,7 @@ impl<'a> Places<'a> {
         let question = before_radios.take_while(|at| layout.nodes[*at].is_text()).take(2).filter(is_label);
         let near = select.into_iter().chain(label).chain(question).chain(layout.row(anchor)).map(|at| (at, 0));
         // A pane with no name goes by its first texts, and those may be of another row.
-        let has_own_title = |at: &usize| !layout.nodes[*at].name.is_empty() || !is_pane(layout, *at);
+        let has_own_title = |at: &usize| !layout.nodes[*at].name.is_empty() || !layout.is_pane(*at);
         let sections = layout.sections(anchor).into_iter().filter(has_own_title);
         let sections = sections.enumerate().map(by_distance);
         let captions = layout.captions(anchor).into_iter().enumerate().map(by_distance);

@@ -1,7 +1,5 @@
 //! Finds the rows and cards that some words mean by their content.
 
-use pelorus_aria::Layout;
-
 use super::{candidates::Candidates, vocabulary::words_of};
 use crate::page::words;
 
@@ -77,12 +75,4 @@ fn sentences(text: &str) -> impl Iterator<Item = &str> {
 
 fn is_name(word: &&str) -> bool {
     word.starts_with(|first: char| !first.is_lowercase())
-}
-
-/// Whether the node is a list or a part of the page that only listens for the clicks on its rows.
-pub(super) fn is_pane(layout: &Layout<'_>, position: usize) -> bool {
-    // A row may wrap its content in a box that looks like a row too.
-    let own = usize::from(layout.is_item(position));
-    let mut rows = layout.descendants(position).take(40).filter(|part| layout.is_item(*part));
-    !layout.role(position).is_control() && rows.nth(own).is_some()
 }
