@@ -346,3 +346,38 @@ fn a_box_around_the_whole_page_is_no_row_and_no_control() {
         assert_eq!(picked(instruction, &page).as_deref(), expected, "{instruction}");
     }
 }
+
+#[test]
+fn a_control_is_not_taken_for_what_stands_beside_it_or_acts_on_it() {
+    let page = r#"
+- button "Account" [ref=e1]
+- button "Products" [collapsed] [ref=e2]
+- switch "Night lights" [ref=e3]
+- checkbox "Remember me" [ref=e4]
+- list:
+  - listitem:
+    - link "Ada" [ref=e5]
+    - Pilot
+  - listitem:
+    - button "Grace" [ref=e6]
+    - button "Options" [ref=e7]
+"#;
+    let page = Snapshot::parse(page).unwrap();
+    for (instruction, expected) in [
+        ("click Switch account", None),
+        ("click Toggle products", None),
+        ("click switch Night lights", Some("click e3")),
+        ("click the Night lights toggle", Some("click e3")),
+        ("click the menu for Ada", None),
+        ("click the menu next to Ada", None),
+        ("click the icon next to Ada", None),
+        ("click the link under Ada", None),
+        ("click the button next to Grace", None),
+        ("click the link for Ada", Some("click e5")),
+        ("click the link in the Ada row", Some("click e5")),
+        ("open the menu for Products", Some("click e2")),
+        ("click the checkbox next to Remember me", Some("click e4")),
+    ] {
+        assert_eq!(picked(instruction, &page).as_deref(), expected, "{instruction}");
+    }
+}

@@ -1,6 +1,6 @@
 //! How well a reading of an instruction describes one control, as a cost: 0 is its exact name.
 
-use pelorus_aria::Role;
+use pelorus_aria::{Node, Role};
 
 use super::{
     grammar::Intent,
@@ -38,6 +38,9 @@ pub(super) fn cost(intent: &Intent, name: &[String], position: usize, places: &P
         || intent.verb == Verb::Go
         || matches!(intent.verb, Verb::Opt | Verb::Sort) && role == Role::Option;
     if !(is_named || goes_by_place(intent, role, name)) || needs_whole_name && !in_name.is_whole {
+        return None;
+    }
+    if is_named && in_name.is_whole && is_only_the_place(intent, &in_name, &places.layout.nodes[position]) {
         return None;
     }
 
@@ -84,6 +87,23 @@ fn is_named(intent: &Intent, in_name: &InName) -> bool {
     let mut head = found().filter(|(term, _)| term.in_head && term.is_content());
     // With no verb, the first word is the verb: "delete Ada" is not the link "Ada" beside a heading "Delete".
     if intent.verb == Verb::Named { head.next().is_some_and(|(_, found)| found) } else { head.any(|(_, found)| found) }
+}
+
+/// Whether the phrase has the control's name only to say where something else is, as "the icon next to Ada" has
+/// that of the link "Ada". A field or a box, though, is next to its own label.
+fn is_only_the_place(intent: &Intent, in_name: &InName, node: &Node) -> bool {
+    let terms = &intent.target.terms;
+    let Some(start) = terms.iter().zip(&in_name.terms).position(|(term, cost)| term.is_content() && cost.is_some())
+    else {
+        return false;
+    };
+    let is_apart = |term: &Term| {
+        matches!(term.word.as_str(), "beside" | "near" | "under")
+            || term.in_head && term.word == "menu" && node.states.expanded.is_none()
+    };
+    matches!(node.role, Role::Link | Role::Button | Role::Tab)
+        && !terms[start].in_head
+        && terms[..start].iter().any(is_apart)
 }
 
 /// Whether the control can be meant by its sort and place alone. "Tick Ada" may mean the box in her

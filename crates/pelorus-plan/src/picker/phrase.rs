@@ -55,6 +55,14 @@ impl Phrase {
             terms[head - 1].class = Class::Kind(&[Role::Link]);
         }
 
+        // "Switch account" is a command, and no button "Account". Only a real switch goes by its role and name.
+        if let [first, next, ..] = &mut terms[opening..head]
+            && matches!(first.word.as_str(), "switch" | "toggle")
+            && !matches!((first.class, next.class), (Class::Content, _) | (_, Class::Kind(_)))
+        {
+            first.class = Class::Kind(&[Role::Switch]);
+        }
+
         let place = terms_of(place);
         let is_next_to = place.first().is_some_and(|first| first.word == "next");
         terms.extend(place.into_iter().skip(usize::from(is_next_to)));
