@@ -381,3 +381,29 @@ fn a_control_is_not_taken_for_what_stands_beside_it_or_acts_on_it() {
         assert_eq!(picked(instruction, &page).as_deref(), expected, "{instruction}");
     }
 }
+
+#[test]
+fn a_name_that_the_page_lacks_is_not_put_together_from_others() {
+    let page = r#"
+- navigation "Primary" [ref=e1]:
+  - link "Payments" [ref=e2]
+  - link "Archive" [ref=e3]
+  - link "Change password" [ref=e4]
+- heading "Berth settings" [level=1]
+- checkbox "Close a booking when the boat leaves" [ref=e5]
+- button "Save" [ref=e6]
+- combobox [ref=e7]
+"#;
+    let page = Snapshot::parse(page).unwrap();
+    for (instruction, expected) in [
+        ("click the Record Payments button", None),
+        ("click Archive Payments", None),
+        ("click Close berth", None),
+        ("click Email Berth", None),
+        ("show password", None),
+        ("tick the berth Close box", Some("check e5")),
+        ("click the Payments button", Some("click e2")),
+    ] {
+        assert_eq!(picked(instruction, &page).as_deref(), expected, "{instruction}");
+    }
+}

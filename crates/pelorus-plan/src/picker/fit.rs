@@ -66,8 +66,7 @@ pub(super) fn cost(intent: &Intent, name: &[String], position: usize, places: &P
         let borrowed = if unexplained.iter().any(is_in_head) { HEAD_OUTSIDE_NAME } else { 0 };
         // Half a name and half a heading make a name that nothing on the page has.
         let has_own_name = in_name.is_whole && !in_name.terms.contains(&Some(OTHER_FORM));
-        let may_borrow =
-            borrowed == 0 || !is_named || has_own_name || role.is_checkable() && intent.verb != Verb::Named;
+        let may_borrow = borrowed == 0 || !is_named || has_own_name || role.is_checkable() && asks_for_input(intent);
         // "The return date" is the field "Return".
         let is_value_noun = matches!(unexplained[..], [noun] if VALUE_NOUNS.contains(&noun.word.as_str()));
         let as_value = (is_value_noun && in_name.is_whole && role.is_field()).then_some(OTHER_FORM);
@@ -109,16 +108,24 @@ fn is_only_the_place(intent: &Intent, in_name: &InName, node: &Node) -> bool {
 /// Whether the control can be meant by its sort and place alone. "Tick Ada" may mean the box in her
 /// row, but "click Ada" never means her Delete button.
 fn goes_by_place(intent: &Intent, role: Role, name: &[String]) -> bool {
-    let terms = &intent.target.terms;
-    let has_kind = terms.iter().any(|term| term.in_head && matches!(term.class, Class::Kind(_)));
     let implies_kind = matches!(intent.verb, Verb::Check | Verb::Uncheck | Verb::Fill | Verb::Set)
         || intent.selects_row() && role.is_checkable();
     match intent.verb {
         Verb::Named => false,
         _ if intent.target.has_content_in_head() => {
-            role.is_checkable() && (implies_kind || has_kind) || role.is_field() && name.is_empty()
+            role.is_checkable() && (implies_kind || intent.target.has_kind())
+                || role.is_field() && name.is_empty() && asks_for_input(intent)
         }
-        _ => has_kind || implies_kind && terms.iter().any(Term::is_content),
+        _ => intent.target.has_kind() || implies_kind && intent.target.terms.iter().any(Term::is_content),
+    }
+}
+
+/// Whether the instruction shows that it is after a box or a field. A plain click is more likely after a button that is absent.
+fn asks_for_input(intent: &Intent) -> bool {
+    match intent.verb {
+        Verb::Named => false,
+        Verb::Click | Verb::Open => intent.target.has_kind(),
+        _ => true,
     }
 }
 

@@ -55,13 +55,7 @@ impl Phrase {
             terms[head - 1].class = Class::Kind(&[Role::Link]);
         }
 
-        // "Switch account" is a command, and no button "Account". Only a real switch goes by its role and name.
-        if let [first, next, ..] = &mut terms[opening..head]
-            && matches!(first.word.as_str(), "switch" | "toggle")
-            && !matches!((first.class, next.class), (Class::Content, _) | (_, Class::Kind(_)))
-        {
-            first.class = Class::Kind(&[Role::Switch]);
-        }
+        read_opening_as_verb(&mut terms[opening..head]);
 
         let place = terms_of(place);
         let is_next_to = place.first().is_some_and(|first| first.word == "next");
@@ -80,8 +74,29 @@ impl Phrase {
         Some((Self { terms }, number))
     }
 
+    /// Whether the head says what sort of control is meant.
+    pub fn has_kind(&self) -> bool {
+        self.terms.iter().any(|term| term.in_head && matches!(term.class, Class::Kind(_)))
+    }
+
     pub fn has_content_in_head(&self) -> bool {
         self.terms.iter().any(|term| term.in_head && term.is_content())
+    }
+}
+
+/// Some nouns are verbs when they open a name, and then the control must have them.
+fn read_opening_as_verb(head: &mut [Term]) {
+    let [first, rest @ ..] = head else { return };
+    match (first.class, &*rest) {
+        // "Switch account" is no button "Account". Only a real switch goes by its role and name.
+        (Class::Kind(_), [next, ..])
+            if matches!(first.word.as_str(), "switch" | "toggle") && !matches!(next.class, Class::Kind(_)) =>
+        {
+            first.class = Class::Kind(&[Role::Switch]);
+        }
+        // "The Record Payment button" is not the link "Payments".
+        (Class::Thing | Class::Part(_), [_, .., last]) if last.word == "button" => first.class = Class::Content,
+        _ => {}
     }
 }
 

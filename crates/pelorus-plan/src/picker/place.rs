@@ -142,7 +142,10 @@ impl<'a> Places<'a> {
         let sections = layout.sections(anchor).into_iter().filter(has_own_title);
         let sections = sections.enumerate().map(by_distance);
         let captions = layout.captions(anchor).into_iter().enumerate().map(by_distance);
-        let captions = captions.filter(|(at, _)| is_label(at));
+        // The first link of a bar is no caption for the others.
+        let is_in_bar = layout.ancestors(anchor).any(|above| layout.role(above) == Role::Navigation);
+        let is_peer = |at: usize| layout.role(at) == layout.role(anchor) && layout.parent(at) == layout.parent(anchor);
+        let captions = captions.filter(|(at, _)| is_label(at) && !(is_in_bar && is_peer(*at)));
         let placeholder = layout.nodes[position].placeholder.as_deref().map(|text| (text, 0));
         let texts = near.chain(sections).chain(captions).map(|(at, cost)| (layout.title(at), cost)).chain(placeholder);
         // A live page has the cells of a row as one text.

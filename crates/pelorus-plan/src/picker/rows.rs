@@ -1,5 +1,7 @@
 //! Finds the rows and cards that some words mean by their content.
 
+use pelorus_aria::Role;
+
 use super::{candidates::Candidates, vocabulary::words_of};
 use crate::page::words;
 
@@ -23,8 +25,15 @@ pub(super) enum Need {
 /// The rows and cards that can be clicked and that say all these words: as a phrase if any does.
 pub(super) fn rows_with(candidates: &Candidates<'_>, said: &[&str], need: Need) -> Vec<usize> {
     let layout = candidates.layout;
-    let is_row =
-        |at: &usize| !layout.role(*at).is_control() && layout.nodes[*at].clickable && layout.descendants(*at).len() > 1;
+    // A part of the page that has a name, such as a bar of links, is meant by that and not by its content.
+    let is_named_part =
+        |at: usize| !(layout.is_item(at) || layout.role(at) == Role::Generic || layout.nodes[at].name.is_empty());
+    let is_row = |at: &usize| {
+        !layout.role(*at).is_control()
+            && layout.nodes[*at].clickable
+            && layout.descendants(*at).len() > 1
+            && !is_named_part(*at)
+    };
     let rows =
         candidates.controls.iter().map(|(at, _)| *at).filter(is_row).filter(|at| layout.descendants(*at).len() < 100);
     let content = |text: &str| words_of(text).into_iter().filter(|word| !words::is_filler(word));

@@ -152,8 +152,10 @@ pub(super) const WEIGHTY: &[&str] = &[
 
 /// Whether the word says what a control does, and so hardly where it is.
 pub(super) fn is_command(word: &str) -> bool {
-    const OTHERS: [&str; 12] =
-        ["new", "add", "create", "edit", "save", "update", "export", "import", "send", "submit", "confirm", "approve"];
+    const OTHERS: [&str; 13] = [
+        "new", "add", "create", "edit", "change", "save", "update", "export", "import", "send", "submit", "confirm",
+        "approve",
+    ];
     WEIGHTY.contains(&word) || OTHERS.contains(&word)
 }
 
