@@ -391,8 +391,10 @@ fn a_name_that_the_page_lacks_is_not_put_together_from_others() {
   - link "Change password" [ref=e4]
 - heading "Berth settings" [level=1]
 - checkbox "Close a booking when the boat leaves" [ref=e5]
-- button "Save" [ref=e6]
+- button "Save and add another" [ref=e6]
 - combobox [ref=e7]
+- heading "Draft booking" [level=2]
+- button "Export" [ref=e8]
 "#;
     let page = Snapshot::parse(page).unwrap();
     for (instruction, expected) in [
@@ -401,6 +403,9 @@ fn a_name_that_the_page_lacks_is_not_put_together_from_others() {
         ("click Close berth", None),
         ("click Email Berth", None),
         ("show password", None),
+        ("click Save as new", None),
+        ("click Export as draft", None),
+        ("click Export under Draft", Some("click e8")),
         ("tick the berth Close box", Some("check e5")),
         ("click the Payments button", Some("click e2")),
     ] {

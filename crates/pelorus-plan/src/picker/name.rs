@@ -44,7 +44,10 @@ impl InName {
                         *cost == SYNONYM && term.in_head || (start..start + name.len()).contains(&index)
                     });
                 }
-                None if !term.in_head && term.is_content() => *cost = cost.map(|cost| cost + TAIL_IN_NAME),
+                // A synonym stands only for what is meant: "Save as new" is not "Save and add another".
+                None if !term.in_head && term.is_content() => {
+                    *cost = cost.filter(|cost| *cost != SYNONYM).map(|cost| cost + TAIL_IN_NAME);
+                }
                 None => {}
             }
         }

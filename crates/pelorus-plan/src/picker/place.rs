@@ -77,6 +77,10 @@ impl<'a> Places<'a> {
         let is_called_a_list =
             |term: &Term| !term.in_head && matches!(term.word.as_str(), "list" | "dropdown" | "menu");
         let mut spare = usize::from(is_nameless && phrase.iter().any(is_called_a_list));
+        let says_how = |term: &Term| {
+            matches!(layout.role(position), Role::Button | Role::Link | Role::MenuItem)
+                && phrase.array_windows().any(|[joint, next]| joint.word == "as" && next.word == term.word)
+        };
         let (mut worst, mut parts) = (0, 0);
         for term in unexplained {
             match term.class {
@@ -98,6 +102,8 @@ impl<'a> Places<'a> {
                 Class::Ordinal(_) => worst = worst.max(in_cues(term, true)?),
                 // "New invoice" is not the link "Invoice" beside a button "New quote".
                 _ if term.in_head && is_command(&term.word) => worst = worst.max(in_cues(term, true)?),
+                // "Save as draft" says how, and is not the "Save" under "Draft invoice".
+                _ if says_how(term) => worst = worst.max(in_cues(term, true)?),
                 _ => {
                     let guess = || (!term.in_head && std::mem::take(&mut spare) > 0).then_some(PROSE_CUE);
                     worst = worst.max(in_cues(term, false).or_else(guess)?);
