@@ -65,9 +65,7 @@ impl<'a> Places<'a> {
         };
         let quoted_in_row =
             |term: &Term| cues.iter().filter(|cue| cue.is_row && cue.quotes(term, phrase)).map(|cue| cue.cost).min();
-        let within = |roles: &[Role]| {
-            layout.ancestors(position).chain([position]).any(|above| roles.contains(&layout.role(above)))
-        };
+        let within = |roles: &[Role]| roles.contains(&layout.role(position)) || self.is_inside(position, roles);
         // Other words say which, in "delete comment by Ada" and "the Red Kite post", but not in "add new user".
         let is_definite = phrase.iter().any(|term| matches!(term.word.as_str(), "the" | "this"));
         let says_which =
@@ -77,10 +75,6 @@ impl<'a> Places<'a> {
         let is_called_a_list =
             |term: &Term| !term.in_head && matches!(term.word.as_str(), "list" | "dropdown" | "menu");
         let mut spare = usize::from(is_nameless && phrase.iter().any(is_called_a_list));
-        let says_how = |term: &Term| {
-            matches!(layout.role(position), Role::Button | Role::Link | Role::MenuItem)
-                && phrase.array_windows().any(|[joint, next]| joint.word == "as" && next.word == term.word)
-        };
         let (mut worst, mut parts) = (0, 0);
         for term in unexplained {
             match term.class {
@@ -100,10 +94,7 @@ impl<'a> Places<'a> {
                 Class::Logic | Class::Ordinal(_) if term.in_head => return None,
                 Class::Logic => worst = worst.max(in_cues(term, true).or_else(|| quoted_in_row(term))?),
                 Class::Ordinal(_) => worst = worst.max(in_cues(term, true)?),
-                // "New invoice" is not the link "Invoice" beside a button "New quote".
-                _ if term.in_head && is_command(&term.word) => worst = worst.max(in_cues(term, true)?),
-                // "Save as draft" says how, and is not the "Save" under "Draft invoice".
-                _ if says_how(term) => worst = worst.max(in_cues(term, true)?),
+                _ if says_what_to_do(term, phrase, layout.role(position)) => worst = worst.max(in_cues(term, true)?),
                 _ => {
                     let guess = || (!term.in_head && std::mem::take(&mut spare) > 0).then_some(PROSE_CUE);
                     worst = worst.max(in_cues(term, false).or_else(guess)?);
@@ -116,9 +107,12 @@ impl<'a> Places<'a> {
     /// Whether the node is in such a landmark, or the page marks none. With no dialog open, though, "Delete in the
     /// dialog" is not the page's Delete, which may take the next record.
     pub fn may_be_in(&self, position: usize, roles: &[Role]) -> bool {
-        let layout = self.layout;
-        layout.ancestors(position).any(|above| roles.contains(&layout.role(above)))
-            || self.lacks(roles) && (!roles.contains(&Role::Dialog) || layout.nodes[position].is_popup)
+        self.is_inside(position, roles)
+            || self.lacks(roles) && (!roles.contains(&Role::Dialog) || self.layout.nodes[position].is_popup)
+    }
+
+    fn is_inside(&self, position: usize, roles: &[Role]) -> bool {
+        self.layout.ancestors(position).any(|above| roles.contains(&self.layout.role(above)))
     }
 
     fn lacks(&self, roles: &[Role]) -> bool {
@@ -149,9 +143,9 @@ impl<'a> Places<'a> {
         let sections = sections.enumerate().map(by_distance);
         let captions = layout.captions(anchor).into_iter().enumerate().map(by_distance);
         // The first link of a bar is no caption for the others.
-        let is_in_bar = layout.ancestors(anchor).any(|above| layout.role(above) == Role::Navigation);
         let is_peer = |at: usize| layout.role(at) == layout.role(anchor) && layout.parent(at) == layout.parent(anchor);
-        let captions = captions.filter(|(at, _)| is_label(at) && !(is_in_bar && is_peer(*at)));
+        let captions =
+            captions.filter(|(at, _)| is_label(at) && !(is_peer(*at) && self.is_inside(anchor, &[Role::Navigation])));
         let placeholder = layout.nodes[position].placeholder.as_deref().map(|text| (text, 0));
         let texts = near.chain(sections).chain(captions).map(|(at, cost)| (layout.title(at), cost)).chain(placeholder);
         // A live page has the cells of a row as one text.
@@ -159,12 +153,19 @@ impl<'a> Places<'a> {
             text[..text.floor_char_boundary(LONGEST_CUE)].split(" | ").map(move |cell| (cell, cost))
         });
         // What a row says is never the task, though it may have all its words.
-        let is_in_row = layout.ancestors(anchor).any(|above| layout.role(above) == Role::Row);
+        let is_in_row = self.is_inside(anchor, &[Role::Row]);
         let cue = |(text, cost)| {
             Some(Cue::new(text, cost, phrase)).filter(|cue| (is_in_row && cue.is_row) || !cue.states_task(text, phrase))
         };
         cells.filter_map(cue).collect()
     }
+}
+
+/// Whether the term says what the control does, and so hardly where it is. "New invoice" is not the link "Invoice" beside
+/// a button "New quote", and "Save as draft" is not the "Save" under "Draft invoice".
+fn says_what_to_do(term: &Term, phrase: &[Term], role: Role) -> bool {
+    let follows_as = || phrase.array_windows().any(|[joint, next]| joint.word == "as" && next.word == term.word);
+    term.in_head && is_command(&term.word) || matches!(role, Role::Button | Role::Link | Role::MenuItem) && follows_as()
 }
 
 impl Cue {

@@ -25,17 +25,16 @@ pub(super) enum Need {
 /// The rows and cards that can be clicked and that say all these words: as a phrase if any does.
 pub(super) fn rows_with(candidates: &Candidates<'_>, said: &[&str], need: Need) -> Vec<usize> {
     let layout = candidates.layout;
-    // A part of the page that has a name, such as a bar of links, is meant by that and not by its content.
-    let is_named_part =
-        |at: usize| !(layout.is_item(at) || layout.role(at) == Role::Generic || layout.nodes[at].name.is_empty());
     let is_row = |at: &usize| {
-        !layout.role(*at).is_control()
-            && layout.nodes[*at].clickable
-            && layout.descendants(*at).len() > 1
-            && !is_named_part(*at)
+        let node = &layout.nodes[*at];
+        // A part of the page that has a name, such as a bar of links, is meant by that and not by its content.
+        let goes_by_content = || node.name.is_empty() || node.role == Role::Generic || layout.is_item(*at);
+        !node.role.is_control()
+            && node.clickable
+            && (2..100).contains(&layout.descendants(*at).len())
+            && goes_by_content()
     };
-    let rows =
-        candidates.controls.iter().map(|(at, _)| *at).filter(is_row).filter(|at| layout.descendants(*at).len() < 100);
+    let rows = candidates.controls.iter().map(|(at, _)| *at).filter(is_row);
     let content = |text: &str| words_of(text).into_iter().filter(|word| !words::is_filler(word));
     let has_phrase = |at: &usize| {
         let all: Vec<String> = layout.texts_in(*at).into_iter().flat_map(content).collect();
